@@ -3,10 +3,8 @@ package pith_test
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
-	"os"
 	"reflect"
 	"regexp"
 	"runtime"
@@ -18,16 +16,10 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/internal/property"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/sinks"
 )
-
-func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED") == "" {
-		_ = flag.Set("rapid.seed", "1")
-	}
-	os.Exit(m.Run())
-}
 
 // A failer lets helpers that take a testing.TB fail a property, so that it shrinks.
 type failer struct {
@@ -39,11 +31,11 @@ func (f failer) Fatal(args ...any)                 { f.t.Fatal(args...) }
 func (f failer) Fatalf(format string, args ...any) { f.t.Fatalf(format, args...) }
 func (f failer) Errorf(format string, args ...any) { f.t.Errorf(format, args...) }
 
-// property checks a promise, with a store for all of its cases.
-func property(t *testing.T, check func(t *rapid.T, tb testing.TB, store string)) {
+// eachCase checks a promise, with a store for all of its cases.
+func eachCase(t *testing.T, check func(t *rapid.T, tb testing.TB, store string)) {
 	t.Helper()
 	store := t.TempDir()
-	rapid.Check(t, func(draw *rapid.T) { check(draw, failer{t, draw}, store) })
+	property.Check(t, func(draw *rapid.T) { check(draw, failer{t, draw}, store) })
 }
 
 // anyInput strings together parts of real output, odd bytes and long lines.
@@ -93,7 +85,7 @@ func expanded(t testing.TB, ref string, options pith.ExpandOptions) string {
 
 func TestBudgetIsHard(t *testing.T) {
 	inputs := anyInput(t)
-	property(t, func(t *rapid.T, _ testing.TB, store string) {
+	eachCase(t, func(t *rapid.T, _ testing.TB, store string) {
 		options := anyOptions(t, store)
 		options.Budget = rapid.IntRange(pith.MinBudget, 5000).Draw(t, "any budget")
 		options.View = rapid.SampledFrom([]string{pith.ViewReport, pith.ViewExcerpt}).Draw(t, "view")
@@ -110,7 +102,7 @@ func TestBudgetIsHard(t *testing.T) {
 
 func TestNothingVanishes(t *testing.T) {
 	inputs := anyInput(t)
-	property(t, func(t *rapid.T, tb testing.TB, store string) {
+	eachCase(t, func(t *rapid.T, tb testing.TB, store string) {
 		input, options := inputs.Draw(t, "input"), anyOptions(t, store)
 		report := formattest.Promises(tb, input, options)
 		if !strings.Contains(report.Text, report.Ref) {
@@ -140,7 +132,7 @@ func TestNothingVanishes(t *testing.T) {
 
 func TestReferencesLast(t *testing.T) {
 	inputs := anyInput(t)
-	property(t, func(t *rapid.T, tb testing.TB, store string) {
+	eachCase(t, func(t *rapid.T, tb testing.TB, store string) {
 		input := inputs.Draw(t, "input")
 		report := formattest.Reduce(tb, input, anyOptions(t, store))
 		all := func() (texts []string) {
@@ -177,7 +169,7 @@ func (c *chunked) Read(buffer []byte) (int, error) {
 func TestChunkingAndCoresChangeNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	inputs := anyInput(t)
-	property(t, func(t *rapid.T, tb testing.TB, store string) {
+	eachCase(t, func(t *rapid.T, tb testing.TB, store string) {
 		input, options := inputs.Draw(t, "input"), anyOptions(t, store)
 		runtime.GOMAXPROCS(1)
 		want := formattest.Reduce(tb, input, options)
@@ -208,7 +200,7 @@ func goRun(t *rapid.T, failing int) (lines []string) {
 }
 
 func TestNoFalseVerdict(t *testing.T) {
-	property(t, func(t *rapid.T, tb testing.TB, _ string) {
+	eachCase(t, func(t *rapid.T, tb testing.TB, _ string) {
 		lines := goRun(t, 0)
 		if report := formattest.Reduce(tb, []byte(strings.Join(lines, "")), pith.Options{NoStore: true}); report.Failed() || report.Counts.Errors > 0 {
 			t.Fatalf("a green run reads as red:\n%s", report.Text)
@@ -227,7 +219,7 @@ func TestNoFalseVerdict(t *testing.T) {
 }
 
 func TestFirstReportIsEnoughToActOn(t *testing.T) {
-	property(t, func(t *rapid.T, tb testing.TB, store string) {
+	eachCase(t, func(t *rapid.T, tb testing.TB, store string) {
 		failing := rapid.IntRange(1, 60).Draw(t, "failing")
 		report := formattest.Reduce(tb, []byte(strings.Join(goRun(t, failing), "")), pith.Options{Store: store})
 		// However many fail, the first have their message. If few do, all have.
@@ -241,7 +233,7 @@ func TestFirstReportIsEnoughToActOn(t *testing.T) {
 
 func TestSmallInputComesBackWhole(t *testing.T) {
 	line := rapid.OneOf(rapid.StringMatching(`[a-zA-Z0-9 é.]{0,60}`), rapid.SampledFrom([]string{"ERROR it broke", "WARN slow 12", "\tat a.B(B.java:1)"}))
-	property(t, func(t *rapid.T, tb testing.TB, _ string) {
+	eachCase(t, func(t *rapid.T, tb testing.TB, _ string) {
 		lines := rapid.SliceOfN(line, 0, 30).Draw(t, "lines")
 		report := formattest.Reduce(tb, []byte("\x1b[1m"+strings.Join(lines, "\x1b[0m\r\n")), pith.Options{NoStore: true})
 		if want := strings.Join(lines, "\n"); report.Text != want {
@@ -256,7 +248,7 @@ func TestSecretsStayOut(t *testing.T) {
 		"token ghp_%s", "password=%s", "-----BEGIN RSA PRIVATE KEY-----\n%[1]s%[1]s\n%[1]s\n-----END RSA PRIVATE KEY-----",
 	}
 	frames := []string{"%s\n", "ERROR %s\n", "=== RUN   TestA\n    a_test.go:1: %s\n--- FAIL: TestA (0.00s)\n", "ERROR x\n    %s\n", "##[group]Run curl %s\n"}
-	property(t, func(t *rapid.T, tb testing.TB, store string) {
+	eachCase(t, func(t *rapid.T, tb testing.TB, store string) {
 		secret := "Zq7" + rapid.StringMatching(`[A-Za-z0-9]{29}`).Draw(t, "secret")
 		// The padding moves the secret across every place where a line is cut.
 		padding := strings.Repeat("pad ", rapid.IntRange(0, 520).Draw(t, "padding"))

@@ -1,9 +1,7 @@
 package mcp
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/pith/pith/internal/property"
 )
 
 // nextOffset reads a page's note as an agent would. It is 0 on the last page.
@@ -57,11 +57,8 @@ func TestALongExpansionComesInPages(t *testing.T) {
 }
 
 func TestPagesAddUp(t *testing.T) {
-	if os.Getenv("RAPID_SEED") == "" {
-		_ = flag.Set("rapid.seed", "1")
-	}
 	pieces := rapid.SampledFrom([]string{"a", "word ", "\n", "é", "€", "😀", "\uFFFD", "\xff", "\xe2\x82", "\x00"})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		data := []byte(strings.Join(rapid.SliceOfN(pieces, 1, 60).Draw(t, "data"), ""))
 		maxBytes, writeSize := rapid.IntRange(utf8.UTFMax, 40).Draw(t, "max"), rapid.IntRange(1, 50).Draw(t, "write")
 		var got string

@@ -8,9 +8,9 @@ type Span struct{ Start, End int64 }
 // A Line is one line of input, or one piece of a very long one.
 type Line struct {
 	// Text is the line as its tool wrote it: valid UTF-8, with no line end,
-	// terminal escape, CI timestamp or lane prefix.
+	// terminal escape, CI timestamp, lane prefix or trailing space.
 	Text string
-	// Whole is Text with its timestamp and lane prefix still in front.
+	// Whole is Text with its envelope in front and its padding behind.
 	Whole string
 	// Lane names the interleaved stream that the line belongs to, if any.
 	Lane string
@@ -20,6 +20,8 @@ type Line struct {
 	Number int
 	// Signs has a bit for each format of the registry that might start here.
 	Signs uint64
+	// Padding is how many spaces and tabs end the line. A copy from a terminal has them on every line.
+	Padding uint32
 	// StampWidth is how many bytes of Whole stand before the lane prefix.
 	StampWidth uint16
 	// Margin is how many bytes of Span stand before Whole: a byte order mark.
@@ -49,11 +51,17 @@ func (l *Line) Blank() bool {
 	return l.Text == "" || l.Text[0] <= ' ' && strings.TrimSpace(l.Text) == ""
 }
 
+// Envelope returns the timestamp and the lane prefix.
+func (l *Line) Envelope() string { return l.Whole[:len(l.Whole)-len(l.Text)-int(l.Padding)] }
+
+// Padded returns Text with its trailing spaces.
+func (l *Line) Padded() string { return l.Whole[len(l.Envelope()):] }
+
 // Unlaned returns the line with what looked like a lane prefix put back.
 func (l *Line) Unlaned() Line {
 	line := *l
 	if line.Lane != "" {
-		line.Text, line.Lane = line.Whole[line.StampWidth:], ""
+		line.Text, line.Lane = line.Whole[line.StampWidth:len(line.Whole)-int(line.Padding)], ""
 	}
 	return line
 }
@@ -64,14 +72,14 @@ func (l *Line) Locate(from, to int) Span {
 	if l.Altered {
 		return l.Span
 	}
-	start := l.Span.Start + int64(int(l.Margin)+len(l.Whole)-len(l.Text))
+	start := l.Span.Start + int64(int(l.Margin)+len(l.Envelope()))
 	return Span{Start: start + int64(from), End: start + int64(to)}
 }
 
 // Detach copies the line's text out of its batch.
 func (l *Line) Detach() {
 	whole := strings.Clone(l.Whole)
-	l.Whole, l.Text, l.Lane = whole, whole[len(whole)-len(l.Text):], strings.Clone(l.Lane)
+	l.Whole, l.Text, l.Lane = whole, whole[len(l.Envelope()):][:len(l.Text)], strings.Clone(l.Lane)
 }
 
 // A Mark says what a line does to the structure of a CI job.

@@ -121,6 +121,8 @@ type Group struct {
 	Variety []Variation
 	// Identities are what history knows the group by.
 	Identities []Identity
+	// MoreIdentities says that it is in more files than a history can follow.
+	MoreIdentities bool
 	// Standing is set by the diff stage.
 	Standing Standing
 }

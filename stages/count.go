@@ -43,14 +43,20 @@ func (g *grouper) count(home *group, record *pipeline.Record) {
 
 func (g *grouper) place(home *group, place pipeline.Place) {
 	_, known := home.files[place.File]
-	if (known || !g.options.Roll) && len(home.Places) >= maxPlaces {
+	isNew := !known && g.options.Roll
+	// A group's first file is free, since the groups are bounded already.
+	if isNew && len(home.files) > 0 && g.filed[home.Level] >= MaxKinds {
+		home.MoreIdentities, isNew = true, false
+	}
+	if !isNew && len(home.Places) >= maxPlaces {
 		return
 	}
 	file := pipeline.Copy(place.File)
 	if place.File = g.mask(file); len(home.Places) < maxPlaces {
 		home.Places = append(home.Places, place)
 	}
-	if !known && g.options.Roll && len(g.diagnostics) < maxDiagnostics {
+	if isNew {
+		g.filed[home.Level]++
 		if home.files == nil {
 			home.files = map[string]pipeline.Place{}
 		}

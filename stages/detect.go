@@ -36,11 +36,14 @@ func Detect(g *pipeline.Graph, registry formats.Registry, keep ...Matcher) *Batc
 	})
 }
 
-// Line tries the line without its envelope, so that ^ works, and with it.
+// Line tries the line without its envelope and padding, so that ^ and $ work, and with them.
 // A piece of a long line is tried with its seam, so that no match falls between two.
 func (m Matcher) Line(line *pipeline.Line, seam string) (bool, error) {
 	matched, err := m(seam + line.Text)
-	if matched || err != nil || len(line.Text) == len(line.Whole) {
+	if !matched && err == nil && line.Padding > 0 {
+		matched, err = m(seam + line.Padded())
+	}
+	if matched || err != nil || line.Envelope() == "" {
 		return matched, err
 	}
 	return m(line.Whole)

@@ -91,11 +91,11 @@ type grouper struct {
 	slots   []*group
 	singles singles
 	// bulk holds, for each level, the records that have no group of their own.
-	bulk               [pipeline.Levels]*group
-	kinds, detailBytes [pipeline.Levels]int
-	varied             int
-	diagnostics        map[uint64]bool
-	rounds             map[*pipeline.Stretch]*round
+	bulk                      [pipeline.Levels]*group
+	kinds, detailBytes, filed [pipeline.Levels]int
+	varied                    int
+	diagnostics               map[uint64]bool
+	rounds                    map[*pipeline.Stretch]*round
 
 	// troubled are the first spans of failures and errors, other than wrap-ups.
 	troubled     []pipeline.Span

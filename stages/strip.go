@@ -2,6 +2,7 @@ package stages
 
 import (
 	"bytes"
+	"strings"
 	"unsafe"
 
 	"github.com/pith/pith/formats/ci"
@@ -10,7 +11,7 @@ import (
 )
 
 // Strip returns the stage that splits a batch into lines and takes off their
-// envelopes: terminal escapes, redraws, CI timestamps and lane prefixes.
+// envelopes: terminal escapes, redraws, CI timestamps, lane prefixes and trailing spaces.
 func Strip(g *pipeline.Graph) *BatchStage {
 	return EachBatch(g, "strip", func(batch *pipeline.Batch) error {
 		strip(batch)
@@ -56,6 +57,10 @@ func unwrap(line *pipeline.Line, text []byte) {
 		line.Text = line.Whole
 	} else {
 		ci.Unwrap(line)
+	}
+	if end := len(line.Text); end > 0 && line.Text[end-1] <= ' ' && !line.Unfinished {
+		line.Text = strings.TrimRight(line.Text, " \t")
+		line.Padding = uint32(end - len(line.Text))
 	}
 }
 

@@ -157,8 +157,8 @@ func (t *tokenizer) mask(lines []pipeline.Line) {
 			masked = t.key.Mask(masked)
 		}
 		if masked != line.Text {
-			line.Whole = line.Whole[:len(line.Whole)-len(line.Text)] + masked
-			line.Text, line.Altered = masked, true
+			line.Whole = line.Envelope() + masked
+			line.Text, line.Padding, line.Altered = masked, 0, true
 		}
 		if line.OpensKey {
 			t.key.Open()

@@ -110,7 +110,7 @@ func (p *ctestParser) Read(line *pipeline.Line) formats.Verdict {
 }
 
 func (p *ctestParser) readVerbose(running *test, line *pipeline.Line, text string) {
-	if len(running.output.rows) == 0 && scan.HasPrefix(text, "Test command: ", "Working Directory: ", "Test timeout computed", "Environment variable") {
+	if len(running.output.rows) == 0 && scan.HasPrefix(text, "Test command:", "Working Directory:", "Test timeout computed", "Environment variable") {
 		running.output.lines.Cover(line)
 	} else {
 		running.output.add(line, text)

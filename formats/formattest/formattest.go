@@ -32,9 +32,9 @@ const (
 // Conform runs a sample of a tool's output through the promises. The format
 // with the given name must read it; options.Formats holds it if it is a plugin.
 //
-// The results must not change with the chunking, line ends, colour, encoding or
-// CI timestamps. Cut off at any line, or under any budget, it must still give a
-// report that fits, whose references expand, and whose groups lose no byte.
+// The results must not change with the chunking, line ends, colour, encoding,
+// trailing spaces or CI timestamps. Cut off at any line, or under any budget, it
+// must still give a report that fits, whose references expand, and whose groups lose no byte.
 func Conform(t *testing.T, name string, sample []byte, options pith.Options) {
 	t.Helper()
 	options.Store, options.NoStore = t.TempDir(), false
@@ -202,6 +202,8 @@ func variants(sample []byte) []variant {
 		{"colour on", eachLine("\x1b[1;31m", "\x1b[0m", "\n")},
 		{"colour off", regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAll(sample, nil)},
 		{"CI timestamps", eachLine(stamp, "", "\n")},
+		// On a line that a diff adds, they would be a finding.
+		{"trailing spaces", regexp.MustCompile(`(?m)^([^+>\r\n][^\r\n]*)?\n`).ReplaceAll(sample, []byte("$1  \n"))},
 	}
 	if bytes.Count(sample, []byte("\n")) > 2 && !bytes.Contains(sample, []byte("\r")) {
 		all = append(all, variant{"CR", eachLine("", "", "\r")})

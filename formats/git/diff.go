@@ -57,7 +57,7 @@ func (p *diffParser) Read(line *pipeline.Line) formats.Verdict {
 		p.lines = outline.At(line.Number)
 		_, _, p.isOneline = cutHash(text)
 	}
-	if (p.state == inHunk || p.resumesHunk(line, text)) && p.readHunk(line, text) {
+	if (p.state == inHunk || p.resumesHunk(line, text)) && p.readHunk(line, text+line.Padded()[len(line.Text):]) {
 		p.strangers = 0
 		return formats.Take
 	}

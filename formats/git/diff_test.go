@@ -1,9 +1,7 @@
 package git_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -11,15 +9,8 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/internal/property"
 )
-
-// TestMain makes the properties repeatable, unless RAPID_SEED asks for other cases.
-func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED") == "" {
-		_ = flag.Set("rapid.seed", "1")
-	}
-	m.Run()
-}
 
 const (
 	hash       = "3e0d83af13b3bbe9015f079e8d090986e38f52d1"
@@ -158,7 +149,7 @@ func TestOneChangeStandsOutAmongThousands(t *testing.T) {
 
 func TestCountsFollowTheHunksWhateverTheLinesSay(t *testing.T) {
 	content := rapid.SampledFrom([]string{"", "-- a/x", "++ b/x", "@ -1 +1 @@", "diff --git a/x b/x", "commit " + hash, "ERROR x", "[a] b", "a | b", "- ", `\ x`})
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		var input strings.Builder
 		files, total := rapid.IntRange(2, 90).Draw(rt, "files"), map[byte]int{}
 		for i := range files {

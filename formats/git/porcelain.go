@@ -67,7 +67,6 @@ func isBranchLine(text string) bool {
 func opensShortStatus(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	var files, named int
 	fits := func(text string) bool {
-		text = strings.TrimRight(text, " ")
 		s, ok := parseShort(text)
 		if ok {
 			if files++; isFileName(s.path) {

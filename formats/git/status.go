@@ -64,7 +64,6 @@ func opensStatus(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	// A clean tree's status is no content, and stays with the log.
 	lines := 0
 	for text := range ahead {
-		text = strings.TrimRight(text, " ")
 		if lines++; areaOf(text) != noArea || lines > maxRemarks || !isRemark(text) && text != "" && text[0] != ' ' {
 			return areaOf(text) != noArea
 		}
@@ -98,7 +97,7 @@ type statusGroup struct {
 }
 
 func (p *statusParser) Read(line *pipeline.Line) formats.Verdict {
-	text := strings.TrimRight(p.envelope.Open(line), " ")
+	text := p.envelope.Open(line)
 	if p.lines.First == 0 {
 		p.isLong = scan.HasPrefix(text, statusOpenings()...)
 	}

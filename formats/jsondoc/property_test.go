@@ -3,9 +3,7 @@ package jsondoc_test
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -14,14 +12,8 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/jsondoc/jsonscan"
+	"github.com/pith/pith/internal/property"
 )
-
-func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED") == "" {
-		_ = flag.Set("rapid.seed", "1")
-	}
-	os.Exit(m.Run())
-}
 
 // awkward texts are those that quoting, pointers or masking could get wrong.
 var awkward = []string{
@@ -90,7 +82,7 @@ func drawInput(t *rapid.T) []byte {
 
 func TestOutlinesAndTheirReferencesAreJSON(t *testing.T) {
 	store := t.TempDir()
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		options := pith.Options{Store: store, NoStore: rapid.Bool().Draw(rt, "no store"), Budget: rapid.IntRange(pith.MinBudget, 3000).Draw(rt, "budget")}
 		report, err := pith.Reduce(t.Context(), bytes.NewReader(drawInput(rt)), options)
 		if err != nil {

@@ -81,7 +81,7 @@ func (r *Reader) Read(line *pipeline.Line, from, to int) (stop int) {
 	}
 	stop = max(to-len(scanner.Rest()), from)
 	r.document.Span.End = line.Locate(stop, stop).End
-	if line.Altered || len(line.Whole) > len(line.Text) || to < len(line.Text) {
+	if line.Altered || line.Envelope() != "" || to < len(line.Text) {
 		r.document.Wrapped, r.document.Span.Start = true, r.firstSpan.Start
 	}
 	if errors.Is(scanner.Err, jsonscan.ErrTooDeep) {

@@ -120,7 +120,7 @@ type heldLine struct {
 }
 
 func (p *searchParser) Read(line *pipeline.Line) formats.Verdict {
-	text := trimEnd(p.envelope.Open(line))
+	text := p.envelope.Open(line)
 	if _, isBinary := binaryMatch(text); !isBinary && p.complaint(line, text) {
 		return p.take(line)
 	}

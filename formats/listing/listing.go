@@ -50,7 +50,7 @@ type listingParser struct {
 }
 
 func (p *listingParser) Read(line *pipeline.Line) formats.Verdict {
-	text := trimEnd(p.envelope.Open(line))
+	text := p.envelope.Open(line)
 	if p.complaint(line, text) {
 		return p.take(line)
 	}

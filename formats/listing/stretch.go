@@ -89,9 +89,6 @@ func cutComplaint(text string) (tool, message string, ok bool) {
 	return "", "", false
 }
 
-// trimEnd drops the padding of text that was copied from a terminal.
-func trimEnd(text string) string { return strings.TrimRight(text, " ") }
-
 // sample shows fits a line and those after it, but for the tool's complaints. It
 // reports whether the first and nearly all others fit. Content that is only a
 // part of the input is left to the log, which keeps the order of the whole.
@@ -101,7 +98,6 @@ func sample(line *pipeline.Line, ahead iter.Seq[string], fits func(text string) 
 	}
 	var lines, strangers, inARow int
 	try := func(text string) bool {
-		text = trimEnd(text)
 		if _, _, ok := cutComplaint(text); ok {
 			return true
 		}

@@ -13,7 +13,6 @@ func banner(text string, fill byte) (title string, ok bool) {
 		return "", false
 	}
 	isFill := func(c byte) bool { return c == fill }
-	text = strings.TrimRight(text, " ")
 	start, end := scan.Skip(text, 0, isFill), scan.SkipBack(text, len(text), isFill)
 	if end-start < len(" x ") || text[start] != ' ' || text[end-1] != ' ' {
 		return "", false

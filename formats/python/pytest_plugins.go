@@ -47,8 +47,8 @@ func resumesProgress(line string) bool {
 	text, hasShare, _ := cutProgress(line)
 	marks, _ := cutFile(text)
 	_, _, named := cutNodeID(text)
-	// A blank line of a message is an E with padding.
-	return named || hasShare || scan.All(marks, isMark) && !strings.HasPrefix(line, "E ")
+	// A blank line of a message is a lone E.
+	return named || hasShare || scan.All(marks, isMark) && line != "E" && !strings.HasPrefix(line, "E ")
 }
 
 // isSugarRow reports whether text ends with sugar's progress bar.

@@ -173,7 +173,7 @@ func (r *unitRun) Read(line *pipeline.Line) formats.Verdict {
 }
 
 func (r *unitRun) readProgress(line *pipeline.Line) bool {
-	text := strings.TrimRight(line.Text, " ")
+	text := line.Text
 	before, printed, isStarted := strings.Cut(line.Text, " ... ")
 	if !isStarted {
 		before, isStarted = strings.CutSuffix(text, " ...")

@@ -16,6 +16,9 @@ func IsDeath(text string) bool {
 		return HasPrefix(text, "##[error]", "No output has been received")
 	}
 	// bash: "run.sh: line 3:  4163 Killed                  ./test".
-	_, rest, _ := strings.Cut(text, " ")
+	if len(text) < len("a.sh: line 3:  4163 Killed                  a") {
+		return false
+	}
+	rest := text[strings.IndexByte(text, ' ')+1:]
 	return strings.HasPrefix(rest, "line ") && Contains(rest, " Killed  ", " Terminated  ", " Aborted  ", " Segmentation fault  ")
 }

@@ -81,7 +81,7 @@ type sighting struct {
 func (c *comparison) gather() {
 	for _, group := range c.summary.Groups {
 		group.Standing = pipeline.Standing{}
-		c.overflowed[group.Level] = c.overflowed[group.Level] || group.Bulk
+		c.overflowed[group.Level] = c.overflowed[group.Level] || group.Bulk || group.MoreIdentities
 		if group.Explained {
 			continue
 		}

@@ -33,6 +33,7 @@ type Pattern struct {
 	runaway      error
 	backtracking *regexp2.Regexp
 	linear       *regexp.Regexp
+	filters      []*filter
 	// overdraft is the time spent beyond what the bytes so far have earned.
 	overdraft atomic.Int64
 }
@@ -51,7 +52,7 @@ func Compile(source string) (*Pattern, error) {
 	// Lookaround and back-references have no linear form, and leave it nil.
 	linear, _ := regexp.Compile(translated)
 	runaway := fmt.Errorf("pattern %q %w: avoid a repeat within a repeat, such as (a+)+", source, ErrRunaway)
-	return &Pattern{runaway: runaway, backtracking: backtracking, linear: linear}, nil
+	return &Pattern{runaway: runaway, backtracking: backtracking, linear: linear, filters: filtersOf(translated)}, nil
 }
 
 // Match reports whether the pattern matches anywhere in text. Once it has run
@@ -59,6 +60,11 @@ func Compile(source string) (*Pattern, error) {
 func (p *Pattern) Match(text string) (bool, error) {
 	if p.overdraft.Load() > int64(maxOverdraft) {
 		return false, p.runaway
+	}
+	for _, filter := range p.filters {
+		if !filter.passes(text) {
+			return false, nil
+		}
 	}
 	if len(text) > longLine && p.linear != nil {
 		return p.linear.MatchString(text), nil

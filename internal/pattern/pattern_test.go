@@ -2,10 +2,14 @@ package pattern_test
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/pith/pith/internal/pattern"
+	"github.com/pith/pith/internal/property"
 )
 
 func TestMatch(t *testing.T) {
@@ -26,6 +30,20 @@ func TestMatch(t *testing.T) {
 			t.Errorf("%s on %.20q: %v, %v", c.source, c.text, got, err)
 		}
 	}
+}
+
+func TestMatchAgreesWithTheStandardEngine(t *testing.T) {
+	words := rapid.SampledFrom([]string{"ab", "ask", "Ask", "b", "é", "sk", "a\u017f\u212a", " "})
+	property.Check(t, func(t *rapid.T) {
+		parts := rapid.SliceOfN(rapid.OneOf(words, rapid.SampledFrom([]string{"|", "(ab|ba)", "(sk)?", "(as)+", ".*", "[ab]"})), 1, 6)
+		source := rapid.SampledFrom([]string{"", "(?i)"}).Draw(t, "flags") + strings.Join(parts.Draw(t, "pattern"), "")
+		// At this length the linear engine decides, so only the filters are on trial.
+		text := strings.Repeat("-", 3000) + strings.Join(rapid.SliceOfN(words, 0, 6).Draw(t, "text"), "")
+		compiled, _ := pattern.Compile(source)
+		if got, _ := compiled.Match(text); got != regexp.MustCompile(source).MatchString(text) {
+			t.Fatalf("%s on %q: %v", source, text[3000:], got)
+		}
+	})
 }
 
 func TestCompileRefusesWhatWouldSilentlyMiss(t *testing.T) {

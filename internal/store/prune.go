@@ -66,16 +66,20 @@ func (s *Store) Tidy(ctx context.Context) error {
 	if err := os.WriteFile(stamp, []byte("\n"), ownerOnlyFile); err != nil {
 		return err
 	}
-	histories, _, err := historiesIn(ctx, s.disk)
-	if err != nil {
-		return err
-	}
-	last := map[string]bool{}
-	for _, h := range histories {
-		last[originalName(h.Last.Ref)] = true
-	}
+	last := sync.OnceValues(func() (map[string]bool, error) {
+		histories, _, err := historiesIn(ctx, s.disk)
+		names := map[string]bool{}
+		for _, h := range histories {
+			names[originalName(h.Last.Ref)] = true
+		}
+		return names, err
+	})
 	return newPruning(Limits{DefaultOlder, DefaultMaxSize}, func(entry Entry) bool {
-		return age(entry) < spareTime || last[entry.Name]
+		if age(entry) < spareTime {
+			return true
+		}
+		names, err := last()
+		return err != nil || names[entry.Name]
 	}).prune(ctx, s.disk)
 }
 

@@ -54,7 +54,6 @@ func parseRow(text string) (p problem, ok bool) {
 
 // cutRule splits off the last column, which a parsing error lacks.
 func cutRule(text string) (message, rule string) {
-	text = strings.TrimRight(text, " ")
 	start := strings.LastIndexByte(text, ' ') + 1
 	if rule = text[start:]; !strings.HasSuffix(text[:start], "  ") || !isRule(rule) {
 		return text, ""

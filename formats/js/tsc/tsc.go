@@ -25,7 +25,7 @@ var Format = &formats.Format{
 	About:  "The TypeScript compiler, plain and pretty, in build mode, and the last compilation of watch mode",
 	Signs: []formats.Sign{
 		{Contains: "): error TS"}, {Place: true}, {Prefix: "error TS"},
-		{Suffix: firstRound}, {Suffix: nextRound}, {Suffix: projectsTitle}, {Suffix: projectsTitle + " "},
+		{Suffix: firstRound}, {Suffix: nextRound}, {Suffix: projectsTitle},
 	},
 	Opens: func(line *pipeline.Line, _ iter.Seq[string]) bool {
 		_, isDiagnostic := parseDiagnostic(line.Text)

@@ -170,10 +170,10 @@ type Envelope struct{ known, bare bool }
 // Open returns the content of a line.
 func (e *Envelope) Open(line *pipeline.Line) string {
 	if !e.known {
-		e.known, e.bare = true, len(line.Whole) == len(line.Text)
+		e.known, e.bare = true, line.Envelope() == ""
 	}
 	if e.bare {
-		return line.Whole
+		return line.Whole[:len(line.Whole)-int(line.Padding)]
 	}
 	return line.Text
 }

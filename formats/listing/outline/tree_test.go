@@ -1,26 +1,17 @@
 package outline
 
 import (
-	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/pith/pith/internal/property"
 	"github.com/pith/pith/pipeline"
 )
-
-// TestMain makes the properties repeatable, unless RAPID_SEED asks for other cases.
-func TestMain(m *testing.M) {
-	if os.Getenv("RAPID_SEED") == "" {
-		_ = flag.Set("rapid.seed", "1")
-	}
-	m.Run()
-}
 
 func (d *directory) each(visit func(*directory)) {
 	visit(d)
@@ -30,7 +21,7 @@ func (d *directory) each(visit func(*directory)) {
 }
 
 func TestADirectorysCountIsExactOrMarked(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		paths, width := make([]string, rapid.IntRange(1, 1500).Draw(t, "paths")), rapid.IntRange(1, 40).Draw(t, "width")
 		below := map[string]int{"": len(paths)}

@@ -1,0 +1,78 @@
+package pattern
+
+import (
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A filter rules out most lines at a fraction of an engine's cost: a match needs
+// one of its words, in any case.
+type filter struct {
+	words []string
+	// starts is set for the first two bytes of each word.
+	starts [1 << 10]bool
+}
+
+// foldToASCII are the letters that (?i) takes for k, s and i.
+var foldToASCII = []string{"\u212a", "\u017f", "\u0130"}
+
+// filtersOf returns the filters that all matches of an expression pass.
+func filtersOf(source string) (filters []*filter) {
+	tree, err := syntax.Parse(source, syntax.Perl)
+	if err != nil {
+		return nil
+	}
+	for _, words := range needed(tree) {
+		f := &filter{words: slices.Concat(words, foldToASCII)}
+		for _, word := range f.words {
+			f.starts[pair(word[0], word[1])] = true
+		}
+		filters = append(filters, f)
+	}
+	return filters
+}
+
+// needed returns lists of words such that a match has one of each list.
+func needed(node *syntax.Regexp) (lists [][]string) {
+	switch node.Op {
+	case syntax.OpLiteral:
+		for word := range strings.FieldsFuncSeq(string(node.Rune), func(r rune) bool { return r >= utf8.RuneSelf }) {
+			if len(word) >= 2 {
+				lists = append(lists, []string{word})
+			}
+		}
+	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
+		for _, part := range node.Sub {
+			lists = append(lists, needed(part)...)
+		}
+	case syntax.OpAlternate:
+		var words []string
+		for _, choice := range node.Sub {
+			ofChoice := needed(choice)
+			if len(ofChoice) == 0 {
+				return nil
+			}
+			words = append(words, slices.MaxFunc(ofChoice, func(a, b []string) int { return len(a[0]) - len(b[0]) })...)
+		}
+		return [][]string{words}
+	}
+	return lists
+}
+
+func pair(first, second byte) int { return int(first&31)<<5 | int(second&31) }
+
+func (f *filter) passes(text string) bool {
+	for at := 1; at < len(text); at++ {
+		if !f.starts[pair(text[at-1], text[at])] {
+			continue
+		}
+		for _, word := range f.words {
+			if rest, last := text[at-1:], len(word)-1; last < len(rest) && rest[last]&31 == word[last]&31 && strings.EqualFold(rest[:last+1], word) {
+				return true
+			}
+		}
+	}
+	return false
+}
