@@ -52,6 +52,10 @@ func (b *Batch) Retire() {
 // Release ends the batch's life. The last stage that reads it calls this.
 func (b *Batch) Release() {
 	if b.Retire(); b.recycled {
+		if b.buffer == nil { // Left as they are, these would keep the pinned text alive.
+			clear(b.Lines)
+			clear(b.Records)
+		}
 		*b = Batch{Lines: b.Lines[:0], Records: b.Records[:0], Numbers: b.Numbers[:0], buffer: b.buffer}
 		batches.Put(b)
 	}

@@ -12,6 +12,8 @@ const (
 	MaxText = 2000
 	// maxQuotes is how many lines of detail a record holds on to.
 	maxQuotes = 120
+	// usualQuotes is the room that a detail of more than one line starts with.
+	usualQuotes = 8
 )
 
 // A Weight says how soon a line of detail is shown when not all fit.
@@ -46,7 +48,7 @@ type Detail struct {
 
 // Add copies quote into the detail. Blank lines are ignored.
 func (d *Detail) Add(quote Quote) {
-	text := strings.TrimRight(quote.Text, " \t")
+	text := Unpad(quote.Text)
 	switch {
 	case text == "":
 	case quote.Weight == Noise:
@@ -54,6 +56,8 @@ func (d *Detail) Add(quote Quote) {
 	default:
 		if len(d.Quotes) == 2*maxQuotes {
 			d.Trim(maxQuotes)
+		} else if len(d.Quotes) == 1 {
+			d.Quotes = slices.Grow(d.Quotes, usualQuotes-1)
 		}
 		quote.Text = Copy(text)
 		d.Quotes = append(d.Quotes, quote)

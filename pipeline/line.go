@@ -38,8 +38,8 @@ type Line struct {
 	Altered bool
 	// Kept says that a keep pattern matched.
 	Kept bool
-	// OpensKey says that a private key starts here.
-	OpensKey bool
+	// OpensKey says that a private key starts here, and Declares that the line calls a value secret.
+	OpensKey, Declares bool
 	// Claimed says that a format other than logs read the line.
 	Claimed bool
 
@@ -49,6 +49,14 @@ type Line struct {
 // Blank reports whether the line holds only white space.
 func (l *Line) Blank() bool {
 	return l.Text == "" || l.Text[0] <= ' ' && strings.TrimSpace(l.Text) == ""
+}
+
+// Unpad returns text without the spaces and tabs at its end.
+func Unpad(text string) string {
+	for text != "" && (text[len(text)-1] == ' ' || text[len(text)-1] == '\t') {
+		text = text[:len(text)-1]
+	}
+	return text
 }
 
 // Envelope returns the timestamp and the lane prefix.

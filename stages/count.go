@@ -1,6 +1,8 @@
 package stages
 
 import (
+	"slices"
+
 	"github.com/zeebo/xxh3"
 
 	"github.com/pith/pith/pipeline"
@@ -12,13 +14,40 @@ func (g *grouper) isRepeat(record *pipeline.Record, key uint64) bool {
 		return false
 	}
 	place := record.Place
-	key = mix(mix(key, xxh3.HashString(record.Text)), xxh3.HashString(place.File))
-	key = mix(mix(key, uint64(place.Line)), uint64(place.Column))
-	repeat := g.diagnostics[key]
-	if len(g.diagnostics) < maxDiagnostics {
-		g.diagnostics[key] = true
+	key = mix(mix(mix(key, xxh3.HashString(record.Text)), uint64(place.Line)), uint64(place.Column))
+	return g.printed.add(xxh3.HashString(place.File), key)
+}
+
+// A printed is the set of the diagnostics so far. Tools print them file by
+// file, so a file's first ones stand together, where one look finds them all.
+type printed struct {
+	keys   []uint64
+	byFile map[uint64]keyRange
+	others map[uint64]bool
+}
+
+type keyRange struct{ from, to int32 }
+
+func newPrinted() printed { return printed{byFile: map[uint64]keyRange{}, others: map[uint64]bool{}} }
+
+func (p *printed) add(file, key uint64) (known bool) {
+	const maxTogether = 64
+	end := int32(len(p.keys))
+	first, isOld := p.byFile[file]
+	if !isOld {
+		first = keyRange{end, end}
 	}
-	return repeat
+	joins := first.to == end && first.to-first.from < maxTogether
+	known = slices.Contains(p.keys[first.from:first.to], key) || !joins && p.others[mix(file, key)]
+	switch {
+	case known || len(p.keys)+len(p.others) == maxDiagnostics:
+	case joins:
+		first.to++
+		p.keys, p.byFile[file] = append(p.keys, key), first
+	default:
+		p.others[mix(file, key)] = true
+	}
+	return known
 }
 
 // count adds a failure, error, warning or match to its group.

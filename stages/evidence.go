@@ -105,13 +105,17 @@ func (g *grouper) witnesses(groups []*group) []witness {
 		w := &witnesses[i]
 		w.count, w.copies, w.explains = counts[w.kind], copies[w.body()], w.claimed && g.explains(w.offset)
 	}
+	failedTests := 0
 	for i, group := range groups {
 		at, recalls := index[group.Heading.Line]
+		if group.Level == pipeline.Fail {
+			failedTests++
+		}
 		switch {
 		case group.Bulk || group.Level == pipeline.Keep || group.Heading.Line == 0:
 		case recalls:
 			witnesses[at].group, witnesses[at].count = group, max(witnesses[at].count, group.Count)
-		case g.scene.job.isSure && group.Aside:
+		case g.scene.job.isSure && group.Aside, group.Level == pipeline.Fail && failedTests > g.shownKinds():
 		case isNearAlarm(groups, i):
 			w := witness{recalled: recalled{text: group.Heading.Text, number: group.Heading.Line}, group: group, kind: group.key, count: group.Count, factor: outsideStep}
 			w.claimed, w.explains = group.Tool != nil && group.Tool.Family != pipeline.Logs, group.Level >= pipeline.Error

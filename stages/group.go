@@ -69,9 +69,9 @@ func Group(g *pipeline.Graph, options GroupOptions) *pipeline.Stage[*pipeline.Ba
 			}
 			return secrets.Mask(text)
 		},
-		byKey:       map[uint64]int{},
-		diagnostics: map[uint64]bool{},
-		rounds:      map[*pipeline.Stretch]*round{},
+		byKey:   map[uint64]int{},
+		printed: newPrinted(),
+		rounds:  map[*pipeline.Stretch]*round{},
 	}
 	grouper.scene = newScene(options, grouper.mask)
 	grouper.roll = newRoll(options.Roll)
@@ -94,7 +94,7 @@ type grouper struct {
 	bulk                      [pipeline.Levels]*group
 	kinds, detailBytes, filed [pipeline.Levels]int
 	varied                    int
-	diagnostics               map[uint64]bool
+	printed                   printed
 	rounds                    map[*pipeline.Stretch]*round
 
 	// troubled are the first spans of failures and errors, other than wrap-ups.

@@ -225,7 +225,7 @@ func (r *router) feed(lane *lane, claim *claim, line *pipeline.Line) bool {
 		r.logged, claim.last = nil, line.Number
 		r.credit(claim.format)
 	}
-	if mayEndRun(line) {
+	if lane.open&r.runners != 0 && mayEndRun(line) {
 		lane.doubtedUntil = line.Number + doubtLines
 	}
 	if verdict == formats.TakeLast || verdict == formats.Leave {

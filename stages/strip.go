@@ -2,7 +2,6 @@ package stages
 
 import (
 	"bytes"
-	"strings"
 	"unsafe"
 
 	"github.com/pith/pith/formats/ci"
@@ -58,9 +57,8 @@ func unwrap(line *pipeline.Line, text []byte) {
 	} else {
 		ci.Unwrap(line)
 	}
-	if end := len(line.Text); end > 0 && line.Text[end-1] <= ' ' && !line.Unfinished {
-		line.Text = strings.TrimRight(line.Text, " \t")
-		line.Padding = uint32(end - len(line.Text))
+	if text := pipeline.Unpad(line.Text); len(text) < len(line.Text) && !line.Unfinished {
+		line.Text, line.Padding = text, uint32(len(line.Text)-len(text))
 	}
 }
 

@@ -3,6 +3,7 @@ package stages
 import (
 	"iter"
 	"math/bits"
+	"strings"
 
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
@@ -17,7 +18,7 @@ import (
 const doubtLines = 40
 
 func mayEndRun(line *pipeline.Line) bool {
-	return line.Mark == pipeline.Command || scan.IsDeath(line.Text) || scan.HasPrefix(line.Text, "make", "gmake") && logs.IsWrapUp(line.Text)
+	return line.Mark == pipeline.Command || scan.IsDeath(line.Text) || strings.HasPrefix(strings.TrimPrefix(line.Text, "g"), "make") && logs.IsWrapUp(line.Text)
 }
 
 // settleDoubt closes the lane's stretches if another runner starts at line. It

@@ -152,6 +152,9 @@ func joinPiece(held, piece *pipeline.Line) *pipeline.Line {
 func (t *tokenizer) mask(lines []pipeline.Line) {
 	for i := range lines {
 		line := &lines[i]
+		if !line.Declares && !line.OpensKey && !t.declared.Any() && !t.key.Inside() {
+			continue
+		}
 		masked := t.declared.Mask(line.Text)
 		if t.key.Inside() {
 			masked = t.key.Mask(masked)

@@ -15,6 +15,7 @@ const (
 	antColumn = 10
 	// maxJobAndStep is the most that `gh run view --log` puts before a timestamp.
 	maxJobAndStep = 400
+	isoShape      = "0000-00-00T00:00:00"
 )
 
 // Unwrap takes the CI timestamp and the lane prefix off line.Whole, and sets
@@ -48,6 +49,9 @@ func Outer(line *pipeline.Line) pipeline.Line {
 
 // StampWidth returns the length of the timestamp that text starts with.
 func StampWidth(text string) int {
+	if len(text) <= len(isoShape) {
+		return 0
+	}
 	if width := isoWidth(text); width > 0 {
 		return width + streamWidth(text[width:])
 	}
@@ -87,13 +91,13 @@ func isoWidth(text string) int {
 }
 
 func isoEnd(text string) int {
-	const shape, maxFraction = "0000-00-00T00:00:00", 9
-	end := len(shape)
+	const maxFraction = 9
+	end := len(isoShape)
 	if scan.At(text, len("0000-00-00")) != 'T' || len(text) <= end {
 		return 0
 	}
 	for _, at := range [...]int{0, 8, end - 8} {
-		if scan.OctetAt(text, at).Zeroed() != scan.OctetAt(shape, at) {
+		if scan.OctetAt(text, at).Zeroed() != scan.OctetAt(isoShape, at) {
 			return 0
 		}
 	}

@@ -46,8 +46,14 @@ type exchange struct {
 	body           body
 }
 
-func newExchange(first *pipeline.Line, budget int) *exchange {
-	return &exchange{lines: pipeline.LineRange{First: first.Number, Last: first.Number}, body: body{length: -1, room: budget}}
+// after returns the exchange that starts at first. It takes the place of the
+// one before, which may be nil, if no outline points into that.
+func (e *exchange) after(first *pipeline.Line, budget int) *exchange {
+	if e == nil || !e.brief {
+		e = new(exchange)
+	}
+	*e = exchange{lines: pipeline.LineRange{First: first.Number, Last: first.Number}, body: body{length: -1, room: budget}}
+	return e
 }
 
 func clip(text string) string { return strings.Clone(pipeline.Clip(text, maxHeaderText)) }

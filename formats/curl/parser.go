@@ -40,7 +40,7 @@ type parser struct {
 
 func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	if p.exchange == nil {
-		p.exchange = newExchange(line, p.out.Budget)
+		p.exchange = p.exchange.after(line, p.out.Budget)
 	}
 	verdict := p.read(line)
 	if verdict != formats.Leave {
@@ -173,7 +173,7 @@ func (p *parser) readText(line *pipeline.Line, from int) formats.Verdict {
 func (p *parser) next(line *pipeline.Line) {
 	if p.phase != beforeResponse || p.exchange.target != "" {
 		p.finish()
-		p.exchange, p.phase = newExchange(line, p.out.Budget), beforeResponse
+		p.exchange, p.phase = p.exchange.after(line, p.out.Budget), beforeResponse
 	}
 }
 

@@ -11,7 +11,10 @@ const maxStatusLine = 80
 
 // statusCode returns the code of a status line, or 0 if text is none.
 func statusCode(text string) int {
-	rest, ok := scan.CutPrefix(text, "HTTP/1.1 ", "HTTP/2 ", "HTTP/1.0 ", "HTTP/3 ", "HTTP/2.0 ", "HTTP/3.0 ")
+	if !strings.HasPrefix(text, "HTTP/") {
+		return 0
+	}
+	rest, ok := scan.CutPrefix(text[len("HTTP/"):], "1.1 ", "2 ", "1.0 ", "3 ", "2.0 ", "3.0 ")
 	if code, reason, _ := scan.Number(rest); ok && code >= 100 && code <= 999 && (reason == "" || reason[0] == ' ') {
 		return code
 	}

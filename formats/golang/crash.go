@@ -27,7 +27,7 @@ type crash struct {
 }
 
 func newCrash(title string, owner *test) *crash {
-	return &crash{test: newTest(""), title: strings.Clone(title), owner: owner}
+	return &crash{test: &test{}, title: strings.Clone(title), owner: owner}
 }
 
 // goesOn reports whether the next line can be part of the crash.
@@ -81,7 +81,7 @@ func (c *crash) culprit(s *suite) *test {
 			hung.print(c.title, 0)
 		}
 	}
-	if first == nil && (s.running[c.owner.record.Text] == c.owner || slices.Contains(s.held, c.owner) && !c.traced) {
+	if first == nil && (s.running.find(c.owner.record.Text) == c.owner || slices.Contains(s.held, c.owner) && !c.traced) {
 		return c.owner
 	}
 	return first

@@ -73,7 +73,7 @@ func (p *jsonParser) Read(line *pipeline.Line) formats.Verdict {
 		suite.finish(event.test, level, event.duration(), line).record.Announce(line)
 	case level != pipeline.Unrated:
 		suite.finish(event.test, level, "", line)
-	case event.action == "run" && len(suite.running) < maxRunning || suite.running[event.test] != nil:
+	case event.action == "run" && suite.running.hasRoom() || suite.running.find(event.test) != nil:
 		suite.dismissCrash()
 		suite.test(event.test).record.Cover(line)
 	}
@@ -125,8 +125,8 @@ func (s *jsonSuite) output(line *pipeline.Line, event event) {
 // owner returns the test that output is for. Before Go 1.20, that may be one
 // whose result has come.
 func (s *jsonSuite) owner(name string) *test {
-	if s.latest != nil && s.latest.record.Text == name || s.running[name] != nil {
-		return s.test(name)
+	if found := s.running.find(name); found != nil {
+		return found
 	}
 	if last := len(s.held) - 1; last >= 0 && s.held[last].record.Text == name {
 		return s.held[last]

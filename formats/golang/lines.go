@@ -18,19 +18,25 @@ type result struct {
 
 // parseResult also finds a result behind output that lacked its line end.
 func parseResult(text string) (r result, ok bool) {
-	if !scan.HasSuffix(text, "s)") && !strings.HasPrefix(text, "--- FAIL: Benchmark") {
+	if !strings.HasSuffix(text, "s)") && !strings.HasPrefix(text, "--- FAIL: Benchmark") {
 		return r, false
 	}
-	r.indent = scan.Indent(text)
-	lead, rest, found := scan.CutLast(text[r.indent:], "--- ")
-	status, rest, _ := strings.Cut(rest, ": ")
-	r.name, r.elapsed, _ = strings.Cut(strings.TrimSuffix(rest, ")"), " (")
-	r.level = levelOf(status)
-	if r.glued = lead != ""; r.glued {
+	// A name has no spaces, so the line is read from its end.
+	const label = len("--- PASS: ")
+	head, elapsed, _ := scan.CutLast(text, " (")
+	start := scan.SkipBack(head, len(head), isInWord)
+	if start < label || text[start-label:][:len("--- ")] != "--- " || text[start-len(": "):start] != ": " {
+		return r, false
+	}
+	r.name, r.elapsed = head[start:], strings.TrimSuffix(elapsed, ")")
+	r.level, r.indent = levelOf(text[start-len("PASS: "):start-len(": ")]), scan.Indent(text)
+	if r.glued = r.indent < start-label; r.glued {
 		r.indent = 0
 	}
-	return r, found && r.level != pipeline.Unrated && !strings.Contains(r.name, " ")
+	return r, r.level != pipeline.Unrated
 }
+
+func isInWord(c byte) bool { return c != ' ' }
 
 func levelOf(status string) pipeline.Level {
 	switch status {

@@ -2,7 +2,6 @@ package golang
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -20,10 +19,6 @@ type test struct {
 	transcript *transcript
 	// failedChild says that a subtest has failed.
 	failedChild bool
-}
-
-func newTest(name string) *test {
-	return &test{record: pipeline.Record{Role: pipeline.Test, Text: strings.Clone(name)}}
 }
 
 // body returns the record's body. Most tests pass in silence and need none.
@@ -61,9 +56,7 @@ type suite struct {
 	out *formats.Output
 	// name is empty in text output, which names a package only at its end.
 	name    string
-	running map[string]*test
-	// latest is the running test that was last heard of.
-	latest *test
+	running running
 	// held are the failures under the current top-level test, in order.
 	held []*test
 	// loose is output that belongs to no test.
@@ -76,26 +69,21 @@ type suite struct {
 }
 
 func newSuite(out *formats.Output, name string) *suite {
-	return &suite{out: out, name: strings.Clone(name), running: map[string]*test{}}
+	return &suite{out: out, name: strings.Clone(name)}
 }
 
 // test returns the running test of that name, and starts it if need be.
 func (s *suite) test(name string) *test {
-	if s.latest != nil && s.latest.record.Text == name {
-		return s.latest
-	}
-	found := s.running[name]
+	found := s.running.find(name)
 	if found == nil {
-		found = newTest(name)
-		s.running[found.record.Text] = found
+		found = s.running.start(name)
 	}
-	s.latest = found
 	return found
 }
 
 func (s *suite) outside() *test {
 	if s.loose == nil {
-		s.loose = newTest("")
+		s.loose = &test{}
 	}
 	return s.loose
 }
@@ -126,8 +114,7 @@ func (s *suite) dismissCrash() {
 // finish records a test's result, and returns the test.
 func (s *suite) finish(name string, level pipeline.Level, elapsed string, line *pipeline.Line) *test {
 	done := s.test(name)
-	delete(s.running, name)
-	s.latest = nil
+	s.running.stop(done)
 	done.record.Level = level
 	done.record.Cover(line)
 	if s.crash != nil && s.crash.owner == done && level != pipeline.Fail {
@@ -149,7 +136,7 @@ func (s *suite) hold(failed *test) {
 	s.failed = true
 	s.held = append(s.held, failed)
 	for name, ok := parentOf(failed.record.Text); ok; name, ok = parentOf(name) {
-		if parent := s.running[name]; parent != nil {
+		if parent := s.running.find(name); parent != nil {
 			parent.failedChild = true
 		}
 	}
@@ -253,7 +240,7 @@ func (s *suite) blame(name string, how outcome, line *pipeline.Line) {
 // unfinished returns the running tests in input order. A benchmark never gets
 // a result, so it counts only if it crashed.
 func (s *suite) unfinished() []*test {
-	tests := slices.DeleteFunc(slices.Collect(maps.Values(s.running)), func(t *test) bool {
+	tests := slices.DeleteFunc(s.running.all(), func(t *test) bool {
 		return strings.HasPrefix(t.record.Text, "Benchmark") && t.record.Level != pipeline.Fail
 	})
 	slices.SortFunc(tests, func(a, b *test) int {

@@ -11,9 +11,6 @@ import (
 
 const (
 	raceRuler = "=================="
-	// maxRunning bounds the subtests that wait in silence for their result,
-	// which -v prints only when their parent ends.
-	maxRunning = 100_000
 	// maxStrangers is how many other lines after a package end the stretch.
 	maxStrangers = 20
 )
@@ -121,7 +118,7 @@ func (p *textParser) Read(line *pipeline.Line) formats.Verdict {
 func (p *textParser) settleDoubt(text string) (settled bool) {
 	result, isResult := parseResult(text)
 	_, _, isPackage := parsePackage(text)
-	if isResult && p.suite.running[result.name] != nil || strings.HasPrefix(text, "=== RUN   "+p.current+"/") {
+	if isResult && p.suite.running.find(result.name) != nil || strings.HasPrefix(text, "=== RUN   "+p.current+"/") {
 		p.doubted = nil
 	} else if isPackage || scan.HasPrefix(text, "=== RUN ", "# ") || text == "FAIL" {
 		p.believeDoubted()
@@ -153,15 +150,18 @@ func (p *textParser) marker(line *pipeline.Line) bool {
 	if !ok {
 		return false
 	}
-	verb, name, _ := strings.Cut(rest, " ")
-	if !scan.HasPrefix(verb, "RUN", "PAUSE", "CONT", "NAME", "ATTR", "ARTIFACTS") {
+	verb := rest[:scan.Skip(rest, 0, isInWord)]
+	switch verb {
+	case "RUN", "PAUSE", "CONT", "NAME", "ATTR", "ARTIFACTS":
+	default:
 		return false
 	}
 	suite := p.begin()
 	suite.dismissCrash()
-	suite.verbose, p.reported = true, nil
-	name, _, _ = strings.Cut(scan.Unindent(name), " ")
-	if p.current = name; suite.running[name] != nil || verb == "RUN" && len(suite.running) < maxRunning {
+	suite.verbose, p.reported = true, p.reported[:0]
+	name := scan.Unindent(rest[len(verb):])
+	name = name[:scan.Skip(name, 0, isInWord)]
+	if p.current = name; suite.running.find(name) != nil || verb == "RUN" && suite.running.hasRoom() {
 		suite.test(name).record.Cover(line)
 	}
 	if verb == "PAUSE" {
@@ -194,7 +194,7 @@ func (p *textParser) result(line *pipeline.Line) bool {
 // expects tells a real result from one that a test merely printed.
 func (p *textParser) expects(result result, text string) bool {
 	switch {
-	case p.suite != nil && p.suite.running[result.name] != nil:
+	case p.suite != nil && p.suite.running.find(result.name) != nil:
 		return true
 	case result.indent == 0:
 		return p.current == result.name || p.current == "" && (!result.glued || scan.Indent(text) == 0)

@@ -6,8 +6,9 @@ import "strings"
 // program has been killed. A format that takes a running test's output stops
 // there, so that it does not swallow the next tool's.
 func IsDeath(text string) bool {
-	switch At(text, len(text)-1) {
-	case 'd', 't', ')':
+	// Every line of a test's output comes here, so two bytes decide first.
+	switch text[max(len(text)-2, 0):] {
+	case "ed", "lt", "d)":
 		if HasSuffix(text, "Killed", "Terminated", "Aborted", "Segmentation fault", "(core dumped)") {
 			return true
 		}

@@ -19,6 +19,22 @@ func OctetAt(text string, at int) Octet {
 	return Octet(binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), at))[:]))
 }
 
+// FirstOctet returns the first eight bytes of text, with zeros after a shorter one.
+func FirstOctet(text string) (o Octet) {
+	if len(text) >= 8 {
+		return OctetAt(text, 0)
+	}
+	for i := range len(text) {
+		o |= Octet(text[i]) << (8 * i)
+	}
+	return o
+}
+
+// LastOctet returns the last eight bytes of text, with zeros before a shorter one.
+func LastOctet(text string) Octet {
+	return FirstOctet(text[max(len(text)-8, 0):]) << (8 * max(8-len(text), 0))
+}
+
 // Between marks the bytes from low to high, which must be ASCII.
 func (o Octet) Between(low, high byte) Marks {
 	ascii := o &^ highs

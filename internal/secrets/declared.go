@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	declaration = "::add-mask::"
 	maxDeclared = 1000
 	// minDeclared keeps a mask for "1" or "on" from garbling all that follows.
 	minDeclared = 3
@@ -20,13 +21,19 @@ type Declared struct {
 	replacer *strings.Replacer
 }
 
+// Declares reports whether a line calls a value secret.
+func Declares(text string) bool {
+	return scan.At(text, 0) == ':' && strings.HasPrefix(text, declaration)
+}
+
+// Any reports whether a value has been declared.
+func (d *Declared) Any() bool { return d.replacer != nil }
+
 // Mask takes the next line, and returns it without the values declared so far.
 func (d *Declared) Mask(text string) string {
-	if scan.At(text, 0) == ':' {
-		if value, ok := strings.CutPrefix(text, "::add-mask::"); ok {
-			d.add(strings.TrimSpace(value))
-			return text[:len(text)-len(value)] + Masked
-		}
+	if value, ok := strings.CutPrefix(text, declaration); ok {
+		d.add(strings.TrimSpace(value))
+		return declaration + Masked
 	}
 	if d.replacer == nil {
 		return text

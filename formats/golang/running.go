@@ -1,0 +1,65 @@
+package golang
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/pipeline"
+)
+
+const (
+	// maxRunning bounds the subtests that wait in silence for their result,
+	// which -v prints only when their parent ends.
+	maxRunning = 100_000
+	// testsPerBlock are allocated at once.
+	testsPerBlock = 16
+)
+
+// A running is the set of tests that have started and have no result yet.
+// Most end before the next starts, and so never enter the map.
+type running struct {
+	newest *test
+	others map[string]*test
+	block  []test
+}
+
+func (r *running) find(name string) *test {
+	if r.newest != nil && r.newest.record.Text == name {
+		return r.newest
+	}
+	return r.others[name]
+}
+
+func (r *running) start(name string) *test {
+	if r.newest != nil {
+		if r.others == nil {
+			r.others = map[string]*test{}
+		}
+		r.others[r.newest.record.Text] = r.newest
+	}
+	if len(r.block) == 0 {
+		r.block = make([]test, testsPerBlock)
+	}
+	r.newest, r.block = &r.block[0], r.block[1:]
+	r.newest.record.Role, r.newest.record.Text = pipeline.Test, strings.Clone(name)
+	return r.newest
+}
+
+func (r *running) stop(done *test) {
+	if done == r.newest {
+		r.newest = nil
+	} else {
+		delete(r.others, done.record.Text)
+	}
+}
+
+func (r *running) hasRoom() bool { return len(r.others) < maxRunning }
+
+func (r *running) all() []*test {
+	tests := slices.Collect(maps.Values(r.others))
+	if r.newest != nil {
+		tests = append(tests, r.newest)
+	}
+	return tests
+}
