@@ -76,3 +76,15 @@ func TestADefaultKeyIsNeverRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOneLineReportTellsNamesakesApart(t *testing.T) {
+	var input string
+	for _, name := range []string{"cart", "tax"} {
+		input += "--- FAIL: TestTotal (0.00s)\n    a_test.go:1: no\nFAIL\nFAIL\tshop/" + name + "\t0.010s\n"
+	}
+	options := pith.Options{Store: t.TempDir(), Key: "shop"}
+	formattest.Reduce(t, []byte(input), options)
+	if text := formattest.Reduce(t, []byte(input), options).Text; !strings.Contains(text, ": TestTotal (shop/cart), TestTotal (shop/tax) [") {
+		t.Errorf("the report is:\n%s", text)
+	}
+}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/internal/expand"
 	"github.com/pith/pith/sinks"
 	"github.com/pith/pith/stages"
 )
@@ -119,4 +120,24 @@ func TestPruningDuringAnExpansion(t *testing.T) {
 	if err := pith.Expand(t.Context(), io.Discard, ref, pith.ExpandOptions{Store: location}); !errors.Is(err, pith.ErrNotFound) && runtime.GOOS != "windows" {
 		t.Errorf("afterwards: %v", err)
 	}
+}
+
+func FuzzReferences(f *testing.F) {
+	location := f.TempDir()
+	var ids []string
+	for _, input := range [][]byte{failingTests("TestA"), []byte(`{"items":[` + strings.Repeat(`{"id":1,"a/b":["x"],"error":"no"},`, 300) + "0]}")} {
+		ids = append(ids, formattest.Reduce(f, input, pith.Options{Store: location}).Ref)
+	}
+	for _, selector := range []string{"", "g1", "L2-L9", "fail]", "errors", "/items/3/a~1b", "/items/2-7", "/items/%31"} {
+		f.Add(selector)
+	}
+	f.Fuzz(func(t *testing.T, selector string) {
+		for _, id := range ids {
+			var out bytes.Buffer
+			err := pith.Expand(t.Context(), &out, id+":"+selector, pith.ExpandOptions{Store: location})
+			if _, isUsage := errors.AsType[*pith.UsageError](err); err != nil && (out.Len() > 0 || !isUsage && !errors.Is(err, expand.ErrNothingThere)) {
+				t.Errorf("%q gives %d bytes and %v", selector, out.Len(), err)
+			}
+		}
+	})
 }

@@ -199,10 +199,13 @@ func (l *layout) oneLine() string {
 // listNames writes ": a, b and 5 more" in at most limit bytes.
 func listNames(groups []*pipeline.Group, limit int) (list string) {
 	const maxName = 120
-	names := ""
+	names, uses := "", map[string]int{}
+	for _, group := range groups {
+		uses[group.Text]++
+	}
 	for i, group := range groups {
 		name := group.Text
-		if group.Role != pipeline.Test {
+		if group.Role != pipeline.Test || uses[name] > 1 {
 			name = strings.TrimSpace(group.Name())
 		}
 		names = words.Join(", ", names, pipeline.Clip(name, maxName))

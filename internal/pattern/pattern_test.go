@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -64,4 +65,21 @@ func TestARunawayIsAnError(t *testing.T) {
 			t.Errorf("%.10q: %v", text, err)
 		}
 	}
+}
+
+func FuzzFilters(f *testing.F) {
+	f.Add(`(?i)time(d )?out|\bpanic\b`, "Timed out")
+	f.Add(`ab{2,3}[c-e]?f+`, "abbf")
+	f.Fuzz(func(t *testing.T, source, text string) {
+		standard, err := regexp.Compile(source)
+		compiled, ours := pattern.Compile(source)
+		// Classes such as \w and \b are Unicode here, as in ripgrep.
+		if err != nil || ours != nil || strings.ContainsAny(source, `\[`) || !utf8.ValidString(text) {
+			return
+		}
+		text = strings.Repeat("-", 3000) + text
+		if got, _ := compiled.Match(text); got != standard.MatchString(text) {
+			t.Errorf("%s on %q: %v", source, text[3000:], got)
+		}
+	})
 }
