@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -135,7 +133,9 @@ func (a *archive) Record(ctx context.Context, summary *pipeline.Summary) (change
 			changes = h.Add(summary, time.Now(), a.job.Warnings)
 		}
 	})
-	a.dropDeadRefs(ctx, changes, summary.Ref)
+	if changes != nil {
+		a.store.Hold(ctx, earlierRefs(changes, summary.Ref))
+	}
 	switch {
 	case errors.Is(err, store.ErrUnconfirmed):
 		return changes, fmt.Errorf("this run may be missing from its history: %w", err)
@@ -149,28 +149,16 @@ func (a *archive) Record(ctx context.Context, summary *pipeline.Summary) (change
 	return changes, nil
 }
 
-// dropDeadRefs blanks the references into earlier runs whose originals the
-// store cannot serve: pruned, left on another machine, or not restored.
-func (a *archive) dropDeadRefs(ctx context.Context, changes *pipeline.Changes, current string) {
-	if changes == nil {
-		return
-	}
-	earlier := map[string][]*pipeline.Change{}
+// earlierRefs returns the references that point into runs before the current one.
+func earlierRefs(changes *pipeline.Changes, current string) (refs []*string) {
 	for _, list := range [][]pipeline.Change{changes.Fixed, changes.NotRun, changes.Flaky, changes.GoneWarnings} {
 		for i := range list {
-			if id, _, _ := strings.Cut(list[i].Ref, ":"); id != "" && id != current {
-				earlier[id] = append(earlier[id], &list[i])
+			if id, _, _ := strings.Cut(list[i].Ref, ":"); id != current {
+				refs = append(refs, &list[i].Ref)
 			}
 		}
 	}
-	held := a.store.Hold(ctx, slices.Collect(maps.Keys(earlier)))
-	for id, pointing := range earlier {
-		for _, change := range pointing {
-			if !held[id] {
-				change.Ref = ""
-			}
-		}
-	}
+	return refs
 }
 
 // branchHere fills in the branch and its base for a run in dir, if the store is shared.

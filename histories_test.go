@@ -1,6 +1,8 @@
 package pith_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"os"
 	"strings"
@@ -86,5 +88,18 @@ func TestTheOneLineReportTellsNamesakesApart(t *testing.T) {
 	formattest.Reduce(t, []byte(input), options)
 	if text := formattest.Reduce(t, []byte(input), options).Text; !strings.Contains(text, ": TestTotal (shop/cart), TestTotal (shop/tax) [") {
 		t.Errorf("the report is:\n%s", text)
+	}
+}
+
+func TestAHistoryGivesNoReferenceToAPrunedOriginal(t *testing.T) {
+	options := pith.Options{Store: t.TempDir(), Key: "shop"}
+	pruned := formattest.Reduce(t, failingTests("TestA"), options).Ref
+	if _, err := pith.Prune(t.Context(), options.Store, pith.PruneLimits{}); err != nil {
+		t.Fatal(err)
+	}
+	kept := formattest.Reduce(t, failingTests("TestB"), options).Ref
+	h, err := pith.History(t.Context(), options.Store, options.Key)
+	if text, _ := json.Marshal(h); err != nil || bytes.Contains(text, []byte(pruned)) || !bytes.Contains(text, []byte(kept)) {
+		t.Errorf("%s was pruned and %s was not, but the history is %s (%v)", pruned, kept, text, err)
 	}
 }

@@ -10,8 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -157,28 +159,48 @@ func (s *Store) Share(ctx context.Context, id string) error {
 	return s.bucket.share(ctx, originalName(id), file)
 }
 
-// Hold reports which of some originals can be opened. Those on this machine
-// count as new again, so that they are not pruned just as a report points to them.
-func (s *Store) Hold(ctx context.Context, ids []string) (held map[string]bool) {
-	held = map[string]bool{}
+// Hold blanks the references whose originals cannot be opened. The others count
+// as new again, so that they are not pruned just as a report points to them.
+func (s *Store) Hold(ctx context.Context, refs []*string) {
+	s.dropDead(ctx, refs, func(id string) {
+		_ = os.Chtimes(s.disk.path(originalName(id)), time.Time{}, time.Now()) // A read-only store is not pruned.
+	})
+}
+
+// DropDead blanks the references whose originals cannot be opened: pruned, left
+// on another machine, or not restored.
+func (s *Store) DropDead(ctx context.Context, refs []*string) { s.dropDead(ctx, refs, func(string) {}) }
+
+func (s *Store) dropDead(ctx context.Context, refs []*string, onDisk func(id string)) {
+	dead := map[string][]*string{}
+	for _, ref := range refs {
+		id, _, _ := strings.Cut(*ref, ":")
+		dead[id] = append(dead[id], ref)
+	}
 	var mutex sync.Mutex
 	// What a store in trouble does not vouch for counts as missing.
-	_ = forEach(ctx, s.shared(), ids, func(ctx context.Context, id string) error {
+	_ = forEach(ctx, s.shared(), slices.Collect(maps.Keys(dead)), func(ctx context.Context, id string) error {
 		if !IsID(id) {
 			return nil
 		}
 		found, _ := s.disk.Has(ctx, originalName(id))
 		if found {
-			_ = os.Chtimes(s.disk.path(originalName(id)), time.Time{}, time.Now()) // A read-only store is not pruned.
+			onDisk(id)
 		} else if s.bucket != nil {
 			found, _ = s.bucket.Has(ctx, originalName(id))
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		held[id] = found
+		if found {
+			delete(dead, id)
+		}
 		return nil
 	})
-	return held
+	for _, pointing := range dead {
+		for _, ref := range pointing {
+			*ref = ""
+		}
+	}
 }
 
 // forEach visits items, several at a time if that hides a bucket's latency, and

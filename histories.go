@@ -1,0 +1,152 @@
+package pith
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/internal/history"
+	"github.com/pith/pith/internal/secrets"
+	"github.com/pith/pith/internal/store"
+	"github.com/pith/pith/pipeline"
+)
+
+// A RunHistory is the runs under one key on one branch, with the tests and
+// errors being followed.
+type RunHistory = history.History
+
+// A HistoryEntry is one history in a list of them.
+type HistoryEntry = store.HistoryEntry
+
+// A HistoryList is all the histories in a store, sorted by key and branch.
+type HistoryList struct {
+	Histories []HistoryEntry `json:"histories"`
+	// Unreadable says what is wrong with those that are not listed.
+	Unreadable []string `json:"unreadable,omitempty"`
+}
+
+// Narrow keeps only the histories of a branch, if one is named.
+func (l *HistoryList) Narrow(branch string) {
+	l.Histories = slices.DeleteFunc(l.Histories, func(entry HistoryEntry) bool { return branch != "" && entry.Branch != branch })
+}
+
+// Text lists the histories, a line each.
+func (l *HistoryList) Text() string {
+	if len(l.Histories) == 0 {
+		return "no histories yet: `pith run -- COMMAND` starts one\n"
+	}
+	branched := slices.ContainsFunc(l.Histories, func(entry HistoryEntry) bool { return entry.Branch != "" })
+	branchCell := func(branch string) string {
+		if !branched {
+			return ""
+		}
+		return cmp.Or(branch, "-") + "\t"
+	}
+	var text strings.Builder
+	table := history.NewTable(&text)
+	_, _ = fmt.Fprintf(table, "RUN\tTIME (UTC)\tRESULT\t%sKEY\n", branchCell("BRANCH"))
+	for _, entry := range l.Histories {
+		_, _ = fmt.Fprintf(table, "%d\t%s\t%s\t%s%s\n", entry.Last.Number, entry.Last.When(), entry.Last.Result(), branchCell(entry.Branch), entry.Key)
+	}
+	_ = table.Flush() // A strings.Builder does not fail.
+	return text.String()
+}
+
+// Histories lists the histories in a store, whose place is as in [Options].
+func Histories(ctx context.Context, location string) (*HistoryList, error) {
+	place, err := openStore(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	all, faults, err := place.Histories(ctx)
+	var refs []*string
+	for i := range all {
+		refs = append(refs, &all[i].Last.Ref)
+	}
+	place.DropDead(ctx, refs)
+	return &HistoryList{Histories: append([]HistoryEntry{}, all...), Unreadable: faults}, err
+}
+
+// History returns the history that a run under key in the current directory is added to.
+func History(ctx context.Context, location, key string) (*RunHistory, error) {
+	branch, _ := branchHere(location, "", "", "")
+	return BranchHistory(ctx, location, key, branch)
+}
+
+// BranchHistory returns the history under key on a branch, or if that is empty, on none.
+func BranchHistory(ctx context.Context, location, key, branch string) (*RunHistory, error) {
+	place, err := openStore(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	name := history.Name{Key: key, Branch: branch}
+	masked := name.Masked()
+	h, err := place.History(ctx, name)
+	if errors.Is(err, ErrNotFound) && masked != name {
+		h, err = place.History(ctx, masked)
+	}
+	switch {
+	case errors.Is(err, ErrNotFound), errors.Is(err, ErrDamaged), errors.Is(err, store.ErrNewer):
+		return nil, fmt.Errorf("the history %q%s is %w", masked.Key, masked.Where(), err)
+	case err != nil:
+		return nil, err
+	}
+	var refs []*string
+	for i := range h.Runs {
+		refs = append(refs, &h.Runs[i].Ref)
+	}
+	for i := range h.Troubles {
+		refs = append(refs, &h.Troubles[i].Ref)
+	}
+	place.DropDead(ctx, refs)
+	return h, nil
+}
+
+// FindHistory is [BranchHistory] for people. It also takes a part that only one
+// key has, and without a branch, the current one or else the key's only one.
+func FindHistory(ctx context.Context, location, part, branch string) (*RunHistory, error) {
+	here := branch
+	if branch == "" {
+		here, _ = branchHere(location, "", "", "")
+	}
+	h, missing := BranchHistory(ctx, location, part, here)
+	if !errors.Is(missing, ErrNotFound) {
+		return h, missing
+	}
+	list, err := Histories(ctx, location)
+	if err != nil {
+		return nil, err
+	}
+	list.Narrow(branch)
+	key, branches := list.onlyKeyWith(secrets.Mask(part))
+	switch {
+	case len(branches) == 0:
+		return nil, missing
+	case len(branches) == 1:
+		here = branches[0]
+	case slices.Contains(branches, here):
+	case slices.Contains(branches, ""):
+		here = ""
+	default:
+		return nil, fmt.Errorf("%q has a history on several branches; name one: %s", key, pipeline.Clip(strings.Join(branches, ", "), pipeline.MaxText))
+	}
+	return BranchHistory(ctx, location, key, here)
+}
+
+// onlyKeyWith returns the key that is part, or else the only one that holds it, with its branches.
+func (l *HistoryList) onlyKeyWith(part string) (key string, branches []string) {
+	whole := slices.ContainsFunc(l.Histories, func(entry HistoryEntry) bool { return entry.Key == part })
+	for _, entry := range l.Histories {
+		switch {
+		case whole && entry.Key != part || !strings.Contains(entry.Key, part):
+		case branches != nil && entry.Key != key:
+			return "", nil
+		default:
+			key, branches = entry.Key, append(branches, entry.Branch)
+		}
+	}
+	return key, branches
+}
