@@ -2,6 +2,14 @@ package pith_test
 
 import (
 	"bytes"
+	"crypto"
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -274,6 +282,27 @@ func TestDeclaredSecretsAreMasked(t *testing.T) {
 		report := formattest.Promises(t, []byte(input), pith.Options{Store: t.TempDir(), Budget: budget})
 		if strings.Contains(report.Text, "hunter2") || !strings.Contains(report.Text, "login failed for ***") {
 			t.Errorf("got:\n%s", report.Text)
+		}
+	}
+}
+
+func TestAKeyIsMaskedWithoutItsHeader(t *testing.T) {
+	curved, _ := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	factored, _ := rsa.GenerateKey(rand.Reader, 2048)
+	_, edwards, _ := ed25519.GenerateKey(rand.Reader)
+	sec1, _ := x509.MarshalECPrivateKey(curved)
+	forms := [][]byte{sec1, x509.MarshalPKCS1PrivateKey(factored)}
+	for _, key := range []crypto.PrivateKey{curved, factored, edwards} {
+		pkcs8, _ := x509.MarshalPKCS8PrivateKey(key)
+		forms = append(forms, pkcs8)
+	}
+	for _, form := range forms {
+		var input, want string
+		for row := range slices.Chunk([]byte(base64.StdEncoding.EncodeToString(form)), 64) {
+			input, want = input+"< "+string(row)+"\n", want+"< ***\n"
+		}
+		if got := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}).Text; got != want {
+			t.Errorf("%.20s… gives:\n%s", input, got)
 		}
 	}
 }

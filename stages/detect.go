@@ -19,7 +19,7 @@ func Detect(g *pipeline.Graph, registry formats.Registry, keep ...Matcher) *Batc
 		for i := range batch.Lines {
 			line := &batch.Lines[i]
 			line.Signs = signs.Match(line)
-			line.OpensKey, line.Declares = hasKey && secrets.OpensKey(line.Text), secrets.Declares(line.Text)
+			line.OpensKey, line.Declares = hasKey && secrets.OpensKey(line.Text) || secrets.IsHeadlessKey(line.Text), secrets.Declares(line.Text)
 			if !line.Continued {
 				line.Mark, _ = ci.Mark(line)
 			}

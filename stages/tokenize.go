@@ -155,6 +155,10 @@ func (t *tokenizer) mask(lines []pipeline.Line) {
 		if !line.Declares && !line.OpensKey && !t.declared.Any() && !t.key.Inside() {
 			continue
 		}
+		isHeadless := line.OpensKey && secrets.IsHeadlessKey(line.Text)
+		if isHeadless {
+			t.key.Open()
+		}
 		masked := t.declared.Mask(line.Text)
 		if t.key.Inside() {
 			masked = t.key.Mask(masked)
@@ -163,7 +167,7 @@ func (t *tokenizer) mask(lines []pipeline.Line) {
 			line.Whole = line.Envelope() + masked
 			line.Text, line.Padding, line.Altered = masked, 0, true
 		}
-		if line.OpensKey {
+		if line.OpensKey && !isHeadless {
 			t.key.Open()
 		}
 	}

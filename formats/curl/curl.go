@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/jsondoc"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
@@ -38,7 +39,9 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		return meterLeadsOn(ahead, line.Number == 1)
 	case isCurlError(text):
 		// In a longer text it is a line of a log.
-		return line.Number == 1 && isNext(ahead, "", func(next string) bool { return next == "" })
+		return line.Number == 1 && isNext(ahead, "", func(next string) bool { return next == "" || statusCode(next) != 0 || startsJSON(next) })
+	case line.Number == 1 && line.Ended && startsJSON(text):
+		return isCurlError(text[jsondoc.AsideAt(text):])
 	}
 	if request, ok := strings.CutPrefix(text, "> "); ok {
 		return isRequest(request) && isNext(ahead, "> ", isHeader)

@@ -41,6 +41,10 @@ func TestErrors(t *testing.T) {
 		"error within JSON": {
 			"HTTP/1.1 200 OK\nServer: a\n\n{\"ercurl: (18) transfer closed\nror\": \"x\", ", "http", []string{"curl: (18) transfer closed", `/error: "x"`},
 		},
+		"error within JSON, without a head": {
+			"{\"ercurl: (22) it returned 422\nror\": \"x\"}", "http", []string{"curl: (22) it returned 422", `/error: "x"`},
+		},
+		"error before the head":  {"curl: (18) transfer closed\nHTTP/1.1 200 OK\nServer: a\n\n", "http", []string{"curl: (18) transfer closed"}},
 		"meter within JSON":      {meterTitle + meterRow + "HTTP/1.1 200 OK\nServer: a\n\n{\"error\": 1" + meterRow + "\n2}", "http", []string{"/error: 12"}},
 		"only an error":          {"curl: (6) Could not resolve host: shop\n", "http", []string{"curl: (6) Could not resolve host: shop"}},
 		"a download":             {"fetching\n" + meterTitle + meterRow + "\nunpacking\n", "logs", nil},

@@ -18,6 +18,7 @@ const (
 )
 
 func TestResults(t *testing.T) {
+	dots := strings.Repeat(".", 5000)
 	var rows strings.Builder
 	for row := range 400 {
 		fmt.Fprintf(&rows, "    cart_test.go:9: row %d is fine\n", row)
@@ -35,6 +36,29 @@ func TestResults(t *testing.T) {
 		},
 		"a benchmark with -v": {
 			runPay + payOK + "BenchmarkAdd\n    cart_test.go:5: no fixture\n--- FAIL: BenchmarkAdd\nFAIL\nexit status 1\n" + cartDies, "1 1, 0 errors", "no fixture",
+		},
+		"a benchmark that fails late, with -v": {
+			runPay + payOK + "BenchmarkAdd\n    cart_test.go:5: no fixture\n--- FAIL: BenchmarkAdd-2\nFAIL\nexit status 1\n" + cartDies, "1 1, 0 errors", "no fixture",
+		},
+		"a benchmark that fails late": {
+			"BenchmarkAdd-2  \t--- FAIL: BenchmarkAdd-2\n    cart_test.go:5: no fixture\nFAIL\nexit status 1\n" + cartDies, "0 1, 0 errors", "no fixture",
+		},
+		"an exit within the last subtest": {
+			runPay + "=== RUN   TestPay/a\n=== RUN   TestPay/a/x\n=== RUN   TestPay/b\ncannot open config\n" + cartDies, "0 2, 0 errors", "FAILED (1):\n- TestPay/b",
+		},
+		"an exit within a parallel subtest": {
+			runPay + "=== RUN   TestPay/a\n=== PAUSE TestPay/a\n=== RUN   TestPay/b\n=== CONT  TestPay/a\ncannot open config\n" + cartDies, "0 3, 0 errors", "- TestPay/a",
+		},
+		"a first result behind much output": {dots + "--- FAIL: TestAdd (0.00s)\n    cart_test.go:4: no\nFAIL\n" + cartDies, "0 1, 0 errors", "TestAdd"},
+		"a message behind much output":      {runPay + dots + "    cart_test.go:4: no tax\n--- FAIL: TestPay (0.00s)\nFAIL\n" + cartDies, "0 1, 0 errors", "no tax"},
+		"a start behind output":             {runPay + payOK + "setup... " + addFails + "FAIL\n" + cartDies, "1 1, 0 errors", "\n    cart_test.go:4: total is wrong"},
+		"a verdict behind output":           {"--- FAIL: TestAdd (0.00s)\ndoneFAIL\n" + cartDies, "0 1, 0 errors", "TestAdd"},
+		"a timeout behind output": {
+			"waitingpanic: test timed out after 2s\n\trunning tests:\n\t\tTestPay (2s)\n\ngoroutine 7 [sleep]:\ntesting.tRunner(0x1)\n" + cartDies, "0 1, 0 errors", "- TestPay",
+		},
+		"a fuzzer's finding": {
+			"--- FAIL: FuzzAdd (0.01s)\n    --- FAIL: FuzzAdd (0.00s)\n        cart_test.go:3: too big\n    \n    Failing input written to testdata/fuzz/FuzzAdd/5b\nFAIL\n" + cartDies,
+			"0 1, 0 errors", "testdata/fuzz/FuzzAdd/5b",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

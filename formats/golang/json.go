@@ -108,7 +108,7 @@ func (s *jsonSuite) output(line *pipeline.Line, event event) {
 	}
 	text, whole := strings.CutSuffix(event.output(), "\n")
 	if s.partial != "" {
-		text, s.partial = pipeline.Clip(s.partial+text, 2*pipeline.MaxText), ""
+		text, s.partial = endsOf(s.partial+text), ""
 	}
 	if name, how, ok := parsePackage(text); ok && event.test == "" && name == s.name {
 		s.summary, s.how = text, how
@@ -120,6 +120,14 @@ func (s *jsonSuite) output(line *pipeline.Line, event event) {
 		s.partial, s.printer = text, owner
 		owner.record.Cover(line)
 	}
+}
+
+// endsOf drops the middle of a long line, whose end may be a message.
+func endsOf(text string) string {
+	if len(text) <= 2*pipeline.MaxText {
+		return text
+	}
+	return pipeline.Clip(text, pipeline.MaxText) + strings.ToValidUTF8(text[len(text)-pipeline.MaxText:], "")
 }
 
 // owner returns the test that output is for. Before Go 1.20, that may be one

@@ -18,7 +18,7 @@ type result struct {
 
 // parseResult also finds a result behind output that lacked its line end.
 func parseResult(text string) (r result, ok bool) {
-	if !strings.HasSuffix(text, "s)") && !strings.HasPrefix(text, "--- FAIL: Benchmark") {
+	if !strings.HasSuffix(text, "s)") && !isFailedBenchmark(text) {
 		return r, false
 	}
 	// A name has no spaces, so the line is read from its end.
@@ -36,7 +36,29 @@ func parseResult(text string) (r result, ok bool) {
 	return r, r.level != pipeline.Unrated
 }
 
+// isFailedBenchmark knows a result without a time, which may follow the benchmark's name.
+func isFailedBenchmark(text string) bool {
+	const result = "--- FAIL: Benchmark"
+	return strings.HasPrefix(text, result) || strings.HasPrefix(text, "Benchmark") && strings.Contains(text, result)
+}
+
 func isInWord(c byte) bool { return c != ' ' }
+
+// cutGluedMessage splits a test's message off output that lacked its line end.
+func cutGluedMessage(text string) (printed, message string) {
+	if scan.Indent(text) > 0 {
+		return text, ""
+	}
+	head, _, found := strings.Cut(text, "_test.go:")
+	lead, _, isIndented := scan.CutLast(head, "    ")
+	if !found || !isIndented {
+		return text, ""
+	}
+	if _, rest, ok := scan.Place(scan.Unindent(text[len(lead):])); !ok || !strings.HasPrefix(rest, ": ") {
+		return text, ""
+	}
+	return lead, text[len(lead):]
+}
 
 func levelOf(status string) pipeline.Level {
 	switch status {

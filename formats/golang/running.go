@@ -46,6 +46,16 @@ func (r *running) start(name string) *test {
 	return r.newest
 }
 
+// adopt links a test that has just started to its parent, if it has one.
+func (r *running) adopt(child *test) {
+	for name, ok := parentOf(child.record.Text); ok; name, ok = parentOf(name) {
+		if child.parent = r.find(name); child.parent != nil {
+			child.parent.newestChild = child
+			return
+		}
+	}
+}
+
 func (r *running) stop(done *test) {
 	if done == r.newest {
 		r.newest = nil

@@ -13,44 +13,6 @@ import (
 // maxHeld is how many failures wait for a parent's result or a panic.
 const maxHeld = 10_000
 
-// A test is one test, or what a package printed outside of any.
-type test struct {
-	record     pipeline.Record
-	transcript *transcript
-	// failedChild says that a subtest has failed.
-	failedChild bool
-}
-
-// body returns the record's body. Most tests pass in silence and need none.
-func (t *test) body() *pipeline.Body {
-	if t.record.Body == nil {
-		t.record.Body = &pipeline.Body{}
-	}
-	return t.record.Body
-}
-
-func (t *test) print(text string, number int) {
-	if t.transcript == nil {
-		t.transcript = &transcript{}
-	}
-	t.transcript.add(&t.body().Detail, text, number)
-}
-
-func (t *test) spoke() bool { return t.transcript != nil && t.transcript.spoke }
-
-// absorb takes over what other printed, as a message of its own.
-func (t *test) absorb(other *test) {
-	if other == nil {
-		return
-	}
-	t.body()
-	t.record.Absorb(&other.record)
-	if t.transcript == nil {
-		t.transcript = &transcript{}
-	}
-	t.transcript.spoke = t.transcript.spoke || other.spoke()
-}
-
 // A suite follows the tests of one package, for both formats.
 type suite struct {
 	out *formats.Output
@@ -72,15 +34,6 @@ func newSuite(out *formats.Output, name string) *suite {
 	return &suite{out: out, name: strings.Clone(name)}
 }
 
-// test returns the running test of that name, and starts it if need be.
-func (s *suite) test(name string) *test {
-	found := s.running.find(name)
-	if found == nil {
-		found = s.running.start(name)
-	}
-	return found
-}
-
 func (s *suite) outside() *test {
 	if s.loose == nil {
 		s.loose = &test{}
@@ -90,6 +43,10 @@ func (s *suite) outside() *test {
 
 // print adds a line of output to owner, unless it is part of a crash.
 func (s *suite) print(owner *test, line *pipeline.Line, text string) {
+	if at := strings.Index(text, timeoutTitle); at > 0 && scan.Indent(text) == 0 && s.crash == nil {
+		owner.print(text[:at], line.Number)
+		text = text[at:]
+	}
 	switch {
 	case s.crash == nil && isCrash(text):
 		s.crash = newCrash(text, owner)
@@ -113,6 +70,12 @@ func (s *suite) dismissCrash() {
 
 // finish records a test's result, and returns the test.
 func (s *suite) finish(name string, level pipeline.Level, elapsed string, line *pipeline.Line) *test {
+	// A benchmark that fails after its first round has the number of cores added.
+	if strings.HasPrefix(name, "Benchmark") && s.running.find(name) == nil {
+		if base, cores, _ := scan.CutLast(name, "-"); scan.All(cores, scan.IsDigit) && s.running.find(base) != nil {
+			name = base
+		}
+	}
 	done := s.test(name)
 	s.running.stop(done)
 	done.record.Level = level
@@ -210,6 +173,9 @@ func (s *suite) blame(name string, how outcome, line *pipeline.Line) {
 		s.crash, explained = nil, true
 	}
 	for _, hung := range s.unfinished() {
+		if hung.hasReturned() && hung.record.Level != pipeline.Fail && !hung.complained() {
+			continue // Its result is lost, but it is not what stopped the run.
+		}
 		explained = true
 		hung.record.Level, hung.body().Note = pipeline.Fail, "did not finish"
 		s.hold(hung)

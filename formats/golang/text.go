@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/pith/pith/formats"
@@ -14,55 +13,6 @@ const (
 	// maxStrangers is how many other lines after a package end the stretch.
 	maxStrangers = 20
 )
-
-var testText = &formats.Format{
-	Name:   "gotest",
-	Title:  "go test output",
-	Family: pipeline.Tests,
-	About:  "go test, plain and -v: subtests, parallel tests, panics, races, timeouts, build errors",
-	Signs: append(formats.Prefixes("=== RUN ", "--- PASS: ", "--- SKIP: ", "ok ", "FAIL\t", "FAIL ", "? ", "# ", "panic: ", raceRuler),
-		formats.Sign{Contains: "--- FAIL: "}),
-	Opens: opensText,
-	New: func(out *formats.Output) formats.Parser {
-		return &textParser{out: out, build: build{out: out}}
-	},
-}
-
-func opensText(line *pipeline.Line, ahead iter.Seq[string]) bool {
-	text := line.Text
-	switch {
-	case scan.Indent(text) > 0:
-		return false
-	case strings.HasPrefix(text, "# "):
-		return !strings.Contains(strings.TrimSuffix(text[len("# "):], "]"), "  ") && precedes(ahead, "[build failed]", "[setup failed]")
-	case strings.HasPrefix(text, "panic: "):
-		return strings.HasPrefix(text, "panic: test timed out") || precedes(ahead, "testing.tRunner", "_testmain.go")
-	case text == raceRuler:
-		for next := range ahead {
-			return next == raceTitle && precedes(ahead, "testing.tRunner", "race detected during")
-		}
-	}
-	_, isResult := parseResult(text)
-	_, _, isPackage := parsePackage(text)
-	return isResult || isPackage || strings.HasPrefix(text, "=== RUN ")
-}
-
-// precedes reports whether a line ahead holds one of the parts. It gives up at
-// a second heading in a row, as in Markdown or a commented script.
-func precedes(ahead iter.Seq[string], parts ...string) bool {
-	headings := 0
-	for next := range ahead {
-		if scan.Contains(next, parts...) {
-			return true
-		}
-		if headings++; !strings.HasPrefix(next, "# ") || strings.HasPrefix(next, "# [") {
-			headings = 0
-		} else if headings > 1 {
-			break
-		}
-	}
-	return false
-}
 
 type textParser struct {
 	out *formats.Output
@@ -98,7 +48,7 @@ func (p *textParser) Read(line *pipeline.Line) formats.Verdict {
 	case isPackage:
 		p.endPackage(name, how, line)
 		return formats.Take
-	case p.marker(line) || p.result(line):
+	case p.result(line) || p.marker(line):
 		p.endBuild()
 		return formats.Take
 	case text == "PASS" || text == "FAIL":
@@ -148,7 +98,9 @@ func (p *textParser) begin() *suite {
 func (p *textParser) marker(line *pipeline.Line) bool {
 	rest, ok := strings.CutPrefix(line.Text, "=== ")
 	if !ok {
-		return false
+		if rest, ok = p.gluedRun(line.Text); !ok {
+			return false
+		}
 	}
 	verb := rest[:scan.Skip(rest, 0, isInWord)]
 	switch verb {
@@ -162,12 +114,28 @@ func (p *textParser) marker(line *pipeline.Line) bool {
 	name := scan.Unindent(rest[len(verb):])
 	name = name[:scan.Skip(name, 0, isInWord)]
 	if p.current = name; suite.running.find(name) != nil || verb == "RUN" && suite.running.hasRoom() {
-		suite.test(name).record.Cover(line)
+		marked := suite.test(name)
+		marked.record.Cover(line)
+		if marked.paused = marked.paused || verb == "PAUSE"; verb == "RUN" {
+			suite.running.adopt(marked)
+		}
 	}
 	if verb == "PAUSE" {
 		p.current = ""
 	}
 	return true
+}
+
+// gluedRun finds a test's start behind output that lacked its line end. Within
+// a test, only its own subtests count.
+func (p *textParser) gluedRun(text string) (marker string, ok bool) {
+	const run = "=== RUN   "
+	word := scan.SkipBack(text, len(text), isInWord)
+	name := text[word:]
+	if !strings.HasSuffix(text[:word], run) || scan.Indent(text) > 0 || p.current != "" && topLevel(name) != topLevel(p.current) {
+		return "", false
+	}
+	return text[word-len("RUN   "):], true
 }
 
 func (p *textParser) result(line *pipeline.Line) bool {
@@ -196,6 +164,8 @@ func (p *textParser) expects(result result, text string) bool {
 	switch {
 	case p.suite != nil && p.suite.running.find(result.name) != nil:
 		return true
+	case strings.HasPrefix(result.name, "Benchmark") && strings.HasPrefix(p.current, "Benchmark"):
+		return true
 	case result.indent == 0:
 		return p.current == result.name || p.current == "" && (!result.glued || scan.Indent(text) == 0)
 	}
@@ -206,7 +176,7 @@ func (p *textParser) betweenPackages(line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	_, _, isPlaced := scan.Place(strings.TrimPrefix(text, "vet: "))
 	switch {
-	case isCrash(text) || text == raceRuler:
+	case isCrash(text) || text == raceRuler || strings.Contains(text, timeoutTitle):
 		p.endBuild()
 		p.begin()
 		return p.output(line)
@@ -245,10 +215,13 @@ func (p *textParser) output(line *pipeline.Line) formats.Verdict {
 		return formats.Pass
 	case p.current != "":
 		owner = suite.test(p.current)
-	case len(p.reported) > 0 && (depth > 0 || strings.HasPrefix(p.reported[0].record.Text, "Example")):
+	case len(p.reported) > 0 && (depth > 0 || text == "" || strings.HasPrefix(p.reported[0].record.Text, "Example")):
 		owner = p.reported[max(min(depth, len(p.reported))-1, 0)]
 	default:
 		owner, p.reported = suite.outside(), nil
+		if p.verdict == "" { // The verdict may stand behind a test's last output.
+			suite.finished = suite.failed && strings.HasSuffix(text, "FAIL")
+		}
 	}
 	if owner.record.Level != pipeline.Pass && owner.record.Level != pipeline.Skip {
 		suite.print(owner, line, text)

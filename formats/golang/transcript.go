@@ -71,8 +71,10 @@ func (t *transcript) weighPrint(text string) pipeline.Weight {
 	case t.example || isCrash(text) || text == raceTitle:
 		t.spoke = true
 		return pipeline.Cause
-	case scan.IsRuler(text) || strings.HasPrefix(text, "[signal "):
+	case scan.IsRuler(text) || scan.HasPrefix(text, "[signal ", "fuzz: elapsed: ", "    --- FAIL: Fuzz", "    To re-run:"):
 		return pipeline.Noise
+	case scan.HasPrefix(text, "    Failing input written to ", "    go test -run="):
+		return pipeline.Clue
 	case strings.Contains(text, " by goroutine ") || strings.Contains(text, " by main goroutine"), scan.Alarm(text) > pipeline.Uneasy:
 		return pipeline.Clue
 	}
@@ -93,7 +95,7 @@ func (t *transcript) stress(detail *pipeline.Detail) {
 	}
 }
 
-const raceTitle = "WARNING: DATA RACE"
+const raceTitle, timeoutTitle = "WARNING: DATA RACE", "panic: test timed out after "
 
 func isCrash(text string) bool {
 	return scan.HasPrefix(text, "panic: ", "fatal error: ", "SIGSEGV: ", "SIGABRT: ", "SIGQUIT: ")

@@ -119,6 +119,12 @@ func TestSearches(t *testing.T) {
 	t.Run("no numbers", func(t *testing.T) {
 		expect(t, lines(3, "src/a#.py-try:\nsrc/a#.py:    raise Error\n--")+"Makefile:error:\n", "grep", 0, "4 matches in 4 files", "src/a1.py (1 match)\n  - try:\n  raise Error\n")
 	})
+	t.Run("no numbers, but in the names", func(t *testing.T) {
+		expect(t, lines(5, "src/a-#-b.txt-at 10:20\nsrc/a-#-b.txt:found\nsrc/a-#-b.txt-b:3:c\n--"), "grep", 0, "5 matches in 5 files", "src/a-1-b.txt (1 match)")
+	})
+	t.Run("statistics", func(t *testing.T) {
+		expect(t, lines(5, "a.go:#:x")+"\n5 matches\n5 matched lines\n1 files contained matches\n9 files searched\n0.007138 seconds\n", "grep", 0, "5 matches in 1 file")
+	})
 	t.Run("one file", func(t *testing.T) {
 		expect(t, lines(900, "#:\tlog.Error(err)"), "grep", 0, "900 matches\n", "more matches")
 	})

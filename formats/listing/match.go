@@ -58,11 +58,21 @@ type hitReader struct {
 	// path is that of the last match or heading.
 	path string
 	// matches counts those read, and columns those that have one.
-	matches, columns int
-	afterBlank       bool
+	matches, columns         int
+	afterBlank, inStatistics bool
+}
+
+// isStatistic knows the lines with which rg --stats ends.
+func isStatistic(text string) bool {
+	figure, unit, _ := strings.Cut(text, " ")
+	return scan.IsDigit(scan.At(figure, 0)) && !strings.ContainsAny(figure, ":-") &&
+		scan.HasPrefix(unit, "matches", "matched lines", "files contained", "files searched", "bytes printed", "bytes searched", "seconds")
 }
 
 func (r *hitReader) read(text string) hit {
+	if r.inStatistics = (r.inStatistics || r.afterBlank) && isStatistic(text); r.inStatistics {
+		return hit{kind: divider}
+	}
 	found := r.parse(text)
 	r.afterBlank = text == ""
 	if found.kind != match {
@@ -102,10 +112,12 @@ func (r *hitReader) parse(text string) hit {
 
 func layoutOf(text string) layout {
 	var r hitReader
-	switch {
-	case r.parseNumbered(text).kind != noHit:
+	switch with, without := r.parseNumbered(text), r.parseUnnumbered(text); {
+	case with.kind == context && outline.Extension(with.path) == "" && scan.IsFile(without.path):
+		return unnumbered // The number is part of the name: a-13-b.txt.
+	case with.kind != noHit:
 		return numbered
-	case r.parseUnnumbered(text).kind != noHit:
+	case without.kind != noHit:
 		return unnumbered
 	case r.parseHeaded(text).kind != noHit:
 		return headed

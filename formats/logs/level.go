@@ -245,6 +245,9 @@ func endsInProse(text string) bool {
 
 // labelLevel reads the compiler's style, "error:", from the text around a colon.
 func labelLevel(before, after string) pipeline.Level {
+	if isFatalLabel(before, after) {
+		return pipeline.Error
+	}
 	before = withoutCode(before)
 	start := scan.SkipBack(before, len(before), scan.IsLetter)
 	word, lead := before[start:], before[:start]
@@ -264,6 +267,13 @@ func labelLevel(before, after string) pipeline.Level {
 		return level
 	}
 	return pipeline.Unrated
+}
+
+// isFatalLabel knows the errors that have no level word: curl's "curl: (22) …",
+// and make's "Makefile:3: *** missing separator.  Stop."
+func isFatalLabel(before, after string) bool {
+	return scan.At(after, 1) == '(' && strings.HasSuffix(before, "curl") && scan.IsDigit(scan.At(after, 2)) ||
+		scan.At(after, 1) == '*' && strings.HasSuffix(after, " Stop.")
 }
 
 // withoutCode removes the code from "error[E0308]" and "error TS2322".

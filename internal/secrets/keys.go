@@ -26,6 +26,24 @@ func OpensKey(text string) bool {
 	return ok && strings.Contains(rest, "PRIVATE KEY") && !strings.Contains(rest, "-----END ")
 }
 
+// IsHeadlessKey reports whether text starts with a private key's material. A
+// diff without context shows that, and not the line above.
+func IsHeadlessKey(text string) bool {
+	const maxMark, lengthField = len("<   "), len("MIIEv")
+	if len(text) < maxMark+fullLine {
+		return false
+	}
+	text = text[scan.Skip(text[:maxMark], 0, func(c byte) bool { return c < '0' || c == '<' || c == '>' }):]
+	switch text[0] {
+	case 'M': // The DER of RSA and PKCS #8, of elliptic curves, and of Ed25519.
+		return strings.HasPrefix(text, "MII") && scan.HasPrefix(text[lengthField+1:], "IBADANBgkq", "IBAAK") ||
+			scan.HasPrefix(text, "MHcCAQEE", "MIGkAgEBBD", "MIHcAgEBBE", "MIGHAgEAMB", "MIG2AgEAMB", "MIHuAgEAMB", "MC4CAQAwBQYDK2V")
+	case 'b':
+		return strings.HasPrefix(text, "b3BlbnNzaC1rZXktdjE") // openssh-key-v1
+	}
+	return false
+}
+
 // A Key masks the lines of a private key, which only their position gives away.
 // The zero value is outside of any key.
 type Key struct {

@@ -83,6 +83,7 @@ var rules = []rule{
 	newRule("-u |--user", `((?:-u +|--user[ =])["']?[^\s:"'$]+:)[^\s"']*[^\s"'\d][^\s"']*`).fromWordStart(),
 	newRule("mysql|mariadb", `((?:mysql|mariadb)[\w-]* (?:[^\s;|&]+ ){0,12}?-p)\S+`).atWordStart(),
 	newRule(`token"`, `(?i)(token"\s*:\s*")`+word+`{16,}`).atWordStart(),
+	newRule(`"auth"|_auth`, `((?:"auth"\s*:\s*"|_auth ?= ?"?))[A-Za-z0-9+/]{11,}=*`),
 	newRule("token=|sig=|signature=", `(?i)(\w+=)`+word+`{16,}`).atWordStart(),
 	newRule("ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|glrt-|gldt-|glcbt-|glptt-|xox|akia|asia|sk-|sk_|rk_|aiza|ya29.|npm_|pypi-|hf_|dckr_pat_|sg.|hvs.|eyj",
 		`()(?:gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|gl(?:pat|rt|dt|cbt|ptt)-[\w.-]{16,}|xox[abeprs]-[\w-]{10,}|`+

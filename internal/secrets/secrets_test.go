@@ -19,6 +19,7 @@ func TestMask(t *testing.T) {
 		`{"Authorization":[]string{"Basic ***"}}`, "[('Authorization', 'Basic ***')]", "Authorization: Api-Token ***", `https:\/\/ci:***@host\/x`,
 		"https://ci@example.test:***@host/x", "dial app:***@tcp(db:3306)/shop", "password: ***", "{Password:*** Port:1}", "{'password': '***'}",
 		"aws_secret_access_key = ***", "deploy --password *** -v", "deploy --api-key ***", "mvn -Dsonar.token=***", "curl -u bob:*** host", "mysql -u bob -p*** shop",
+		`{"auths": {"r.test": {"auth": "***"}}}`, "//r.test/:_auth=***",
 		`"-----BEGIN PRIVATE KEY-----***-----END PRIVATE KEY-----"`,
 	} {
 		if got := secrets.Mask(strings.Replace(want, secrets.Masked, made, 1)); got != want {

@@ -1,0 +1,70 @@
+package golang
+
+import (
+	"slices"
+
+	"github.com/pith/pith/pipeline"
+)
+
+// A test is one test, or what a package printed outside of any.
+type test struct {
+	record     pipeline.Record
+	transcript *transcript
+	// failedChild says that a subtest has failed.
+	failedChild bool
+	// With -v, a subtest's result waits for its parent's. Unless it has paused,
+	// it has returned once that has a newer child.
+	parent, newestChild *test
+	paused              bool
+}
+
+func (t *test) hasReturned() bool {
+	return t.parent != nil && (!t.paused && t.parent.newestChild != t || t.parent.hasReturned())
+}
+
+// complained reports whether a message of the test speaks of a failure.
+func (t *test) complained() bool {
+	return t.spoke() && slices.ContainsFunc(t.body().Detail.Quotes, func(quote pipeline.Quote) bool { return quote.Weight == pipeline.Cause })
+}
+
+// body returns the record's body. Most tests pass in silence and need none.
+func (t *test) body() *pipeline.Body {
+	if t.record.Body == nil {
+		t.record.Body = &pipeline.Body{}
+	}
+	return t.record.Body
+}
+
+func (t *test) spoke() bool { return t.transcript != nil && t.transcript.spoke }
+
+// absorb takes over what other printed, as a message of its own.
+func (t *test) absorb(other *test) {
+	if other == nil {
+		return
+	}
+	t.body()
+	t.record.Absorb(&other.record)
+	if t.transcript == nil {
+		t.transcript = &transcript{}
+	}
+	t.transcript.spoke = t.transcript.spoke || other.spoke()
+}
+
+// test returns the running test of that name, and starts it if need be.
+func (s *suite) test(name string) *test {
+	found := s.running.find(name)
+	if found == nil {
+		found = s.running.start(name)
+	}
+	return found
+}
+
+func (t *test) print(text string, number int) {
+	if t.transcript == nil {
+		t.transcript = &transcript{}
+	}
+	printed, message := cutGluedMessage(text)
+	if t.transcript.add(&t.body().Detail, printed, number); message != "" {
+		t.transcript.add(&t.body().Detail, message, number)
+	}
+}
