@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,10 +12,20 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-// Declare adds a flag for each option but the store's place, so that the command
-// line, the HTTP service and the MCP server share names, help and parsing. A
-// service must not let a request set share-originals.
-func (o *Options) Declare(flags *flag.FlagSet) {
+// Declare adds a flag for each option but the store's place and those named, so
+// that the command line, the HTTP service and the MCP server share names, help
+// and parsing. A service must not let a request set share-originals.
+func (o *Options) Declare(flags *flag.FlagSet, except ...string) {
+	var all flag.FlagSet
+	o.declareAll(&all)
+	all.VisitAll(func(f *flag.Flag) {
+		if !slices.Contains(except, f.Name) {
+			flags.Var(f.Value, f.Name, f.Usage)
+		}
+	})
+}
+
+func (o *Options) declareAll(flags *flag.FlagSet) {
 	o.Excerpt = DefaultExcerpt()
 	flags.Func("budget", "at most `N` bytes of report (default 4096, at least 512)", func(text string) (err error) {
 		// Zero would mean the default; as a budget it is just too small.
@@ -22,7 +33,7 @@ func (o *Options) Declare(flags *flag.FlagSet) {
 		o.Budget = max(o.Budget, 1)
 		return err
 	})
-	flags.StringVar(&o.Format, "format", formats.Auto, "read the input as `NAME`: a format, or test-output, build or logs")
+	flags.StringVar(&o.Format, "format", formats.Auto, "read the input as `NAME`: auto, a format, or test-output, build, content or logs")
 	flags.Func("preserve", "the `LIST` that is always shown or referenced (default errors,failures,warnings)", o.setPreserve)
 	flags.Func("keep", "also keep lines that match `REGEX`; repeatable", func(source string) error {
 		o.Keep = append(o.Keep, source)

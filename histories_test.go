@@ -103,3 +103,12 @@ func TestAHistoryGivesNoReferenceToAPrunedOriginal(t *testing.T) {
 		t.Errorf("%s was pruned and %s was not, but the history is %s (%v)", pruned, kept, text, err)
 	}
 }
+
+func TestTheOneLineReportPointsToWhatWasKept(t *testing.T) {
+	options := pith.Options{Store: t.TempDir(), Key: "shop"}
+	formattest.Reduce(t, failingTests("TestA"), options)
+	options.Keep = []string{"^--- FAIL"}
+	if report := formattest.Reduce(t, failingTests("TestA"), options); !strings.HasSuffix(report.Text, "; 1 line matched --keep [ref "+report.Ref+":keep]\n") {
+		t.Errorf("the report is:\n%s", report.Text)
+	}
+}

@@ -236,27 +236,25 @@ func (j *job) reportView(summary *pipeline.Summary, budget int) *sinks.Page {
 }
 
 func (j *job) compileKeep() error {
-	sources, flags := j.Keep, ""
+	sources, compile := j.Keep, pattern.Compile
 	if j.View == ViewExcerpt {
 		// The place that rustc prints under a message.
 		j.keep = append(j.keep, func(text string) (bool, error) { return strings.HasPrefix(scan.Unindent(text), "--> "), nil })
-		if sources, flags = slices.Concat(sources, j.Excerpt.Keep), "(?i)"; j.Excerpt.Keep == nil {
+		if sources, compile = slices.Concat(sources, j.Excerpt.Keep), pattern.CompileAnyCase; j.Excerpt.Keep == nil {
 			sources = append(sources, "error|warning|failed|panic|fatal")
 		}
 	}
 	for _, source := range sources {
-		if err := j.addPattern(flags + source); err != nil {
+		compiled, err := compile(source)
+		if err != nil {
 			return err
 		}
+		j.addPattern(compiled)
 	}
 	return nil
 }
 
-func (j *job) addPattern(source string) error {
-	compiled, err := pattern.Compile(source)
-	if err != nil {
-		return err
-	}
+func (j *job) addPattern(compiled *pattern.Pattern) {
 	j.keep = append(j.keep, func(text string) (bool, error) {
 		matched, err := compiled.Match(text)
 		if err != nil && j.ownsCommand {
@@ -265,5 +263,4 @@ func (j *job) addPattern(source string) error {
 		}
 		return matched, err
 	})
-	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/pith/pith/cli/action"
+	"github.com/pith/pith/cli/internal/action"
 )
 
 // actionCommand turns the inputs into flags itself, so that a mistake in them

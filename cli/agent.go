@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/cli/agents"
+	"github.com/pith/pith/cli/internal/agents"
 	"github.com/pith/pith/internal/secrets"
 )
 

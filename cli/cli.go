@@ -49,6 +49,8 @@ func commands() []*command {
 type call struct {
 	stdin, stdout, stderr *os.File
 	flags                 *flag.FlagSet
+	// args are the command's arguments as they were given.
+	args []string
 	// json says that results and errors go to standard output as JSON.
 	json bool
 	// status is the exit status of a call that succeeds.
@@ -87,7 +89,7 @@ func (c *call) dispatch(ctx context.Context, args []string) error {
 		return c.run(ctx, reduceCommand, nil)
 	}
 	switch first := args[0]; {
-	case slices.Contains([]string{"help", "-h", "-help", "--help"}, first):
+	case first == "help" || isHelpFlag(first):
 		return c.help(args[1:])
 	case first == "-version" || first == "--version":
 		return c.run(ctx, versionCommand, nil)
@@ -130,6 +132,7 @@ func (c *call) run(ctx context.Context, cmd *command, args []string) error {
 		c.json = c.flags.Lookup("json") != nil && wantsJSON(cmd.name, args)
 		return usageErrorf("%s; see `pith help %s`", strings.TrimPrefix(err.Error(), "error parsing commandline arguments: "), cmd.name)
 	}
+	c.args = args
 	if err := c.applySettings(cmd); err != nil {
 		return &pith.UsageError{Err: err}
 	}
@@ -170,7 +173,7 @@ func wantsJSON(command string, args []string) bool {
 		args = args[:end]
 	}
 	line := " " + strings.Join(args, " ") + " "
-	return scan.Contains(line, " -json ", " --json ") || command == execCommand.name && scan.Contains(line, "-format json ", "-format=json ")
+	return scan.Contains(line, " -json ", " --json ") || command == "exec" && scan.Contains(line, "-format json ", "-format=json ")
 }
 
 // fail reports an error, and returns the exit status for it.

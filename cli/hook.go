@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pith/pith/cli/agents"
+	"github.com/pith/pith/cli/internal/agents"
 )
 
 // hookCommand must never fail: to an agent, status 2 means "block the result".

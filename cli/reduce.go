@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/sinks"
@@ -28,13 +26,8 @@ var reduceCommand = &command{
 
 // declareOptions adds the flags of a reduction, but for those named.
 func (c *call) declareOptions(except ...string) *pith.Options {
-	options, all := &pith.Options{}, flag.NewFlagSet("", flag.ContinueOnError)
-	options.Declare(all)
-	all.VisitAll(func(f *flag.Flag) {
-		if !slices.Contains(except, f.Name) {
-			c.flags.Var(f.Value, f.Name, f.Usage)
-		}
-	})
+	options := &pith.Options{}
+	options.Declare(c.flags, except...)
 	c.declareStore(&options.Store)
 	c.declareJSON()
 	return options

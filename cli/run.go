@@ -45,8 +45,9 @@ var execCommand = &command{
 		wrapped := c.declareWrapped()
 		c.flags.Lookup("format").Usage += "; json means -json"
 		return func(ctx context.Context, args []string) error {
-			if options.Format == "json" || options.Format == "text" {
-				c.json, options.Format = c.json || options.Format == "json", ""
+			// In a variable or a file, json names the input's format.
+			if asJSON := options.Format == "json" && wantsJSON("exec", c.args); asJSON || options.Format == "text" {
+				c.json, options.Format = c.json || asJSON, ""
 			}
 			if len(args) != 1 || strings.TrimSpace(args[0]) == "" {
 				return usageErrorf(`exec takes one shell line in quotes, as in: pith exec "go build ./..."`)

@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"flag"
 	"log/slog"
-	"math"
 	"os"
 	"os/signal"
 	"syscall"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/pith/pith/mcp"
 	"github.com/pith/pith/server"
@@ -28,14 +24,8 @@ var mcpCommand = &command{
   pith mcp -budget 8000 -timeout 30m    flags set what a call leaves out`,
 	tuned: true,
 	declare: func(c *call) func(context.Context, []string) error {
-		var (
-			config  mcp.Config
-			options flag.FlagSet
-		)
-		config.Options.Declare(&options)
-		for _, name := range []string{"budget", "format", "preserve", "keep", "full", "warnings", "no-store", "no-history", "no-redact", "share-originals", "branch", "base"} {
-			c.flags.Var(options.Lookup(name).Value, name, options.Lookup(name).Usage)
-		}
+		var config mcp.Config
+		config.Options.Declare(c.flags, "exit", "key", "view", "head", "tail", "collapse-threshold")
 		c.declareStore(&config.Options.Store)
 		c.flags.DurationVar(&config.Timeout, "timeout", 0, "stop a command after `TIME` (default 10m)")
 		return func(ctx context.Context, args []string) error {
@@ -102,12 +92,11 @@ func (c *call) declareService() *server.Config {
 }
 
 func setLimit(limit *int64) func(string) error {
-	return func(text string) error {
-		size, err := humanize.ParseBytes(text)
-		if *limit = int64(min(size, math.MaxInt64)); err != nil || size == 0 {
-			return errors.New("not a size such as 500MB")
+	return func(text string) (err error) {
+		if *limit, err = parseSize(text); err == nil && *limit == 0 {
+			return errors.New("not a size above 0")
 		}
-		return nil
+		return err
 	}
 }
 

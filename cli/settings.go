@@ -73,7 +73,7 @@ func (c *call) applySettings(cmd *command) error {
 	}
 	if dir, err := os.UserConfigDir(); err == nil {
 		if path := filepath.Join(dir, "pith", "config.toml"); isFile(path) {
-			files = append(files, settingsFile{path: path})
+			files = append(files, settingsFile{path: path, onlyStore: !cmd.tuned})
 		}
 	}
 	set := map[string]bool{"store": os.Getenv("PITH_STORE") != ""}
@@ -89,7 +89,7 @@ func (c *call) applySettings(cmd *command) error {
 				if c.excerptKeep == nil {
 					c.excerptKeep = values[key]
 				}
-			case !set[name] && c.flags.Lookup(name) != nil && (cmd.tuned || name == "store"):
+			case !set[name] && c.flags.Lookup(name) != nil:
 				if err := setAll(c.flags, name, values[key]); err != nil {
 					return fmt.Errorf("%s: %s: %w", file.path, key, err)
 				}
@@ -124,6 +124,8 @@ func nearestSettings() string {
 type settingsFile struct {
 	path   string
 	shared bool
+	// onlyStore is for a command that no other setting concerns.
+	onlyStore bool
 }
 
 // read returns the file's values by key, as flags take them, and checked.
@@ -149,6 +151,7 @@ func (f settingsFile) read() (map[string][]string, error) {
 			table["exec."+key] = value
 		}
 	}
+	maps.DeleteFunc(table, func(key string, _ any) bool { return f.onlyStore && key != "store" })
 	values := map[string][]string{}
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		if values[key], err = f.check(key, table[key]); err != nil {

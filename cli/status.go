@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/internal/terminal"
-	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/stages"
 )
 
@@ -138,11 +138,7 @@ func (s *status) line(elapsed time.Duration) string {
 	if s.total > 0 {
 		size += " of " + words.Size(s.total)
 	}
-	text := words.Join(", ", elapsed.Truncate(time.Second).String(), words.Count(progress.Lines, "line")+" ("+size+")", words.IfAny(progress.Failed, "failed"))
-	if progress.Errors > 0 {
-		text += ", " + words.Count(progress.Errors, "error")
-	}
-	return text
+	return words.Join(", ", elapsed.Truncate(time.Second).String(), words.Count(progress.Lines, "line")+" ("+size+")", progress.Troubles())
 }
 
 func (s *status) beat(elapsed time.Duration) {

@@ -14,8 +14,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/internal/store"
-	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/sinks"
 )
 
@@ -80,6 +80,9 @@ func (c *call) listHistories(ctx context.Context, store, branch string) error {
 	for _, fault := range list.Unreadable {
 		c.say("warning: " + fault)
 	}
+	if branch != "" && len(list.Histories) == 0 {
+		return c.print(fmt.Sprintf("no histories on the branch %q\n", branch))
+	}
 	return c.print(list.Text())
 }
 
@@ -113,12 +116,9 @@ var pruneCommand = &command{
 			limits.Older, err = parseAge(text)
 			return err
 		})
-		c.flags.Func("max-size", "then the oldest, until the rest fit in `SIZE` (default 500MB)", func(text string) error {
-			size, err := humanize.ParseBytes(text)
-			if limits.MaxSize = int64(min(size, math.MaxInt64)); err != nil {
-				return errors.New("not a size such as 500MB")
-			}
-			return nil
+		c.flags.Func("max-size", "then the oldest, until the rest fit in `SIZE` (default 500MB)", func(text string) (err error) {
+			limits.MaxSize, err = parseSize(text)
+			return err
 		})
 		return func(ctx context.Context, args []string) error {
 			if err := c.atMost(0, args); err != nil {
@@ -176,4 +176,12 @@ func (c *call) prune(ctx context.Context, store string, limits pith.PruneLimits)
 		text += "; unused histories removed: " + words.Number(pruned.Histories)
 	}
 	return c.print(text + "\n")
+}
+
+func parseSize(text string) (int64, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil {
+		return 0, errors.New("not a size such as 500MB")
+	}
+	return int64(min(size, math.MaxInt64)), nil
 }

@@ -22,6 +22,9 @@ type Output struct {
 	named pipeline.TestCounts
 	// namesPasses says that a pass was emitted.
 	namesPasses bool
+	// test is the record of EmitTest, and scope the body that such records share.
+	test  pipeline.Record
+	scope *pipeline.Body
 }
 
 // NewOutput opens a stretch of tool in a lane. Send must copy the record.
@@ -50,12 +53,20 @@ func (o *Output) EmitLine(line *pipeline.Line, role pipeline.Role, level pipelin
 	o.Emit(&record)
 }
 
-// EmitTest emits a test whose result is one line and needs no detail.
+// EmitTest emits a test whose result is one line and needs no detail. Those
+// that do not fail are most of a run, so it allocates nothing for them.
 func (o *Output) EmitTest(line *pipeline.Line, level pipeline.Level, scope, name string) {
-	record := pipeline.NewRecord(pipeline.Test, level, name)
-	record.Scope = scope
-	record.Cover(line)
-	o.Emit(record)
+	o.test = pipeline.Record{Role: pipeline.Test, Level: level, Text: pipeline.Clip(name, pipeline.MaxText)}
+	if level == pipeline.Fail {
+		o.test.Body = &pipeline.Body{Scope: scope}
+	}
+	if o.test.Cover(line); scope != "" && o.test.Body == nil {
+		if o.scope == nil || o.scope.Scope != scope {
+			o.scope = &pipeline.Body{Scope: pipeline.Copy(scope)}
+		}
+		o.test.Body = o.scope
+	}
+	o.Emit(&o.test)
 }
 
 // End says that the runner is done with a scope. Emit its tests first.

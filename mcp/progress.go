@@ -9,7 +9,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/stages"
 )
 
@@ -37,7 +36,7 @@ func (c *call) reportProgress(ctx context.Context, options *pith.Options) (stop 
 				return
 			case <-ticks:
 				// A client that has gone ends the call anyway.
-				_ = c.request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: soFar(latest.Load())})
+				_ = c.request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: count, Message: latest.Load().String()})
 			}
 		}
 	})
@@ -45,12 +44,4 @@ func (c *call) reportProgress(ctx context.Context, options *pith.Options) (stop 
 		cancel()
 		notifying.Wait() // None may follow the answer.
 	}
-}
-
-func soFar(progress *stages.Progress) string {
-	text := words.Join(", ", words.Count(progress.Lines, "line"), words.IfAny(progress.Failed, "failed"))
-	if progress.Errors > 0 {
-		text += ", " + words.Count(progress.Errors, "error")
-	}
-	return text
 }

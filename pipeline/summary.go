@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -225,6 +226,14 @@ type LineRange struct{ First, Last int }
 
 // Holds reports whether the line with the given number is in the range.
 func (r LineRange) Holds(line int) bool { return r.First <= line && line <= r.Last }
+
+// Selector returns what a reference calls the lines: "L10" or "L10-40".
+func (r LineRange) Selector() string {
+	if r.First == r.Last {
+		return "L" + strconv.Itoa(r.First)
+	}
+	return "L" + strconv.Itoa(r.First) + "-" + strconv.Itoa(r.Last)
+}
 
 // A Step is a step of a CI job.
 type Step struct {

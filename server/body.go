@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pith/pith/internal/words"
+	"github.com/pith/pith/formats/words"
 )
 
 var errClosed = errors.New("the request is over")

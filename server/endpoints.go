@@ -28,13 +28,8 @@ var openAPI string
 
 // reduceFlags declares the parameters of /reduce. Where originals go is not a request's to say.
 func reduceFlags(options *pith.Options, asJSON *bool) *flag.FlagSet {
-	all, flags := &flag.FlagSet{}, &flag.FlagSet{}
-	options.Declare(all)
-	all.VisitAll(func(f *flag.Flag) {
-		if f.Name != "share-originals" {
-			flags.Var(f.Value, f.Name, f.Usage)
-		}
-	})
+	flags := &flag.FlagSet{}
+	options.Declare(flags, "share-originals")
 	flags.BoolVar(asJSON, "json", *asJSON, "")
 	return flags
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/pith/pith/internal/words"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -83,7 +83,7 @@ func (e *excerpt) folded() *Page {
 	}
 	e.offerFailures(passage)
 	lines := passage.node("", func(lines pipeline.LineRange, ref pipeline.Referrer) string {
-		return "... [" + words.Join(", ", countLines(lines)+" omitted", ref(linesSelector(lines))) + "]"
+		return "... [" + words.Join(", ", countLines(lines)+" omitted", ref(lines.Selector())) + "]"
 	})
 	lines.WithChildren = false
 	page := e.page(lines)

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
-	"github.com/pith/pith/internal/words"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -55,7 +55,7 @@ func verdict(summary *pipeline.Summary) string {
 	}
 	switch {
 	case counts.Failed > 0:
-		tally = words.Number(counts.Failed) + " of " + words.Count(counts.Failed+counts.Passed, "test")
+		tally = words.Number(counts.Failed) + " of " + words.Count(counts.Failed+counts.Passed+counts.Skipped, "test")
 	case counts.Passed > 0 && !summary.Failed():
 		tally = words.Count(counts.Passed, "test")
 	case counts.Errors > 0:

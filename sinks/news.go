@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pith/pith/internal/words"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -180,7 +180,7 @@ func (l *layout) oneLine() string {
 	selector := pipeline.Fail
 	switch {
 	case len(tests)+len(errors) == 0:
-		return text + words.Join(", ", words.IfAny(l.Counts.Passed, "passed"), "no failures")
+		return text + words.Join(", ", words.IfAny(l.Counts.Passed, "passed"), "no failures") + l.matchCount()
 	case len(errors) == 0:
 		same = words.Count(len(tests), "failure")
 	case len(tests) == 0:
@@ -192,8 +192,22 @@ func (l *layout) oneLine() string {
 		status = "; " + exitStatus(l.Summary)
 	}
 	text += "the same " + same
-	end := referrerOf(l.Summary).Bracketed(selector.String()) + status
+	end := referrerOf(l.Summary).Bracketed(selector.String()) + status + l.matchCount()
 	return text + listNames(slices.Concat(tests, errors), min(oneLineNames, l.budget-len(text)-len(end)-len("\n"))) + end
+}
+
+// matchCount is what the one line says of the keep patterns, which history does not compare.
+func (l *layout) matchCount() string {
+	lines := 0
+	for _, group := range l.Groups {
+		if group.Level == pipeline.Keep {
+			lines += group.Count
+		}
+	}
+	if lines == 0 {
+		return ""
+	}
+	return "; " + words.Count(lines, "line") + " matched --keep" + referrerOf(l.Summary).Bracketed(pipeline.Keep.String())
 }
 
 // listNames writes ": a, b and 5 more" in at most limit bytes.

@@ -3,10 +3,9 @@ package sinks
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/pith/pith/internal/words"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -58,13 +57,6 @@ func (p *passage) node(title string, marker func(lines pipeline.LineRange, ref p
 	return node
 }
 
-func linesSelector(lines pipeline.LineRange) string {
-	if lines.First == lines.Last {
-		return "L" + strconv.Itoa(lines.First)
-	}
-	return "L" + strconv.Itoa(lines.First) + "-" + strconv.Itoa(lines.Last)
-}
-
 func countLines(lines pipeline.LineRange) string {
 	return words.Count(lines.Last-lines.First+1, "line")
 }
@@ -80,10 +72,10 @@ func (p *passage) titled(title string) *pipeline.Node {
 		case gap.Last-gap.First < longGap:
 			return "  " + pipeline.Ellipsis
 		}
-		return "  " + pipeline.Ellipsis + " " + linesSelector(gap)
+		return "  " + pipeline.Ellipsis + " " + gap.Selector()
 	})
 	node.Refer = func(text string, ref pipeline.Referrer) string {
-		return text + ref.Bracketed(linesSelector(p.lines)) + ":"
+		return text + ref.Bracketed(p.lines.Selector()) + ":"
 	}
 	return node
 }

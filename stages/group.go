@@ -50,12 +50,6 @@ type GroupOptions struct {
 	Progress func(Progress)
 }
 
-// Progress is how far a reduction has come.
-type Progress struct {
-	Bytes                 int64
-	Lines, Failed, Errors int
-}
-
 // Group returns the stage that folds records with one fingerprint into one
 // group, and emits a summary at the end. It copies and masks what a report may
 // show, and releases each batch.

@@ -187,7 +187,7 @@ func (p *ctestParser) settle(line *pipeline.Line, r result) {
 		if p.named.Count(r.level); r.reason == "Not Run (Disabled)" {
 			p.disabled++
 		}
-		emitResult(p.out, line, r.level, r.name)
+		p.out.EmitTest(line, r.level, "", r.name)
 	}
 }
 

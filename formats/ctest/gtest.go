@@ -111,9 +111,9 @@ func (p *gtestParser) readMark(line *pipeline.Line, mark, rest string) {
 	name := caseName(rest)
 	switch mark {
 	case markOK:
-		emitResult(p.out, line, pipeline.Pass, name)
+		p.out.EmitTest(line, pipeline.Pass, "", name)
 	case markSkipped:
-		emitResult(p.out, line, pipeline.Skip, name)
+		p.out.EmitTest(line, pipeline.Skip, "", name)
 	case markFailed:
 		p.fail(line, name)
 	default:

@@ -3,7 +3,6 @@ package ctest
 import (
 	"strings"
 
-	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
@@ -15,13 +14,6 @@ type result struct {
 	level        pipeline.Level
 	// counted says that the line has "2/6". A test that is repeated has that once.
 	counted bool
-}
-
-// emitResult emits a test that has neither scope nor detail, and so needs no body.
-func emitResult(out *formats.Output, line *pipeline.Line, level pipeline.Level, name string) {
-	record := pipeline.Record{Role: pipeline.Test, Level: level, Text: name}
-	record.Cover(line)
-	out.Emit(&record)
 }
 
 // parseStart reads "    Start 2: area".

@@ -86,7 +86,7 @@ func (b *body) node(last int) *pipeline.Node {
 		if gap.To < len(b.quotes) {
 			lines.Last = b.quotes[gap.To-1].Line
 		}
-		return pipeline.Ellipsis + " more of the body" + gap.Ref.Bracketed(selectorOf(lines))
+		return pipeline.Ellipsis + " more of the body" + gap.Ref.Bracketed(lines.Selector())
 	}
 	return node
 }

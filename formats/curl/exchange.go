@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/jsondoc"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -128,10 +128,6 @@ func addHeader(head *pipeline.Node, text string, rank int) {
 	}
 }
 
-func selectorOf(lines pipeline.LineRange) string {
-	return fmt.Sprintf("L%d-%d", lines.First, lines.Last)
-}
-
 // outline returns the heads and the start of a body of text. The reference of
 // its first line is the whole exchange.
 func (e *exchange) outline() pipeline.Outline {
@@ -141,7 +137,7 @@ func (e *exchange) outline() pipeline.Outline {
 			continue
 		}
 		if head.Rank, head.OneGap = rankStatus, true; len(root.Children) == 0 {
-			head.Selector = selectorOf(e.lines)
+			head.Selector = e.lines.Selector()
 		}
 		head.Gap = func(gap pipeline.Gap) string {
 			if gap.Count == head.Items {
@@ -211,9 +207,9 @@ func (t *tally) close(out *formats.Output) {
 	}
 	var counts []string
 	for _, code := range slices.Sorted(maps.Keys(t.codes)) {
-		counts = append(counts, cmp.Or(strings.TrimPrefix(fmt.Sprint(code), "0"), "no response")+" x"+humanize.Comma(int64(t.codes[code])))
+		counts = append(counts, cmp.Or(strings.TrimPrefix(fmt.Sprint(code), "0"), "no response")+" x"+words.Number(t.codes[code]))
 	}
 	text := pipeline.Clip(pipeline.Ellipsis+" more responses: "+strings.Join(counts, ", "), maxHeaderText)
 	// Rank 0 puts it before the exchanges, which must not crowd it out.
-	out.Outline(pipeline.Outline{Root: &pipeline.Node{Text: text, Selector: selectorOf(t.lines)}})
+	out.Outline(pipeline.Outline{Root: &pipeline.Node{Text: text, Selector: t.lines.Selector()}})
 }

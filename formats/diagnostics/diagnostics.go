@@ -44,7 +44,7 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	case isShell:
 		_, ok := cutShellFinding(lineAhead(ahead, 2))
 		return ok
-	case isGoHeading(text), strings.HasPrefix(text, pylintModule):
+	case IsGoHeading(text), strings.HasPrefix(text, pylintModule):
 		next := lineAhead(ahead, 1)
 		return isStart(next) || strings.HasPrefix(next, "# [") && isStart(lineAhead(ahead, 2))
 	case strings.HasPrefix(text, ninjaFailed):
@@ -79,9 +79,9 @@ func isStart(text string) bool {
 	return ok
 }
 
-// isGoHeading reads "# package", "# [package]" and "# package [package.test]",
+// IsGoHeading reads "# package", "# [package]" and "# package [package.test]",
 // which go prints above a package's errors.
-func isGoHeading(text string) bool {
+func IsGoHeading(text string) bool {
 	name, ok := strings.CutPrefix(text, "# ")
 	name, _, _ = strings.Cut(name, " [")
 	return ok && !strings.Contains(name, " ")
@@ -115,7 +115,7 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 		p.failed.Cover(line)
 	case (first && !isStart(text) || p.head.style == ruff && p.record != nil) && mayBeRuffHead(text):
 		p.begin(line, text, head{level: pipeline.Error, message: text, style: ruff})
-	case first && isGoHeading(text), strings.HasPrefix(text, "# [") && isGoHeading(text), strings.HasPrefix(text, pylintModule):
+	case first && IsGoHeading(text), strings.HasPrefix(text, "# [") && IsGoHeading(text), strings.HasPrefix(text, pylintModule):
 		p.Flush()
 	case p.Reader.Read(line, text, pipeline.Unrated):
 	case line.Blank():

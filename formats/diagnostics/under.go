@@ -148,7 +148,7 @@ func (r *Reader) mayBeSource(text string) bool {
 	case python:
 		quotes = r.quoted || r.isWrapped() || scan.HasPrefix(text, "import ", "from ", "def ", "class ")
 	}
-	return quotes && (scan.IsLetter(text[0]) || strings.IndexByte(`#}{@/_"*)`, text[0]) >= 0) && !isGoHeading(text) && !logs.IsWrapUp(text)
+	return quotes && (scan.IsLetter(text[0]) || strings.IndexByte(`#}{@/_"*)`, text[0]) >= 0) && !IsGoHeading(text) && !logs.IsWrapUp(text)
 }
 
 // release settles a held line that no caret has followed: an explanation if it

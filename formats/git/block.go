@@ -5,7 +5,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/pith/pith/formats/listing/outline"
+	"github.com/pith/pith/formats/internal/outline"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )

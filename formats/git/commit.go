@@ -4,8 +4,9 @@ import (
 	"mime"
 	"strings"
 
-	"github.com/pith/pith/formats/listing/outline"
+	"github.com/pith/pith/formats/internal/outline"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -75,7 +76,7 @@ func (c *commit) readField(text string) bool {
 
 func (c *commit) continueSubject(text string) {
 	if c.isKept {
-		c.subject = pipeline.Copy(outline.Join(" ", c.subject, scan.Unindent(text)))
+		c.subject = pipeline.Copy(words.Join(" ", c.subject, scan.Unindent(text)))
 	}
 }
 

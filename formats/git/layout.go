@@ -5,7 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pith/pith/formats/listing/outline"
+	"github.com/pith/pith/formats/internal/outline"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -90,14 +91,14 @@ func (l *layout) addOverview(commit *pipeline.Node, budget int) {
 func (l *layout) headline() string {
 	var commits, files string
 	if l.commit.hash != "" {
-		commits = outline.Count(l.commitCount, "commit")
+		commits = words.Count(l.commitCount, "commit")
 	}
 	if l.commitCount > 1 && l.totals.files > 0 {
-		files = outline.Count(l.totals.files, "file change")
+		files = words.Count(l.totals.files, "file change")
 	} else if l.totals.files > 0 {
-		files = outline.Count(l.totals.files, "file")
+		files = words.Count(l.totals.files, "file")
 	}
-	return outline.Join(", ", commits, files, l.totals.signed())
+	return words.Join(", ", commits, files, l.totals.signed())
 }
 
 // signed writes "+3 -1".
@@ -116,7 +117,7 @@ func (l *layout) commitGap(gap pipeline.Gap) string {
 	if gap.To < len(l.commits) {
 		lines.Last = l.commits[gap.To].lines.First - 1
 	}
-	return outline.More("", gap.Count, "commit") + gap.Ref.Bracketed(outline.Selector(lines))
+	return outline.More("", gap.Count, "commit") + gap.Ref.Bracketed(lines.Selector())
 }
 
 func (l *layout) commitNode(c *commit, nth int) *pipeline.Node {
@@ -124,12 +125,12 @@ func (l *layout) commitNode(c *commit, nth int) *pipeline.Node {
 	if c.hash != "" {
 		var files string
 		if l.commitCount > 1 && c.files > 0 {
-			files = outline.Join(" ", outline.Count(c.files, "file"), c.signed())
+			files = words.Join(" ", words.Count(c.files, "file"), c.signed())
 		}
-		subject := pipeline.Clip(outline.Join(" ", c.refs, decodeWords(c.subject)), outline.Width)
-		node = &pipeline.Node{Text: outline.Join(" ", "commit", c.hash, subject) + pipeline.Parenthesize(c.author, c.date, files)}
+		subject := pipeline.Clip(words.Join(" ", c.refs, decodeWords(c.subject)), outline.Width)
+		node = &pipeline.Node{Text: words.Join(" ", "commit", c.hash, subject) + pipeline.Parenthesize(c.author, c.date, files)}
 		if c.files+c.messageLines > 0 {
-			node.Selector = outline.Selector(c.lines)
+			node.Selector = c.lines.Selector()
 		}
 		l.subjects.Add(node, float64(nth), 0)
 	}
@@ -140,7 +141,7 @@ func (l *layout) commitNode(c *commit, nth int) *pipeline.Node {
 	files := outline.Sample(c.files, "", "file")
 	if c.hash == "" {
 		files.Gap = func(gap pipeline.Gap) string {
-			return outline.More("", gap.Count, "file") + gap.Ref.Bracketed(outline.Selector(c.lines))
+			return outline.More("", gap.Count, "file") + gap.Ref.Bracketed(c.lines.Selector())
 		}
 	}
 	for _, file := range c.entries {
@@ -161,7 +162,7 @@ func (l *layout) addEntry(files *pipeline.Node, entry *file, c *commit, nth int)
 	for _, file := range members {
 		node := outline.Append(files, l.fileNode(file, nth), 1)
 		if c.form == noSummary && file.tally != (tally{}) {
-			node.Selector = outline.Selector(file.lines)
+			node.Selector = file.lines.Selector()
 		}
 		l.names.Add(node, float64(nth), 0)
 		l.fileNodes = append(l.fileNodes, node)
@@ -170,8 +171,8 @@ func (l *layout) addEntry(files *pipeline.Node, entry *file, c *commit, nth int)
 
 func (l *layout) runNode(r *run, nth int) *pipeline.Node {
 	node := outline.Sample(r.files, "  ", "file")
-	node.Text = outline.Count(r.files, "file") + " " + r.signed() + " (" + sameAs(r.like) + ")"
-	node.WithChildren, node.Selector = false, outline.Selector(r.lines)
+	node.Text = words.Count(r.files, "file") + " " + r.signed() + " (" + sameAs(r.like) + ")"
+	node.WithChildren, node.Selector = false, r.lines.Selector()
 	items := make([]outline.Item, len(r.members))
 	for i, file := range r.members {
 		if items[i] = (outline.Item{Text: file.path, Count: 1}); r.like == nil {
@@ -194,7 +195,7 @@ func (f *file) briefly() string {
 	if f.settle(); f.action+f.note+f.aside == "" {
 		return f.signed()
 	}
-	return outline.Join(" ", f.signed(), strings.TrimPrefix(pipeline.Parenthesize(f.action, f.note, f.aside), " "))
+	return words.Join(" ", f.signed(), strings.TrimPrefix(pipeline.Parenthesize(f.action, f.note, f.aside), " "))
 }
 
 func (l *layout) fileNode(f *file, nth int) *pipeline.Node {
@@ -202,20 +203,20 @@ func (l *layout) fileNode(f *file, nth int) *pipeline.Node {
 	if f.onlyRepeats() {
 		notes = append(notes, sameAs(f.like))
 	} else if f.repeats > 0 && f.like != f {
-		notes = append(notes, outline.Count(f.repeats, "repeated change"))
+		notes = append(notes, words.Count(f.repeats, "repeated change"))
 	}
 	if f.conflicts > 0 {
-		notes = append(notes, outline.Count(f.conflicts, "conflict"))
+		notes = append(notes, words.Count(f.conflicts, "conflict"))
 	}
 	if f.trailingSpace > 0 {
-		notes = append(notes, "trailing whitespace in "+outline.Count(f.trailingSpace, "line"))
+		notes = append(notes, "trailing whitespace in "+words.Count(f.trailingSpace, "line"))
 	}
 	if f.isCutShort {
 		notes = append(notes, "cut off")
 	}
 	node := outline.Sample(f.distinct, "", "change")
-	name := pipeline.Clip(outline.Join(" -> ", f.oldPath, cmp.Or(f.path, unnamed)), 2*outline.Width)
-	node.Text, node.WithChildren = outline.Join(" ", name, f.signed())+pipeline.Parenthesize(notes...), false
+	name := pipeline.Clip(words.Join(" -> ", f.oldPath, cmp.Or(f.path, unnamed)), 2*outline.Width)
+	node.Text, node.WithChildren = words.Join(" ", name, f.signed())+pipeline.Parenthesize(notes...), false
 	if f.aside != "" {
 		return node
 	}
@@ -235,12 +236,12 @@ func (l *layout) blockNode(b *block, delay int) *pipeline.Node {
 	var spacing, places string
 	score := b.depth + delay
 	if b.places > 1 {
-		places, score = "same change in "+outline.Count(b.places, "place"), b.depth/b.places+delay
+		places, score = "same change in "+words.Count(b.places, "place"), b.depth/b.places+delay
 	}
 	if b.isSpacing {
 		spacing, score = "white space only", score+spacingDelay
 	}
-	heading := outline.Join(" ", "@@ line "+strconv.Itoa(max(b.line, 1)), b.section) + pipeline.Parenthesize(spacing, places)
+	heading := words.Join(" ", "@@ line "+strconv.Itoa(max(b.line, 1)), b.section) + pipeline.Parenthesize(spacing, places)
 	node := &pipeline.Node{Text: heading, WithChildren: true, Items: b.count, Gap: b.gap}
 	if len(b.Quotes) == 0 {
 		return node

@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/listing/outline"
+	"github.com/pith/pith/formats/internal/outline"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -204,7 +205,7 @@ func (p *statusParser) Close() {
 		counts[group.area] += count
 		// Each group has a queue, so a thousand untracked files crowd out no other.
 		var names outline.Queue
-		text := outline.Join(", ", group.area.String(), group.action) + " (" + outline.Number(count) + ")"
+		text := words.Join(", ", group.area.String(), group.action) + " (" + words.Number(count) + ")"
 		title := outline.Title(text, group.lines, group.tree.Node(&names))
 		title.WithChildren, title.Rank, nodes = false, 1, append(nodes, title)
 		names.Rank(p.out.Budget, 2, [...]int{unmerged: 20, staged: 200, unstaged: 200, untracked: 400, ignored: 660}[group.area])
@@ -212,7 +213,7 @@ func (p *statusParser) Close() {
 	var parts []string
 	for a, count := range counts {
 		if count > 0 {
-			parts = append(parts, outline.Number(count)+" "+area(a).String())
+			parts = append(parts, words.Number(count)+" "+area(a).String())
 		}
 	}
 	outline.Emit(p.out, strings.Join(parts, ", "), nodes...)

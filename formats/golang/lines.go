@@ -99,10 +99,3 @@ func parsePackage(text string) (name string, how outcome, ok bool) {
 	}
 	return name, passed, timed || strings.HasPrefix(rest, "(cached)")
 }
-
-// isBuildHeading reads "# package" and "# package [package.test]".
-func isBuildHeading(text string) bool {
-	name, ok := strings.CutPrefix(text, "# ")
-	name, _, _ = strings.Cut(name, " [")
-	return ok && !strings.Contains(name, " ")
-}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/diagnostics"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
@@ -180,7 +181,7 @@ func (p *textParser) betweenPackages(line *pipeline.Line) formats.Verdict {
 		p.endBuild()
 		p.begin()
 		return p.output(line)
-	case isBuildHeading(text), p.inBuild && (isPlaced || scan.Indent(text) > 0 || p.build.pending == nil):
+	case diagnostics.IsGoHeading(text), p.inBuild && (isPlaced || scan.Indent(text) > 0 || p.build.pending == nil):
 		p.inBuild = true
 		p.build.add(line, text)
 		return formats.Take

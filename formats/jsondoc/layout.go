@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/pith/pith/formats/jsondoc/jsonscan"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -98,7 +99,7 @@ func more(hidden, all int, noun string) string {
 	if noun = english.PluralWord(hidden, noun, ""); hidden < all {
 		noun = "more " + noun
 	}
-	return humanize.Comma(int64(hidden)) + " " + noun
+	return words.Number(hidden) + " " + noun
 }
 
 func (l layout) children(node *pipeline.Node, t tree, place pointer, indent string, inError bool) {

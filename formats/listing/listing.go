@@ -10,7 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/listing/outline"
+	"github.com/pith/pith/formats/internal/outline"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -92,15 +93,15 @@ func (p *listingParser) Close() {
 		p.tree.Sum, p.tree.Unit = byteSize, "B"
 	}
 	count, sums := p.tree.Count()
-	headline := outline.Count(count, "entry")
+	headline := words.Count(count, "entry")
 	switch p.reader.style {
 	case longList:
-		headline = outline.Count(count-p.dirs, "file") + ", " + outline.Count(p.dirs, "directory")
+		headline = words.Count(count-p.dirs, "file") + ", " + words.Count(p.dirs, "directory")
 		fallthrough
 	case drawnTree:
-		headline = outline.Join(", ", cmp.Or(p.reader.closing, headline), byteSize(sums))
+		headline = words.Join(", ", cmp.Or(p.reader.closing, headline), byteSize(sums))
 	case diskUsage:
-		headline = outline.Join(", ", headline, p.usage.String(p.reader.closing))
+		headline = words.Join(", ", headline, p.usage.String(p.reader.closing))
 	}
 	var largest []string
 	for _, entry := range p.largest {

@@ -3,7 +3,7 @@ package listing
 import (
 	"strings"
 
-	"github.com/pith/pith/formats/listing/outline"
+	"github.com/pith/pith/formats/internal/outline"
 	"github.com/pith/pith/formats/scan"
 )
 

@@ -3,7 +3,8 @@ package listing
 import (
 	"strings"
 
-	"github.com/pith/pith/formats/listing/outline"
+	"github.com/pith/pith/formats/internal/outline"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -11,9 +12,9 @@ import (
 // if there is room, and otherwise by directory.
 func (p *searchParser) Close() {
 	p.finishFile()
-	headline := outline.Count(p.matches, "match")
+	headline := words.Count(p.matches, "match")
 	if len(p.files) != 1 || p.files[0].path != "" {
-		headline += " in " + outline.Count(p.fileCount, "file")
+		headline += " in " + words.Count(p.fileCount, "file")
 	}
 	var names, quotes outline.Queue
 	files := outline.Sample(p.fileCount, "", "file")
@@ -33,7 +34,7 @@ func (p *searchParser) Close() {
 		}
 	}
 	var overview outline.Queue
-	p.tree.Sum = func(sums outline.Sums) string { return outline.Count(int(sums[0]), "match") }
+	p.tree.Sum = func(sums outline.Sums) string { return words.Count(int(sums[0]), "match") }
 	byDirectory := outline.Title("FILES", p.lines, p.tree.Node(&overview))
 	overview.Rank(budget, 1, 600)
 	quotes.Rank(budget, 1, 600)
@@ -54,11 +55,11 @@ func (f *searchedFile) node(quotes *outline.Queue) *pipeline.Node {
 	case f.matches == 0:
 		return &pipeline.Node{Text: path + " (binary file matches)"}
 	case f.lines.First == f.lines.Last && len(f.Quotes) == 1:
-		return outline.Line(outline.Join(":", path, strings.TrimPrefix(f.Quotes[0].Text, ":")))
+		return outline.Line(words.Join(":", path, strings.TrimPrefix(f.Quotes[0].Text, ":")))
 	}
 	node := outline.Sample(f.matches, "  ", "match")
 	if node.WithChildren = false; path != "" {
-		node.Text, node.Selector, node.Gap = path+" ("+outline.Count(f.matches, "match")+")", outline.Selector(f.lines), nil
+		node.Text, node.Selector, node.Gap = path+" ("+words.Count(f.matches, "match")+")", f.lines.Selector(), nil
 	}
 	for _, quote := range f.Quotes {
 		row := outline.Append(node, outline.Line("  "+strings.TrimPrefix(quote.Text, ": ")), min(quote.Index, 1))

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/listing/outline"
+	"github.com/pith/pith/formats/internal/outline"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )

@@ -16,7 +16,7 @@ var Format = &formats.Format{
 	Name:   "logs",
 	Title:  "log",
 	Family: pipeline.Logs,
-	About:  "Any other text: levels, JSON lines, logfmt, and Go, Java, Node, Python and Rust traces",
+	About:  "Any other text: levels, JSON lines, logfmt, and Go, Java, .NET, Node, Python, Ruby and Rust traces",
 }
 
 const (

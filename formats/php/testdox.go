@@ -15,7 +15,6 @@ const maxHeld = 20_000
 type testdox struct {
 	class  string
 	failed []*block
-	passes scan.Results
 	// current is the failure whose message is being read.
 	current *block
 	// spaced says that the line before was blank, and repeating that the failures are listed again.
@@ -41,7 +40,7 @@ func (d *testdox) read(out *formats.Output, line *pipeline.Line) bool {
 	switch d.used, d.current = true, nil; {
 	case d.repeating:
 	case level != pipeline.Fail:
-		out.Emit(d.passes.Record(line, level, d.class, name))
+		out.EmitTest(line, level, d.class, name)
 	case len(d.failed) < maxHeld:
 		d.current = newItem(level, name, line)
 		d.current.record.Scope, d.failed = d.class, append(d.failed, d.current)

@@ -17,7 +17,6 @@ const maxRunning = 256
 type testRun struct {
 	// running are the tests that -v has named but given no status yet.
 	running []*pipeline.Record
-	passes  scan.Results
 	// marks counts the results, in case pytest never does.
 	marks                   pipeline.TestCounts
 	verbose, parallel, done bool
@@ -176,7 +175,7 @@ func (t *testRun) finish(s *session, id string, result status, line *pipeline.Li
 		return
 	}
 	if started == nil {
-		s.out.Emit(t.passes.Record(line, result.level, "", id))
+		s.out.EmitTest(line, result.level, "", id)
 		return
 	}
 	started.Level = result.level

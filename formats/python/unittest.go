@@ -118,7 +118,6 @@ type unitRun struct {
 	out *formats.Output
 	// running is the test that -v has named but given no status yet.
 	running *pipeline.Record
-	passes  scan.Results
 	// failed are the failures in order, and told those of them that have a trace.
 	failed []*pipeline.Record
 	byName map[string]*pipeline.Record
@@ -142,7 +141,7 @@ func (r *unitRun) Read(line *pipeline.Line) formats.Verdict {
 	r.ruled = text == thickRuler
 	if name, ok := strings.CutSuffix(text, " ... ok"); ok && r.current == nil && !r.counted && isTestName(name) {
 		r.running = nil
-		r.out.Emit(r.passes.Record(line, pipeline.Pass, "", name))
+		r.out.EmitTest(line, pipeline.Pass, "", name)
 		return formats.Take
 	}
 	if count, ok := ranCount(text); ok {

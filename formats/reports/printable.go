@@ -14,7 +14,7 @@ var escapes = [...]string{"\x1b[", "#x1B[", "&amp#27;[", "&#27;[", `\u001b[`, "\
 func printable(text string) string {
 	if strings.IndexByte(text, '[') >= 0 {
 		for _, escape := range escapes {
-			text = withoutColour(text, escape)
+			text = scan.WithoutColour(text, escape)
 		}
 	}
 	if scan.Skip(text, 0, func(c byte) bool { return c >= ' ' }) == len(text) {
@@ -29,19 +29,4 @@ func printable(text string) string {
 		}
 		return r
 	}, text)
-}
-
-func withoutColour(text, escape string) string {
-	if !strings.Contains(text, escape) {
-		return text
-	}
-	parts := strings.Split(text, escape)
-	for i := 1; i < len(parts); i++ {
-		if rest, ok := strings.CutPrefix(strings.TrimLeft(parts[i], "0123456789;"), "m"); ok {
-			parts[i] = rest
-		} else {
-			parts[i] = escape + parts[i]
-		}
-	}
-	return strings.Join(parts, "")
 }

@@ -162,7 +162,7 @@ func (b *build) readJSON(line *pipeline.Line) {
 	} else if !strings.HasPrefix(message, rustcJSON+"diagnostic") {
 		return
 	}
-	first, rest, _ := strings.Cut(withoutColour(gjson.Get(message, "rendered").Str), "\n")
+	first, rest, _ := strings.Cut(scan.WithoutColour(gjson.Get(message, "rendered").Str, "\x1b["), "\n")
 	head, ok := parseHeading(first)
 	if !ok {
 		// A line too long to be read whole may have lost its text.
@@ -180,21 +180,6 @@ func (b *build) readJSON(line *pipeline.Line) {
 		b.pending.add(row, 0)
 	}
 	b.flush()
-}
-
-func withoutColour(text string) string {
-	if strings.IndexByte(text, '\x1b') < 0 {
-		return text
-	}
-	var plain strings.Builder
-	for found := true; found; {
-		var before string
-		if before, text, found = strings.Cut(text, "\x1b["); found {
-			_, text, _ = strings.Cut(text, "m")
-		}
-		plain.WriteString(before)
-	}
-	return plain.String()
 }
 
 func (b *build) flush() {

@@ -2,7 +2,6 @@ package rust
 
 import (
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -33,8 +32,7 @@ type roster struct {
 	out   *formats.Output
 	tests map[testKey]*test
 	// order may also hold tests that have since passed.
-	order  []*test
-	passes scan.Results
+	order []*test
 }
 
 // find returns the test with a name, and adds it if need be. Past maxHeld, it
@@ -81,7 +79,7 @@ func (r *roster) result(scope, name string, level pipeline.Level, line *pipeline
 		known.Cover(line)
 		r.out.Emit(known.Record)
 	} else {
-		r.out.Emit(r.passes.Record(line, level, scope, name))
+		r.out.EmitTest(line, level, scope, name)
 	}
 	return nil
 }

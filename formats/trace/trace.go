@@ -59,7 +59,7 @@ func (f *Folder) Add(detail *pipeline.Detail, quote pipeline.Quote) {
 	case IsGoroutine(text):
 		f.goroutine, f.frames = pipeline.Quote{Text: strings.Clone(quote.Text), Line: quote.Line, Weight: pipeline.Context}, 0
 		return
-	case function != "" && IsGoFile(text):
+	case function != "" && isGoFile(text):
 		f.goFrame(detail, quote, function)
 		return
 	case IsGoFunction(text) || isRustFunction(text):

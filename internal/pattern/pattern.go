@@ -39,8 +39,13 @@ type Pattern struct {
 }
 
 // Compile returns the pattern for source, or an error that says what is wrong.
-func Compile(source string) (*Pattern, error) {
-	translated, err := translate(source)
+func Compile(source string) (*Pattern, error) { return compile(source, "") }
+
+// CompileAnyCase is [Compile] for a pattern that ignores case.
+func CompileAnyCase(source string) (*Pattern, error) { return compile(source, "(?i)") }
+
+func compile(source, flags string) (*Pattern, error) {
+	translated, err := translate(flags + source)
 	if err != nil {
 		return nil, fmt.Errorf("bad pattern %q: %w", source, err)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/js/runner"
+	"github.com/pith/pith/formats/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
@@ -93,7 +93,7 @@ type parser struct {
 	file                    string
 	failed, broken, verbose bool
 	path                    runner.Path
-	quiet                   runner.Quiet
+	names                   runner.Names
 
 	block   block
 	printed runner.Printed
@@ -246,12 +246,12 @@ func (p *parser) listed(line *pipeline.Line, indent int) bool {
 	p.path.Leave(depth)
 	switch mark {
 	case "✓", "√":
-		p.quiet.Emit(p.out, line, pipeline.Pass, p.file, &p.path, title)
+		p.out.EmitTest(line, pipeline.Pass, p.file, p.names.Of(&p.path, title))
 	case "✕", "×":
 		p.held.Mark(runner.NewFailure(line, p.file, p.path.Name(title)).Record)
 	case "○", "✎":
 		title, _ = scan.CutPrefix(title, "skipped ", "todo ")
-		p.quiet.Emit(p.out, line, pipeline.Skip, p.file, &p.path, title)
+		p.out.EmitTest(line, pipeline.Skip, p.file, p.names.Of(&p.path, title))
 	default:
 		p.path.Enter(depth, line.Text[indent:], separator)
 		return true

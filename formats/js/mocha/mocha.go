@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/js/runner"
+	"github.com/pith/pith/formats/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/js/runner"
+	"github.com/pith/pith/formats/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
@@ -99,7 +99,7 @@ type tree struct {
 	// Otherwise passes are only counted.
 	whole bool
 	path  runner.Path
-	quiet runner.Quiet
+	names runner.Names
 	seen  pipeline.TestCounts
 	// failed stand in for the explanations, should those never come.
 	failed []*pipeline.Record
@@ -123,7 +123,7 @@ func (t *tree) read(out *formats.Output, line *pipeline.Line) formats.Verdict {
 	case level == pipeline.Pass, level == pipeline.Skip && !t.afterOutput:
 		if t.seen.Count(level); t.whole {
 			t.path.Leave(depth)
-			t.quiet.Emit(out, line, level, "", &t.path, withoutTime(title))
+			out.EmitTest(line, level, "", t.names.Of(&t.path, withoutTime(title)))
 		}
 	case level == pipeline.Fail && t.isNextFailure(text[indent:]):
 		t.path.Leave(depth)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/js/runner"
+	"github.com/pith/pith/formats/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
@@ -97,7 +97,7 @@ type specParser struct {
 	path runner.Path
 	// titles are those of the path, by which their closing lines are known.
 	titles []string
-	quiet  runner.Quiet
+	names  runner.Names
 	totals totals
 
 	failures []*specFailure
@@ -162,7 +162,7 @@ func (p *specParser) result(line *pipeline.Line, result specResult, depth int) {
 	p.depth, p.inError = depth, result.mark != "✔" && result.mark != "﹣"
 	// Old versions close a suite with "▶", whatever became of it.
 	if result.level != pipeline.Fail && result.mark != "▶" {
-		p.quiet.Emit(p.out, line, result.level, "", &p.path, result.title)
+		p.out.EmitTest(line, result.level, "", p.names.Of(&p.path, result.title))
 		return
 	}
 	p.current = p.hold(result, &specFailure{runner.NewFailure(line, "", p.path.Name(result.title)), parent})

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/js/runner"
+	"github.com/pith/pith/formats/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
@@ -112,7 +112,7 @@ func unescape(title string) string {
 type tapParser struct {
 	out   *formats.Output
 	path  runner.Path
-	names runner.Quiet
+	names runner.Names
 	// group is the comment by which tape names the assertions that follow.
 	group string
 	// nested says that subtests are announced, so that other comments are output.
@@ -239,7 +239,7 @@ func (p *tapParser) readPoint(line *pipeline.Line, point point, indent int) {
 		p.counted++
 	}
 	p.path.Leave(depth)
-	name := p.names.Name(&p.path, p.group+point.title)
+	name := p.names.Of(&p.path, p.group+point.title)
 	p.pending = pending{
 		indent: indent, parent: point.opens || p.lastDepth > depth, suite: point.opens,
 		failedChild: point.opens || p.failedBelow>>(depth+1) != 0,

@@ -3,7 +3,7 @@ package nodetest
 import (
 	"strings"
 
-	"github.com/pith/pith/formats/js/runner"
+	"github.com/pith/pith/formats/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )

@@ -3,7 +3,7 @@ package vitest
 import (
 	"strings"
 
-	"github.com/pith/pith/formats/js/runner"
+	"github.com/pith/pith/formats/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
@@ -69,7 +69,7 @@ func (p *parser) readResult(line *pipeline.Line, text string) bool {
 
 func (p *parser) result(line *pipeline.Line, level pipeline.Level, scope, name string) {
 	if level != pipeline.Fail {
-		p.quiet.Emit(p.out, line, level, scope, nil, name)
+		p.out.EmitTest(line, level, scope, name)
 		return
 	}
 	p.console.settle(fileOf(scope), true)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pith/pith/formats/js/runner"
+	"github.com/pith/pith/formats/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/js/runner"
+	"github.com/pith/pith/formats/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
@@ -63,7 +63,6 @@ type parser struct {
 	started, running bool
 
 	listing listing
-	quiet   runner.Quiet
 	// verbose says that every test is listed with its file.
 	verbose bool
 	// marked is the failure just listed, which its message may follow.

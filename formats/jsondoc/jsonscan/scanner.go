@@ -12,8 +12,8 @@ import (
 	"github.com/pith/pith/formats/scan"
 )
 
-// MaxDepth is how deep objects and arrays may nest.
-const MaxDepth = 10_000
+// maxDepth is how deep objects and arrays may nest.
+const maxDepth = 10_000
 
 // The reasons why a scanner stops.
 var (
@@ -204,7 +204,7 @@ func (s *Scanner) begin(kind Kind, next expectation) bool {
 	switch {
 	case s.expect > aValueOrEnd:
 		return s.fail(ErrSyntax)
-	case len(s.open) == MaxDepth:
+	case len(s.open) == maxDepth:
 		return s.fail(ErrTooDeep)
 	}
 	s.open = append(s.open, kind)

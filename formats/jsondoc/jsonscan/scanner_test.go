@@ -69,7 +69,7 @@ func TestALongStringIsNotHeld(t *testing.T) {
 }
 
 func TestDepth(t *testing.T) {
-	for depth, want := range map[int]error{MaxDepth: nil, MaxDepth + 1: ErrTooDeep} {
+	for depth, want := range map[int]error{maxDepth: nil, maxDepth + 1: ErrTooDeep} {
 		var scanner Scanner
 		scanner.Feed(strings.Repeat("[", depth), false)
 		for scanner.Next() {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pith/pith/formats/js/runner"
+	"github.com/pith/pith/formats/js/internal/runner"
 	"github.com/pith/pith/pipeline"
 )
 

@@ -4,24 +4,16 @@ package words
 import (
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Number writes n with commas: "4,882".
-func Number(n int) string {
-	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
+func Number(n int) string { return humanize.Comma(int64(n)) }
 
-// Count writes n and a noun that takes a plain s: "1 line", "2 lines".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return Number(n) + " " + noun + "s"
-}
+// Count writes n and a noun: "1 line", "1,200 entries".
+func Count(n int, noun string) string { return Number(n) + " " + english.PluralWord(n, noun, "") }
 
 // Size writes a number of bytes: "808.5 kB".
 func Size(bytes int64) string {

@@ -6,13 +6,10 @@ package outline
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -26,27 +23,6 @@ const (
 	// unranked marks a node that no budget will reach.
 	unranked = pipeline.MaxOutlineRank + 1
 )
-
-// Number writes "1,200".
-func Number(n int) string { return humanize.Comma(int64(n)) }
-
-// Count writes "1 entry" or "1,200 entries".
-func Count(n int, noun string) string {
-	return Number(n) + " " + english.PluralWord(n, noun, "")
-}
-
-// Join joins the parts that are not empty.
-func Join(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
-}
-
-// Selector returns the selector of some input lines.
-func Selector(lines pipeline.LineRange) string {
-	if lines.First == lines.Last {
-		return "L" + strconv.Itoa(lines.First)
-	}
-	return "L" + strconv.Itoa(lines.First) + "-" + strconv.Itoa(lines.Last)
-}
 
 // At returns the range of one line.
 func At(number int) pipeline.LineRange { return pipeline.LineRange{First: number, Last: number} }
@@ -71,7 +47,7 @@ func Line(text string) *pipeline.Node {
 // Title returns the heading of a part of an outline, with the reference to its lines.
 func Title(text string, lines pipeline.LineRange, below ...*pipeline.Node) *pipeline.Node {
 	return &pipeline.Node{Text: text, WithChildren: true, Children: below, Refer: func(text string, ref pipeline.Referrer) string {
-		return text + ref.Bracketed(Selector(lines)) + ":"
+		return text + ref.Bracketed(lines.Selector()) + ":"
 	}}
 }
 
@@ -89,7 +65,7 @@ func Sample(count int, indent, noun string) *pipeline.Node {
 
 // More writes the line for items that are left out.
 func More(indent string, count int, noun string) string {
-	return indent + pipeline.Ellipsis + " " + strings.Replace(Count(count, noun), " ", " more ", 1)
+	return indent + pipeline.Ellipsis + " " + strings.Replace(words.Count(count, noun), " ", " more ", 1)
 }
 
 // Append adds a child that stands for the next count items.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -72,7 +73,7 @@ func commonest(kinds []kind, limit int) string {
 	slices.SortStableFunc(kinds, func(a, b kind) int { return cmp.Compare(b.count, a.count) })
 	var parts []string
 	for _, kind := range kinds[:min(len(kinds), limit)] {
-		parts = append(parts, Number(kind.count)+" "+kind.extension)
+		parts = append(parts, words.Number(kind.count)+" "+kind.extension)
 	}
 	if len(kinds) > limit {
 		parts = append(parts, pipeline.Ellipsis)
@@ -129,7 +130,7 @@ func (l *layout) section(dir *directory, path string, share float64) {
 	node := Sample(dir.count, "  ", l.Noun)
 	items, below := l.items(dir)
 	if path != "" {
-		node.Text, node.Selector = pipeline.Clip(path, 2*Width)+" "+l.describe(dir), Selector(dir.lines)
+		node.Text, node.Selector = pipeline.Clip(path, 2*Width)+" "+l.describe(dir), dir.lines.Selector()
 	}
 	if len(l.node.Children) == 0 && len(path) > longRoot {
 		l.base = path
@@ -142,7 +143,7 @@ func (l *layout) section(dir *directory, path string, share float64) {
 		if node.Text, node.Selector = "", ""; row.Longer == "" {
 			row.Text = pipeline.Clip(path, 2*Width) + ":" + row.Text[1:]
 		} else {
-			node.Text, node.Selector = pipeline.Clip(path, 2*Width), Selector(dir.lines)
+			node.Text, node.Selector = pipeline.Clip(path, 2*Width), dir.lines.Selector()
 		}
 	}
 	total := 0.0
@@ -182,7 +183,7 @@ func (l *layout) items(dir *directory) (items []Item, below []*directory) {
 		if end.count == 1 && len(end.files) == 1 && !l.isInexact(end) {
 			item.Text += l.spell(end.files[0])
 		} else {
-			item.Text += " (" + Join(", ", l.number(end), l.sum(end)) + ")"
+			item.Text += " (" + words.Join(", ", l.number(end), l.sum(end)) + ")"
 			below = append(below, end)
 		}
 		items = append(items, item)
@@ -202,7 +203,7 @@ func (l *layout) spell(file file) string {
 	if !l.isByDate() {
 		file.date = ""
 	}
-	return Join(" ", file.name, l.WithUnit(file.note), file.date)
+	return words.Join(" ", file.name, l.WithUnit(file.note), file.date)
 }
 
 // isByDate reports whether dated names are out of order, as after ls -t.
@@ -220,9 +221,9 @@ func (l *layout) isInexact(dir *directory) bool { return l.scattered && dir.part
 
 func (l *layout) number(dir *directory) string {
 	if l.isInexact(dir) {
-		return Number(dir.count) + "+"
+		return words.Number(dir.count) + "+"
 	}
-	return Number(dir.count)
+	return words.Number(dir.count)
 }
 
 func (l *layout) sum(dir *directory) string {
@@ -233,8 +234,8 @@ func (l *layout) sum(dir *directory) string {
 }
 
 func (l *layout) describe(dir *directory) string {
-	_, noun, _ := strings.Cut(Count(dir.count, l.Noun), " ")
-	text := Join(", ", l.number(dir)+" "+noun, l.sum(dir))
+	_, noun, _ := strings.Cut(words.Count(dir.count, l.Noun), " ")
+	text := words.Join(", ", l.number(dir)+" "+noun, l.sum(dir))
 	files := 0
 	for _, kind := range dir.kinds {
 		files += kind.count

@@ -217,7 +217,7 @@ func TestActionlint(t *testing.T) {
 	for name := range m.Outputs {
 		workflow += fmt.Sprintf("          OUT_%s: ${{ steps.pith.outputs.%s }}\n", strings.ReplaceAll(name, "-", "_"), name)
 	}
-	action := read(t, "../../action.yml")
+	action := read(t, "../../../action.yml")
 	r.write("action.yml", action)
 	r.write(".github/workflows/use.yml", workflow)
 	// actionlint does not look into an action's steps, so they are also given as a job's.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -129,7 +130,7 @@ func (t *Tree) Add(entry *Entry) {
 		if entry.IsDir {
 			path += "/"
 		}
-		path = pipeline.Copy(Join(" ", path, entry.Note))
+		path = pipeline.Copy(words.Join(" ", path, entry.Note))
 		t.paths, t.pathBytes = append(t.paths, path), t.pathBytes+len(path)+itemOverhead
 	}
 }

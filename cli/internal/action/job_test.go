@@ -38,7 +38,7 @@ type step struct {
 
 func readManifest(t *testing.T) (m manifest) {
 	t.Helper()
-	if err := yaml.Unmarshal([]byte(read(t, "../../action.yml")), &m); err != nil {
+	if err := yaml.Unmarshal([]byte(read(t, "../../../action.yml")), &m); err != nil {
 		t.Fatal(err)
 	}
 	return m
@@ -190,7 +190,7 @@ func (j *job) use(s step) {
 
 func (j *job) script(s step) {
 	dir := j.TempDir()
-	action, err := filepath.Abs("../..")
+	action, err := filepath.Abs("../../..")
 	j.check(err)
 	cmd := exec.Command(j.bash, "--noprofile", "--norc", "-eo", "pipefail", filepath.Join(dir, "step.sh"))
 	j.check(os.WriteFile(cmd.Args[len(cmd.Args)-1], []byte(j.expand(s.Run)), 0o600))

@@ -1,0 +1,44 @@
+package sinks
+
+import "github.com/pith/pith/pipeline"
+
+// A View lays out a summary for a report of about budget bytes.
+type View func(summary *pipeline.Summary, budget int) *Page
+
+// A Page is what a view would like to show.
+type Page struct {
+	Summary *pipeline.Summary
+	Root    *pipeline.Node
+	// Verbatim follows the nodes, whole or not at all.
+	Verbatim string
+	// Footer, if set, ends the page, given the size of the rest. It must not
+	// grow as more nodes are shown, nor be longer than for a size of -1.
+	Footer func(size int) string
+
+	// Rival, if set, is used instead if this page does not fit, or, if
+	// YieldsToShorter is set, if the rival comes out shorter.
+	Rival           *Page
+	YieldsToShorter bool
+}
+
+// A Report is the finished text, with the summary behind it.
+type Report struct {
+	*pipeline.Summary
+	Text string
+}
+
+// Allocate returns the stage that lays out a summary with view, and marks the
+// nodes that fit the budget. It fails with a [*BudgetError] if not even those of
+// rank 0 do.
+func Allocate(g *pipeline.Graph, view View, budget int) *pipeline.Stage[*pipeline.Summary, *Page] {
+	return pipeline.Map(g, "allocate", func(summary *pipeline.Summary) (*Page, error) {
+		return view(summary, budget).Fit(budget)
+	})
+}
+
+// Render returns the stage that turns an allocated page into a report.
+func Render(g *pipeline.Graph) *pipeline.Stage[*Page, *Report] {
+	return pipeline.Map(g, "render", func(page *Page) (*Report, error) {
+		return &Report{Summary: page.Summary, Text: page.String()}, nil
+	})
+}
