@@ -133,3 +133,14 @@ func TestAnUnknownRunnersNewFailureIsNotNoChange(t *testing.T) {
 		}
 	}
 }
+
+func TestWrapUpsThatAreLeftOutAreNotCountedAsErrors(t *testing.T) {
+	var input strings.Builder
+	for name := range strings.FieldsSeq("cart tax stock price order refund coupon parcel shelf invoice receipt account") {
+		fmt.Fprintf(&input, "%[1]s.c:3:1: error: the table of %[1]s is not declared in this scope\nmake: *** [Makefile:2: %[1]s.o] Error 1\n", name)
+	}
+	text := formattest.Reduce(t, []byte(input.String()), pith.Options{NoStore: true, Budget: 600}).Text
+	if want := fmt.Sprintf("not shown: %d errors and ", 12-strings.Count(text, "is not declared")); !strings.Contains(text, want) {
+		t.Errorf("%q is missing from:\n%s", want, text)
+	}
+}

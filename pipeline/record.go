@@ -196,6 +196,9 @@ type Ending struct {
 	Line int
 	// Totals are the runner's own counts for the scope, if it printed any.
 	Totals *TestCounts
+	// Extra is how many of the failures in Totals add no pass once repaired: a
+	// test's further subtests, a clean-up hook.
+	Extra int
 	// Unnamed is what Totals count beyond the records emitted for them.
 	// The tokenizer works it out.
 	Unnamed TestCounts

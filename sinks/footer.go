@@ -14,7 +14,7 @@ const roomForFooter = 1000
 
 // An omission is what is not shown of one level.
 type omission struct {
-	kinds, count, lines, parents int
+	kinds, count, lines, parents, wrapUps int
 	// uncounted says that there were more kinds than could be told apart.
 	uncounted bool
 }
@@ -22,12 +22,15 @@ type omission struct {
 func (o *omission) add(group *pipeline.Group) {
 	o.lines += max(group.Lines, group.Count) // A record may be only part of a line.
 	o.uncounted = o.uncounted || group.Bulk
-	if group.Role == pipeline.Parent {
+	switch {
+	case group.Role == pipeline.Parent:
 		o.parents += group.Count
-		return
+	case group.Explained:
+		o.wrapUps += group.Count
+	default:
+		o.kinds++
+		o.count += group.Count
 	}
-	o.kinds++
-	o.count += group.Count
 }
 
 // notShown returns the footer, which counts by level what the report leaves out.
@@ -77,6 +80,12 @@ func (o omission) describe(level pipeline.Level) string {
 		return words.Count(o.parents, "parent test")
 	case level == pipeline.Fail:
 		return words.Count(o.count+o.parents, "failed test")
+	case o.wrapUps > 0:
+		wrapUps := words.Count(o.wrapUps, "wrap-up line")
+		if o.wrapUps = 0; o.count == 0 {
+			return wrapUps
+		}
+		return o.describe(level) + " and " + wrapUps
 	case level == pipeline.Pass:
 		return words.Count(o.count, "passed test")
 	case level == pipeline.Skip:

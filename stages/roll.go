@@ -99,6 +99,7 @@ func (r *roll) end(record *pipeline.Record, name string) {
 			merged.Totals = &pipeline.TestCounts{}
 		}
 		merged.Totals.Add(*totals)
+		merged.Extra += record.Ending.Extra
 	}
 	r.Endings[scope] = merged
 }

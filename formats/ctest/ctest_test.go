@@ -33,6 +33,7 @@ func TestResults(t *testing.T) {
 		"only the closing list":            {"The following tests FAILED:\n\t  2 - area (SEGFAULT)   io\nErrors while running CTest\n", "0 1 0, 0 errors", "area (SEGFAULT)"},
 		"a run that is cut off":            {project + hullOK, "1 0 0, 0 errors, cut off", "cut off"},
 		"an error after the run":           {project + areaFails + hullOK + halfFails + "ERROR upload refused\n", "1 1 0, 1 errors", "upload refused"},
+		"an untimed result behind output":  {"[ RUN      ] Area.Square\nplotting[       OK ] Area.Square\n" + circle, "1 1 0, 0 errors, cut off", "wrong radius"},
 		"a result behind other output":     {"[ RUN      ] Area.Square\nplotting[       OK ] Area.Square (0 ms)\n" + circle, "1 1 0, 0 errors, cut off", "wrong radius"},
 		"repeats":                          {circle + ranOne + "Repeating all tests (iteration 2) . . .\n" + circle + ranOne, "0 2 0, 0 errors", "x2 Area.Circle"},
 		"an error after a crash": {

@@ -90,6 +90,9 @@ type gtestParser struct {
 func (p *gtestParser) Read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	mark, rest := cutMark(text)
+	if at := len(text) - len(markOK) - len(p.running); mark == "" && p.running != "" && at > 0 && strings.HasSuffix(text, p.running) {
+		mark, rest = cutMark(text[at:]) // Behind output, and without a time.
+	}
 	switch {
 	case p.totals != nil:
 		return p.readSummary(line, mark, rest)

@@ -53,6 +53,14 @@ func TestEdges(t *testing.T) {
 		name, input string
 		want        []string
 	}{
+		{"TAP behind output", "ok 1 a\nok 2 b\nloading...not ok 3 c\n  no total\n1..3\n", []string{"2/1/0", "fail: c"}},
+		{"a suite behind output", "✔ a (0.123456ms)\nloading...▶ cart\n  ✖ sums (0.123456ms)\n    no total\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 1, 1),
+			[]string{"1/1/0", "fail: cart > sums"}},
+		{"a suite whose start is lost", "loading...▶ cart\n  ✖ sums (0.123456ms)\n    no total\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 0, 1), []string{"0/1/0", "fail: sums"}},
+		{"a title of two lines", "▶ cart\n  ✔ a (0.123456ms)\n  ✖ two\nlines (0.123456ms)\n    no total\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 1, 1), []string{"1/1/0", "fail: cart > two"}},
+		{"mocha after node's recap", "✖ sums (0.123456ms)\n" + nodeCounts("ℹ", 0, 1) + "\n✖ failing tests:\n\n✖ sums (0.123456ms)\n  no total\n\n\n  cart\n    ✔ adds\n\n  1 passing (2ms)\n",
+			[]string{"1/1/0", "fail: sums"}},
+		{"jest behind output", "loading..." + jestFailure + jestCounts("1 failed, 1", "1 failed, 1"), []string{"0/1/0", "fail: cart › sums (a.test.js)"}},
 		{"jest on Windows", "FAIL src\\a.test.js (5.2s)\n  √ adds (1ms)\n  × sums (2ms)\n\n  ● sums\n\n    no total\n" +
 			jestCounts("1 failed, 1", "1 failed, 1 passed, 2"), []string{"1/1/0", `fail: sums (src\a.test.js)`}},
 		{"jest killed before it explains", "FAIL a.test.js\n  cart\n    ✕ sums (2 ms)\n" + nextTool,

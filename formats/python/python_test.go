@@ -92,6 +92,20 @@ func TestFixedAgainstNotRun(t *testing.T) {
 	}
 }
 
+func TestSubtestsAreFixedTogether(t *testing.T) {
+	before := "Ran 2 tests in 0.001s\nFAILED (failures=3)\n"
+	for _, n := range "123" {
+		before = thick + "FAIL: test_a (t.T) (n=" + string(n) + ")\n" + thin + "AssertionError\n" + before
+	}
+	for after, fixed := range map[string]int{"Ran 2 tests in 0.001s\nOK\n": 3, "Ran 1 test in 0.001s\nOK\n": 0} {
+		options := pith.Options{Store: t.TempDir(), Key: "k"}
+		formattest.Reduce(t, []byte(before), options)
+		if changes := formattest.Reduce(t, []byte(after), options).Changes; len(changes.Fixed) != fixed || len(changes.NotRun) != 3-fixed {
+			t.Errorf("%q: fixed %v, not run %v", after, changes.Fixed, changes.NotRun)
+		}
+	}
+}
+
 func TestMoreFailuresThanAreHeld(t *testing.T) {
 	const count = 20_010
 	var input strings.Builder

@@ -128,10 +128,11 @@ type unitRun struct {
 	// ruled says that the last line was the thick ruler, and titling that the heading goes on.
 	ruled, titling bool
 	// extra counts the failures that ran no test or the same test as another.
-	// broken holds the tests that have failed.
-	extra  int
-	broken map[string]bool
-	ran    int
+	// setUps are those of them that kept tests from running, and broken holds the
+	// tests that have failed.
+	extra, setUps int
+	broken        map[string]bool
+	ran           int
 	// counted says that ran is known, and ended that the verdict is.
 	counted, ended bool
 }

@@ -36,6 +36,9 @@ func (r *unitRun) beginBlock(name string, line *pipeline.Line) {
 	if isFixture || strings.Contains(name, "(unittest.loader.") {
 		r.current.Scope = fixtureScope
 	}
+	if isFixture && strings.HasPrefix(name, "setUp") {
+		r.setUps++
+	}
 	if isFixture || r.broken[test] {
 		r.extra++
 	} else if len(r.broken) < maxHeld {
@@ -99,7 +102,7 @@ func (r *unitRun) end(line *pipeline.Line) {
 	if r.ended = true; r.ran == 0 {
 		r.out.EmitLine(line, pipeline.Entry, pipeline.Warn)
 	}
-	r.out.End(pipeline.Ending{Totals: &totals, Partial: r.ran == 0})
+	r.out.End(pipeline.Ending{Totals: &totals, Extra: r.extra - r.setUps, Partial: r.ran == 0})
 	r.out.End(pipeline.Ending{Scope: subtestScope, Partial: r.ran == 0})
 	r.out.End(pipeline.Ending{Scope: fixtureScope, Partial: r.ran == 0})
 }

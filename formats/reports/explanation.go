@@ -13,8 +13,9 @@ import (
 const (
 	// maxMessage is how many lines of a message attribute are read.
 	maxMessage = 200
-	// maxOutput is how many last lines are kept of what a test printed.
-	maxOutput = 16
+	// maxOutput is how many last lines are kept of what a test printed, and
+	// fewOutput how many are used if its failure has a message.
+	maxOutput, fewOutput = 200, 16
 	// maxRow is kept of a line, before its entities are decoded.
 	maxRow = 4 * pipeline.MaxText
 )
@@ -182,7 +183,7 @@ func isDecoration(text string) bool {
 	return scan.IsRuler(text) || text == "- Expected" || text == "+ Received" || text == "Traceback:" ||
 		strings.HasPrefix(text, "-----") && strings.Contains(text, "- Captured ") ||
 		scan.HasPrefix(text, "=== RUN ", "=== PAUSE ", "=== CONT ", "--- FAIL: ", "- Expected  - ", "+ Received  + ",
-			"Use -v ", "Omitting ", "Hint: make sure ",
+			"[ RUN  ", "[       OK ]", "[------", "[======", "[  PASSED  ]", "[  SKIPPED ]", "Use -v ", "Omitting ", "Hint: make sure ",
 			"[Error [ERR_TEST_FAILURE]", "Error [ERR_TEST_FAILURE]", "code: 'ERR_", "failureType: ", "generatedMessage: ")
 }
 
@@ -192,7 +193,11 @@ func (e *explanation) finish() pipeline.Detail {
 	e.endPart()
 	silent := len(e.detail.Quotes) == 0
 	e.folder = trace.Folder{}
-	for _, output := range e.output[max(len(e.output)-maxOutput, 0):] {
+	used := fewOutput
+	if silent {
+		used = maxOutput
+	}
+	for _, output := range e.output[max(len(e.output)-used, 0):] {
 		output.each(func(row string) {
 			weight := pipeline.Context
 			if isDecoration(row) {

@@ -47,6 +47,9 @@ func TestJUnit(t *testing.T) {
 	long := strings.Repeat("word ", pipeline.PieceSize/2)
 	check(t, map[string][2]string{
 		"another encoding declared": {`<?xml version="1.0" encoding="ISO-8859-1"?>` + failing(`<failure message="é"/>`), "junit {0 1 0}; fail a (s) | é"},
+		"a cause far up in the output": {
+			failing("<failure/><system-out>no fixture found\n" + strings.Repeat("[ RUN      ] A.B\n[       OK ] A.B\n", 50) + "</system-out>"), "junit {0 1 0}; fail a (s) | no fixture found",
+		},
 		"a tag on many lines": {
 			suite("<testcase\n name = 'a &gt; b'\n classname=\"C\">\n<failure message=\"x > y\nz\"\n/></testcase>"), "junit {0 1 0}; fail a > b (C) | x > y | z",
 		},

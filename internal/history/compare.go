@@ -273,7 +273,7 @@ func (c *comparison) totals() (totals []Totals) {
 		return cmp.Or(cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Lane, b.Lane), cmp.Compare(a.Name, b.Name))
 	}) {
 		if ending := endings[scope]; ending.Totals != nil && !ending.Partial {
-			totals = append(totals, Totals{scope, *ending.Totals})
+			totals = append(totals, Totals{scope, *ending.Totals, ending.Extra})
 		}
 	}
 	return totals

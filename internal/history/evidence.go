@@ -17,7 +17,7 @@ type evidence struct {
 	vanished, appeared map[pipeline.Scope]int
 	// failing holds the names of the failed tests of each scope.
 	failing map[pipeline.Scope]map[string]bool
-	before  map[pipeline.Scope]pipeline.TestCounts
+	before  map[pipeline.Scope]Totals
 	// firstNew is the first thing to fail that did not fail before.
 	firstNew *sighting
 }
@@ -30,7 +30,7 @@ func wholeRun(scope pipeline.Scope) pipeline.Scope {
 func (c *comparison) weighEvidence() *evidence {
 	e := &evidence{
 		comparison: c, scoped: map[pipeline.Scope]bool{}, vanished: map[pipeline.Scope]int{}, appeared: map[pipeline.Scope]int{},
-		failing: map[pipeline.Scope]map[string]bool{}, before: map[pipeline.Scope]pipeline.TestCounts{},
+		failing: map[pipeline.Scope]map[string]bool{}, before: map[pipeline.Scope]Totals{},
 	}
 	count := func(counts map[pipeline.Scope]int, scope pipeline.Scope) {
 		if counts[scope]++; scope.Name != "" {
@@ -41,7 +41,7 @@ func (c *comparison) weighEvidence() *evidence {
 		e.scoped[wholeRun(scope)] = e.scoped[wholeRun(scope)] || scope.Name != ""
 	}
 	for _, totals := range c.history.Totals {
-		e.before[totals.Scope] = totals.Counts
+		e.before[totals.Scope] = totals
 	}
 	for _, trouble := range c.history.Troubles {
 		if trouble.Kind == Test && trouble.last() == Failed && c.seen[trouble.Key] == nil {
@@ -127,8 +127,9 @@ func (e *evidence) passedUnnamed(trouble *Trouble) bool {
 func (e *evidence) countsAgree(scope pipeline.Scope) bool {
 	for _, counted := range []pipeline.Scope{scope, wholeRun(scope)} {
 		before, known := e.before[counted]
-		if now := e.summary.Roll.Endings[counted].Totals; known && now != nil {
-			return now.Passed-before.Passed+e.appeared[counted] >= e.vanished[counted] && now.Skipped <= before.Skipped
+		if now := e.summary.Roll.Endings[counted]; known && now.Totals != nil {
+			accounted := now.Totals.Passed - before.Counts.Passed + e.appeared[counted] + before.Extra - now.Extra
+			return accounted >= e.vanished[counted] && now.Totals.Skipped <= before.Counts.Skipped
 		}
 	}
 	return true

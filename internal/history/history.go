@@ -82,6 +82,8 @@ type Run struct {
 type Totals struct {
 	Scope  pipeline.Scope      `json:"scope"`
 	Counts pipeline.TestCounts `json:"counts"`
+	// Extra is as in [pipeline.Ending].
+	Extra int `json:"extra,omitempty"`
 }
 
 // A Kind is what a trouble is.

@@ -24,6 +24,8 @@ func (p *parser) startBlock(line *pipeline.Line, title string, indent int) {
 func (b *block) take(line *pipeline.Line, indent int) bool {
 	text := line.Text[indent:]
 	switch {
+	case indent == 0 && b.Lines == 1 && b.indent > len("  ") && scan.IsAlnum(text[0]) && !runner.Interrupts(text):
+		b.Add(line, pipeline.Context) // The rest of a title with a line end in it.
 	case indent < b.indent:
 		return false
 	case text == "Jest encountered an unexpected token":

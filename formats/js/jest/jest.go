@@ -27,8 +27,9 @@ var Format = &formats.Format{
 	Title:  "Jest output",
 	Family: pipeline.Tests,
 	About:  "Jest, verbose or not: failures with their diffs, suites that fail to run, console output",
-	Signs:  formats.Prefixes("PASS ", "FAIL ", "RUNS ", "console.", "● ", recapTitle, retryTitle, suitesLabel, nothingFound),
-	Opens:  opens,
+	Signs: append(formats.Prefixes("PASS ", "FAIL ", "RUNS ", "console.", "● ", recapTitle, retryTitle, suitesLabel, nothingFound),
+		formats.Sign{Suffix: ".js"}, formats.Sign{Suffix: ".ts"}, formats.Sign{Suffix: "sx"}),
+	Opens: opens,
 	New: func(out *formats.Output) formats.Parser {
 		return &parser{out: out, held: runner.Held{Out: out, Separator: separator}, files: runner.Files{Out: out}}
 	},
@@ -57,9 +58,13 @@ func isConfigError(text string) bool {
 
 // parseHeader reads "FAIL project src/a.test.js (5.1 s)". Colour pads the first two words.
 func parseHeader(text string) (status, file string, ok bool) {
-	text = strings.TrimPrefix(text, " ")
-	if !scan.HasPrefix(text, "PASS ", "FAIL ", "RUNS  ") {
-		return "", "", false
+	if text = strings.TrimPrefix(text, " "); !scan.HasPrefix(text, "PASS ", "FAIL ", "RUNS  ") {
+		// It may stand behind output that lacked its line end, though not behind a word or a prefix.
+		at := max(strings.Index(text, "PASS "), strings.Index(text, "FAIL "))
+		if at < 0 || text[0] == ' ' || text[at-1] == ' ' || text[at-1] == '_' || scan.IsUpper(text[at-1]) || !scan.Contains(text[at:], ".test.", ".spec.") {
+			return "", "", false
+		}
+		text = text[at:]
 	}
 	status, file = text[:len("PASS")], strings.TrimSpace(text[len("PASS"):])
 	if before, cost, found := scan.CutLast(file, " ("); found && scan.IsDigit(scan.At(cost, 0)) && strings.HasSuffix(cost, ")") {

@@ -50,6 +50,8 @@ type parser struct {
 	tree tree
 	// totals are set once the counts have begun.
 	totals *pipeline.TestCounts
+	// cleanUps counts the failed hooks that kept no test from running.
+	cleanUps int
 
 	// explained is the number of the failure being read.
 	explained int
@@ -121,6 +123,9 @@ func (p *parser) emit(failure *pipeline.Record) {
 	if scan.Contains(failure.Text, `"before all" hook`, `"before each" hook`, `"after all" hook`, `"after each" hook`) {
 		failure.Scope = hookScope
 	}
+	if strings.Contains(failure.Text, `"after all" hook`) {
+		p.cleanUps++
+	}
 	p.out.Emit(failure)
 }
 
@@ -130,7 +135,7 @@ func (p *parser) Close() {
 		p.emit(marked)
 	}
 	if p.totals != nil {
-		p.out.End(pipeline.Ending{Totals: p.totals, NamesPasses: p.tree.whole && p.tree.seen.Passed+len(p.tree.failed) > 0})
+		p.out.End(pipeline.Ending{Totals: p.totals, Extra: p.cleanUps, NamesPasses: p.tree.whole && p.tree.seen.Passed+len(p.tree.failed) > 0})
 		p.out.End(pipeline.Ending{Scope: hookScope})
 		return
 	}

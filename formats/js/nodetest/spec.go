@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/js/internal/runner"
@@ -113,15 +114,43 @@ type specParser struct {
 	inRecap     bool
 	recapPlace  string
 	recapTarget *runner.Failure
+	recapped    int
+
+	// blanks counts the blank lines just read, and untimed says that the last
+	// line was a result without a time. lastDepth is that of the last result.
+	blanks, lastDepth int
+	untimed           bool
+}
+
+// withoutGlued takes off the output that lacked its line end before a result.
+func withoutGlued(text string) string {
+	if text == "" || text[0] == ' ' || text[0] >= utf8.RuneSelf {
+		return text
+	}
+	for _, mark := range []string{"▶ ", "✔ ", "✖ "} {
+		at := strings.Index(text, mark)
+		if at > 0 && (isTimed(text[at:]) || mark == "▶ " && text[at-1] != ' ') {
+			spaces := at - len(pipeline.Unpad(text[:at]))
+			return text[at-spaces+spaces%2:]
+		}
+	}
+	return text
 }
 
 func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
-	indent := scan.Indent(line.Text)
-	text := line.Text[indent:]
+	own := withoutGlued(line.Text)
+	indent := scan.Indent(own)
+	text, blanks, untimed := own[indent:], p.blanks, p.untimed
 	result, isResult := parseSpecResult(text)
+	p.blanks, p.untimed = 0, isResult && result.time == ""
 	switch {
 	case text == "":
+		p.blanks = blanks + 1
 		return formats.Take
+	case untimed && !isResult && indent == 0 && strings.HasSuffix(text, "ms)"):
+		return formats.Take // The rest of a title with a line end in it.
+	case blanks > 1 && p.inRecap && p.totals.complete && p.recapped >= p.totals.Failed && !isResult && !strings.HasPrefix(text, "test at "):
+		return formats.Leave // The next tool's output may be indented too.
 	case p.inError && indent > 2*p.depth:
 		if p.current != nil {
 			p.current.Read(line)
@@ -150,7 +179,9 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 }
 
 func (p *specParser) result(line *pipeline.Line, result specResult, depth int) {
-	parent := depth < len(p.titles) && p.titles[depth] == result.title && result.time != ""
+	// A suite's opening line may have been lost, but not that it had results below.
+	parent := (depth < len(p.titles) && p.titles[depth] == result.title || depth < p.lastDepth) && result.time != ""
+	p.lastDepth = depth
 	p.titles = p.titles[:min(depth, len(p.titles))]
 	if result.mark == "▶" && !parent {
 		if p.path.Enter(depth, result.title, separator); len(p.titles) < p.path.Depth() {
@@ -184,6 +215,7 @@ func (p *specParser) hold(result specResult, failure *specFailure) *runner.Failu
 // recap reads a failure as it is repeated at the end.
 func (p *specParser) recap(line *pipeline.Line, result specResult) {
 	p.depth, p.inError = 0, true
+	p.recapped++
 	key := pipeline.Clip(result.title+result.time, pipeline.MaxText)
 	switch waiting := p.byLine[key]; {
 	case result.level != pipeline.Fail:

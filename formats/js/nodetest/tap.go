@@ -2,6 +2,7 @@ package nodetest
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 
 	"github.com/pith/pith/formats"
@@ -149,6 +150,10 @@ func (p *tapParser) Read(line *pipeline.Line) formats.Verdict {
 		p.readPoint(line, point, indent)
 		return formats.Take
 	}
+	if point, ok := p.gluedPoint(line.Text); ok {
+		p.readPoint(line, point, 0)
+		return formats.Take
+	}
 	count, isPlan := parsePlan(text)
 	switch {
 	case isVersion(line.Text) && (p.versioned || p.counted > 0), isPlan && indent == 0 && p.planned >= 0:
@@ -178,6 +183,18 @@ func (p *tapParser) Read(line *pipeline.Line) formats.Verdict {
 		return formats.Pass
 	}
 	return formats.Take
+}
+
+// gluedPoint finds the next point behind output that lacked its line end.
+func (p *tapParser) gluedPoint(text string) (point, bool) {
+	if p.nested || p.isDone() || text[0] == '#' || scan.Indent(text) > 0 {
+		return point{}, false
+	}
+	at := strings.Index(text, "ok "+strconv.Itoa(p.counted+1)+" ")
+	if at < 0 {
+		return point{}, false
+	}
+	return parsePoint(text[len(strings.TrimSuffix(text[:at], "not ")):])
 }
 
 // isDone reports whether the plan is met. A plan that comes last is met whatever it says.
