@@ -52,6 +52,13 @@ func TestResults(t *testing.T) {
 				"Failed tests:   total(shop.CartTest): expected:<1> but was:<2>\n\nTests in error: \n  empty(shop.CartTest)\n\nTests run: 4, Failures: 1, Errors: 1, Skipped: 0\n" + failure,
 			"2 2 0, 0 errors: total(shop.CartTest); empty(shop.CartTest)", "expected:<1> but was:<2>",
 		},
+		"a tally behind output, with -q": {
+			"done[ERROR]" + strings.SplitN(unit("cart", "total"), "[ERROR]", 2)[1],
+			"2 1 0, 0 errors: shop.CartTest.total", "CartTest.java:8",
+		},
+		"a test that runs a build": {
+			scanning + strings.Replace(unit("cart", ""), "CartTest\n", "CartTest\nBUILD FAILED\ndone", 1) + success, "3 0 0, 0 errors: ", "3 passed",
+		},
 		"only the end of Maven's output": {
 			"[ERROR] Failures: \n[ERROR]   CartTest.total:8->check:20 wrong\n[INFO] \n[ERROR] Tests run: 3, Failures: 1, Errors: 0, Skipped: 0\n" + failure,
 			"2 1 0, 0 errors: CartTest.total", "wrong",

@@ -23,9 +23,8 @@ var maven = &formats.Format{
 	Family: pipeline.Tests,
 	Also:   pipeline.Build,
 	About:  "Maven: compiler errors, Surefire's and Failsafe's tests by module, failed goals",
-	Signs: formats.Prefixes("[INFO] Scanning for p", "[INFO] --- ", "[INFO] BUILD ", "[INFO] Tests run:", "T E S T S", "Tests run: ",
-		"[WARNING] Tests run:", "[ERROR] Tests run:", "[ERROR] Fail", "[ERROR] Errors:", "[ERROR] COMPILATION E",
-		"Error:  Failed to execute g", "[ERROR] The build could n"),
+	Signs: append(formats.Prefixes("[INFO] Scanning for p", "[INFO] --- ", "[INFO] BUILD ", "T E S T S", "[ERROR] Fail", "[ERROR] Errors:",
+		"[ERROR] COMPILATION E", "Error:  Failed to execute g", "[ERROR] The build could n"), formats.Sign{Contains: "Tests run: "}),
 	Opens: opensMaven,
 	New: func(out *formats.Output) formats.Parser {
 		return &mavenParser{out: out, compiler: diagnostics.NewReader(out), tests: newSurefire(out)}
@@ -33,7 +32,11 @@ var maven = &formats.Format{
 }
 
 func opensMaven(line *pipeline.Line, ahead iter.Seq[string]) bool {
-	level, text := cutTag(line.Text)
+	own := withoutGlued(line.Text)
+	if strings.HasSuffix(line.Text[:len(line.Text)-len(own)], " ") {
+		return false // More likely a prefix, which all further lines have too.
+	}
+	level, text := cutTag(own)
 	if _, ok := parseTally(text); ok {
 		return true
 	}
@@ -48,6 +51,18 @@ func opensMaven(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	_, isGoal := parseGoal(text)
 	return isGoal || text == scanning || text == "T E S T S" || level != pipeline.Unrated && isVerdict(text) ||
 		level == pipeline.Error && (startsProblem(text) || strings.HasPrefix(text, "COMPILATION ERROR"))
+}
+
+// withoutGlued takes off a test's output that lacked its line end before Maven's own line.
+func withoutGlued(text string) string {
+	end := max(strings.Index(text, "] Tests run: "), strings.Index(text, "] Failed to execute goal "))
+	if end < 0 {
+		return text
+	}
+	if at := strings.LastIndexByte(text[:end], '['); at > 0 && !strings.HasSuffix(text[:at], "] ") {
+		return text[at:]
+	}
+	return text
 }
 
 func isVerdict(text string) bool { return text == "BUILD SUCCESS" || text == "BUILD FAILURE" }
@@ -99,6 +114,9 @@ type mavenParser struct {
 
 func (p *mavenParser) Read(line *pipeline.Line) formats.Verdict {
 	level, text := cutTag(line.Text)
+	if level == pipeline.Unrated && !p.ended {
+		level, text = cutTag(withoutGlued(line.Text))
+	}
 	if level != pipeline.Unrated && p.readStructure(line, level, text) {
 		return formats.Take
 	}

@@ -114,7 +114,8 @@ func (s *surefire) capture(line *pipeline.Line) bool {
 	if !s.testing {
 		return false
 	}
-	if logs.IsWrapUp(line.Text) || scan.IsDeath(line.Text) {
+	// Ant's and Gradle's verdicts are those of a build that the test has run.
+	if logs.IsWrapUp(line.Text) && !scan.HasPrefix(line.Text, "BUILD FAILED", "FAILURE: Build ") || scan.IsDeath(line.Text) {
 		s.testing = false
 		return false
 	}

@@ -12,31 +12,36 @@ import (
 type block struct {
 	traceback
 	failure *failure
-	// nested counts the runs of pytest that are open in the captured output.
-	nested int
 	// bare is the first line of a block of --tb=line, if that was only a reason.
 	bare string
 }
 
-// nests takes the lines of a run of pytest that the test itself made.
-func (b *block) nests(line *pipeline.Line) bool {
-	title, _ := banner(line.Text, '=')
-	if b.captured && title == sessionTitle {
-		b.nested++
+// A nesting counts the runs of pytest that are open in a test's captured output.
+type nesting int
+
+// holds reports whether a line is part of such a run. MayStart says that one can begin there.
+func (n *nesting) holds(text string, mayStart bool) bool {
+	title, _ := banner(text, '=')
+	if mayStart && title == sessionTitle {
+		*n++
 	}
-	if b.nested == 0 {
+	if *n == 0 {
 		return false
 	}
 	if _, ok := closingCount(title); ok {
-		b.nested--
+		*n--
 	}
-	b.read(line)
 	return true
+}
+
+func isCaptureTitle(text string) bool {
+	title, ok := banner(text, '-')
+	return ok && strings.HasPrefix(title, "Captured ")
 }
 
 func (b *block) read(line *pipeline.Line) {
 	b.failure.Cover(line)
-	if title, ok := banner(line.Text, '-'); ok && strings.HasPrefix(title, "Captured ") {
+	if isCaptureTitle(line.Text) {
 		b.captured = true
 		return
 	}

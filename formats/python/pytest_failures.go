@@ -51,6 +51,8 @@ type namesakes struct {
 type ledger struct {
 	failures []*failure
 	byKey    map[key]*namesakes
+	// extra is set by emit, as for a pipeline.Ending.
+	extra int
 }
 
 // mention returns the failure that is spoken of. Past maxHeld, it is a new one
@@ -183,9 +185,26 @@ func (l *ledger) emit(out *formats.Output, totals *pipeline.TestCounts) {
 			byName[record.Text], records = record, append(records, record)
 		}
 	}
+	l.extra = countExtra(records)
 	for _, record := range records {
 		out.Emit(record)
 	}
+}
+
+// countExtra counts the teardowns of tests that passed, and each test's subtests after the first.
+func countExtra(records []*pipeline.Record) (extra int) {
+	parents := map[string]bool{}
+	for _, record := range records {
+		parent, _, _ := strings.Cut(record.Text, " ")
+		isSubtest := record.Scope == subtestScope
+		if record.Note == "teardown" || isSubtest && parents[parent] {
+			extra++
+		}
+		if isSubtest {
+			parents[parent] = true
+		}
+	}
+	return extra
 }
 
 func asContext(record *pipeline.Record) *pipeline.Record {

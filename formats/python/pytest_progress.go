@@ -17,6 +17,8 @@ const maxRunning = 256
 type testRun struct {
 	// running are the tests that -v has named but given no status yet.
 	running []*pipeline.Record
+	// file is the last that a row of marks was for.
+	file string
 	// marks counts the results, in case pytest never does.
 	marks                   pipeline.TestCounts
 	verbose, parallel, done bool
@@ -66,7 +68,9 @@ func (s *session) readProgress(line *pipeline.Line) formats.Verdict {
 func (s *session) readOutput(line *pipeline.Line, text string) formats.Verdict {
 	tests := &s.tests
 	if rest, inFile := cutFile(text); inFile || !s.started && strings.Contains(text, fatalError) {
-		tests.count(rest[:marksBefore(rest)])
+		if tests.count(rest[:marksBefore(rest)]); inFile {
+			tests.file, _, _ = strings.Cut(text, " ")
+		}
 	} else if len(tests.running) > 0 && strings.HasSuffix(text, "PASSED") {
 		tests.finish(s, tests.latest().Text, status{level: pipeline.Pass}, line) // Output without a line end.
 		return formats.Take
@@ -122,7 +126,9 @@ func (t *testRun) readMarks(text string) bool {
 	if !scan.All(marks, isMark) && (!inFile || marks != "") {
 		return false
 	}
-	t.count(marks)
+	if t.count(marks); inFile {
+		t.file, _, _ = strings.Cut(text, " ")
+	}
 	return true
 }
 

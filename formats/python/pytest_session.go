@@ -34,6 +34,9 @@ type session struct {
 	tests           testRun
 	ledger          ledger
 	block           *block
+	nested          nesting
+	// showsPass says that a passing test's output is being shown.
+	showsPass bool
 	// errored says that the section is ERRORS.
 	errored bool
 	// summarised is the failure on the summary's last line.
@@ -55,7 +58,7 @@ func (s *session) read(line *pipeline.Line) formats.Verdict {
 	if s.results != nil || strings.HasPrefix(line.Text, sugarResults) && strings.HasSuffix(line.Text, "):") {
 		return s.readResults(line)
 	}
-	if s.block != nil && s.block.nests(line) {
+	if s.readNested(line) {
 		return formats.Take
 	}
 	if s.trouble != nil {
@@ -88,6 +91,17 @@ func (s *session) read(line *pipeline.Line) formats.Verdict {
 		return formats.Take
 	}
 	return s.readStranger(line)
+}
+
+// readNested takes the lines of a run of pytest that a test itself made.
+func (s *session) readNested(line *pipeline.Line) bool {
+	holds := s.nested.holds(line.Text, s.showsPass || s.block != nil && s.block.captured)
+	if holds && s.block != nil {
+		s.block.read(line)
+	}
+	// Without a header there may be no closing count, and the next run is no test's.
+	s.showsPass = s.section == harmless && (isCaptureTitle(line.Text) || s.showsPass && s.headed)
+	return holds
 }
 
 func (s *session) readBanner(line *pipeline.Line) (formats.Verdict, bool) {
@@ -231,7 +245,7 @@ func (s *session) end(line *pipeline.Line, totals pipeline.TestCounts) {
 }
 
 func (s *session) endScopes(totals pipeline.TestCounts) {
-	s.out.End(pipeline.Ending{Totals: &totals, Partial: s.partial})
+	s.out.End(pipeline.Ending{Totals: &totals, Extra: s.ledger.extra, Partial: s.partial})
 	s.out.End(pipeline.Ending{Scope: subtestScope, Partial: s.partial})
 	s.out.End(pipeline.Ending{Scope: collectionScope, Partial: s.stopped || totals.Passed == 0})
 	if s.stopped {
@@ -241,6 +255,7 @@ func (s *session) endScopes(totals pipeline.TestCounts) {
 
 func (s *session) Close() {
 	s.endBlock()
+	explained := s.stopped || s.trouble != nil
 	if s.endTrouble(); s.ended {
 		return
 	}
@@ -254,5 +269,8 @@ func (s *session) Close() {
 	s.stopped = s.stopped || !whole && (s.headed || s.tests.begun || s.section == failures)
 	s.partial = s.partial || !whole
 	s.ledger.emit(s.out, nil)
+	if s.stopped && s.section == progress && s.tests.file != "" && !s.tests.done && !explained {
+		s.out.Emit(pipeline.NewRecord(pipeline.WrapUp, pipeline.Error, "the run stops in "+s.tests.file))
+	}
 	s.endScopes(s.tests.abandon(s.out))
 }

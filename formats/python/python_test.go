@@ -32,6 +32,9 @@ func TestReports(t *testing.T) {
 		{"--tb=line under xdist", failures + "[gw0] linux -- Python 3.12.1 /bin/python\n/t.py:3: assert False\n" + endA, "t.py::test_a\n    /t.py:3\n", "[gw0]"},
 		{"a run within a test", header + failingA + "--- Captured stdout call ---\n" + header + "=== 5 passed in 0.10s ===\n" + endA,
 			"tests: 1 passed, 1 failed\n", "cut off"},
+		{"a run within a passing test", header + "=== PASSES ===\n--- Captured stdout call ---\n" + header + failingA + endA + "=== 3 passed in 0.10s ===\n",
+			"tests: 3 passed\n", "cut off"},
+		{"a kill among the dots", header + "a.py .. [ 50%]\nb.py .\n", "the run stops in b.py", "green"},
 		{"a passing test prints FAILED", header + "t.py::test_a step\nFAILED\nPASSED\n=== 1 passed in 0.10s ===\n", "tests: 1 passed\n", "failed"},
 		{"a message of many lines in the summary", header + failingA + summary +
 			"FAILED t.py::test_a - assert False\nERROR in the second line\n=== 1 failed in 0.10s ===\n", "FAILED (1)", "(collection)"},
@@ -43,7 +46,7 @@ func TestReports(t *testing.T) {
 		{"two runs with -qq", ".. [100%]\n.s [ 50%]\n.. [100%]\n", "5 passed, 1 skipped", "cut off"},
 		{"a tool after -qq", ".F [100%]\n" + failingA + summary + "FAILED t.py::test_a\nerror: disk full\n", "- error: disk full", "cut off"},
 		{"a tool after a kill", header + "t.py::test_a PASSED [ 50%]\nt.py::test_b \nerror: disk full\n", "test_b (did not finish)\nERRORS (1", "green"},
-		{"a run after a kill", header + "t.py .\n" + header + "t.py .. [100%]\n=== 2 passed in 0.10s ===\n", "tests: 3 passed; output cut off", "failed"},
+		{"a run after a kill", header + "t.py .\n" + header + "t.py .. [100%]\n=== 2 passed in 0.10s ===\n", "tests: 3 passed; 1 error; output cut off", "failed"},
 		{"only the count", "12 passed, 1 xfailed in 3.20 seconds\n", "12 passed, 1 skipped", "cut off"},
 		{"another tool's count", "3 errors in 1.20s\n=== FAILURES ===\nnone today\nfetching [ 50%]\n", "[pith] log", "pytest"},
 		{"unittest: a failure and its teardown", thick + "ERROR: test_a (t.T)\n" + thin + "OSError: busy\n" + thick + "FAIL: test_a (t.T)\n" + thin +
@@ -79,6 +82,7 @@ func TestFixedAgainstNotRun(t *testing.T) {
 		{"interrupted", failingA + endA, header + "!!! KeyboardInterrupt !!!\n" + twoPass, false},
 		{"not collected", failingA + endA, unimportable, false},
 		{"collected again, with -v", unimportable, header + "t.py::test_a PASSED\nt.py::test_b PASSED\n" + twoPass, true},
+		{"a teardown", header + "=== ERRORS ===\n___ ERROR at teardown of test_a ___\nE   OSError\n=== 2 passed, 1 error in 0.10s ===\n", twoPass, true},
 		{"unittest passes", unitFailure("test_a (t.T)"), "Ran 2 tests in 0.001s\nOK\n", true},
 		{"unittest skips", unitFailure("test_a (t.T)"), "Ran 2 tests in 0.001s\nOK (skipped=1)\n", false},
 		{"a subtest, with -v", unitFailure("test_a (t.T) (n=1)"), "test_a (t.T) ... ok\ntest_b (t.T) ... ok\nRan 2 tests in 0.001s\nOK\n", true},
