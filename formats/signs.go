@@ -117,7 +117,8 @@ func (x *SignIndex) search(text string) (formats uint64) {
 func matchAt(signs []filedSign, text string, at int) (formats uint64) {
 	first := scan.FirstOctet(text[at:])
 	for i := range signs {
-		if sign := &signs[i]; first&sign.mask == sign.near && at >= sign.colon && strings.HasPrefix(text[at-sign.colon:], sign.text) {
+		sign := &signs[i]
+		if first&sign.mask == sign.near && at >= sign.colon && text[at-sign.colon] == sign.text[0] && strings.HasPrefix(text[at-sign.colon:], sign.text) {
 			formats |= sign.bit
 		}
 	}

@@ -132,8 +132,14 @@ func (c *cutter) next(ctx context.Context) (*Batch, error) {
 		}
 	}
 	size, lines := c.measure(data)
-	c.rest = data[size:]
-	batch.Data, batch.Offset, batch.FirstLine = batch.hold(data[:size]), c.offset, c.line
+	if c.rest = data[size:]; size > PieceSize*7/8 {
+		// The batch takes the buffer, and leaves its own for the little that is left.
+		batch.Data, batch.buffer, c.buffer = data[:size:size], c.buffer, withPieceRoom(batch.buffer)
+		c.rest = c.buffer[:copy(c.buffer, c.rest)]
+	} else {
+		batch.Data = batch.hold(data[:size])
+	}
+	batch.Offset, batch.FirstLine = c.offset, c.line
 	batch.Seam, c.seam = c.seam, ""
 	if batch.Unfinished = lines == 0 && size < len(data); batch.Unfinished {
 		c.seam = string(batch.Data[size-seamSize:])
@@ -146,10 +152,7 @@ func (c *cutter) next(ctx context.Context) (*Batch, error) {
 
 // fill reads until the buffer holds a line end, is full or the input ends.
 func (c *cutter) fill(ctx context.Context) ([]byte, error) {
-	if c.buffer == nil {
-		// One byte more than a piece tells whether a line goes on after it.
-		c.buffer = make([]byte, PieceSize+1)
-	}
+	c.buffer = withPieceRoom(c.buffer)
 	buffer := c.buffer
 	size := copy(buffer, c.rest)
 	for !c.ended && size < len(buffer) && ctx.Err() == nil {
@@ -163,6 +166,15 @@ func (c *cutter) fill(ctx context.Context) ([]byte, error) {
 		}
 	}
 	return buffer[:size], context.Cause(ctx)
+}
+
+// withPieceRoom returns buffer, or else a new one, with one byte more than a
+// piece. That byte tells whether a line goes on after it.
+func withPieceRoom(buffer []byte) []byte {
+	if cap(buffer) <= PieceSize {
+		return make([]byte, PieceSize+1)
+	}
+	return buffer[:PieceSize+1]
 }
 
 // measure returns how much of data makes the next batch, and its line ends.

@@ -54,4 +54,8 @@ func (m Marks) Rest() Marks { return m & (m - 1) }
 func (m Marks) Others() Marks { return m ^ highs }
 
 // Zeroed returns the octet with each digit replaced by '0'.
-func (o Octet) Zeroed() Octet { return o &^ (Octet(o.Between('0', '9')>>7) * 0x0f) }
+func (o Octet) Zeroed() Octet {
+	x := o ^ '0'*ones // Digits are now the bytes below ten.
+	others := ((x&^highs + (0x80-10)*ones) | x) & highs
+	return x&(others|(others-others>>7)) ^ '0'*ones
+}
