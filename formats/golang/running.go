@@ -3,7 +3,6 @@ package golang
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pith/pith/pipeline"
 )
@@ -21,7 +20,9 @@ const (
 type running struct {
 	newest *test
 	others map[string]*test
-	block  []test
+	// spare and block are the room for further tests.
+	spare *test
+	block []test
 }
 
 func (r *running) find(name string) *test {
@@ -36,18 +37,31 @@ func (r *running) start(name string) *test {
 		if r.others == nil {
 			r.others = map[string]*test{}
 		}
+		r.newest.detach()
 		r.others[r.newest.record.Text] = r.newest
 	}
-	if len(r.block) == 0 {
-		r.block = make([]test, testsPerBlock)
+	if r.newest, r.spare = r.spare, nil; r.newest == nil {
+		if len(r.block) == 0 {
+			r.block = make([]test, testsPerBlock)
+		}
+		r.newest, r.block = &r.block[0], r.block[1:]
 	}
-	r.newest, r.block = &r.block[0], r.block[1:]
-	r.newest.record.Role, r.newest.record.Text = pipeline.Test, strings.Clone(name)
+	*r.newest = test{record: pipeline.Record{Role: pipeline.Test, Text: name}}
 	return r.newest
+}
+
+// reuse takes back a test that has been emitted, if no other can point to it.
+func (r *running) reuse(done *test) {
+	if done.record.Level == pipeline.Pass && done.parent == nil && done.newestChild == nil {
+		r.spare = done
+	}
 }
 
 // adopt links a test that has just started to its parent, if it has one.
 func (r *running) adopt(child *test) {
+	if len(r.others) == 0 {
+		return
+	}
 	for name, ok := parentOf(child.record.Text); ok; name, ok = parentOf(name) {
 		if child.parent = r.find(name); child.parent != nil {
 			child.parent.newestChild = child

@@ -97,6 +97,7 @@ func (s *suite) finish(name string, level pipeline.Level, elapsed string, line *
 
 func (s *suite) hold(failed *test) {
 	s.failed = true
+	failed.detach()
 	s.held = append(s.held, failed)
 	for name, ok := parentOf(failed.record.Text); ok; name, ok = parentOf(name) {
 		if parent := s.running.find(name); parent != nil {

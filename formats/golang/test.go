@@ -2,6 +2,7 @@ package golang
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pith/pith/pipeline"
 )
@@ -17,6 +18,9 @@ type test struct {
 	parent, newestChild *test
 	paused              bool
 }
+
+// detach copies the name out of its batch, for a test that is kept for long.
+func (t *test) detach() { t.record.Text = strings.Clone(t.record.Text) }
 
 func (t *test) hasReturned() bool {
 	return t.parent != nil && (!t.paused && t.parent.newestChild != t || t.parent.hasReturned())

@@ -111,6 +111,9 @@ func (p *textParser) marker(line *pipeline.Line) bool {
 	}
 	suite := p.begin()
 	suite.dismissCrash()
+	if len(p.reported) == 1 {
+		suite.running.reuse(p.reported[0])
+	}
 	suite.verbose, p.reported = true, p.reported[:0]
 	name := scan.Unindent(rest[len(verb):])
 	name = name[:scan.Skip(name, 0, isInWord)]
