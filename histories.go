@@ -116,8 +116,13 @@ func FindHistory(ctx context.Context, location, part, branch string) (*RunHistor
 	if !errors.Is(missing, ErrNotFound) {
 		return h, missing
 	}
-	list, err := Histories(ctx, location)
+	place, err := openStore(ctx, location)
 	if err != nil {
+		return nil, err
+	}
+	// Only the names matter here, not whether each last run is still stored.
+	var list HistoryList
+	if list.Histories, _, err = place.Histories(ctx); err != nil {
 		return nil, err
 	}
 	list.Narrow(branch)

@@ -167,7 +167,7 @@ func takesValue(f *flag.Flag) bool {
 	return !ok || !boolean.IsBoolFlag()
 }
 
-// wantsJSON looks for -json in arguments that could not be parsed.
+// wantsJSON looks for -json in arguments without parsing them, which may fail.
 func wantsJSON(command string, args []string) bool {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]

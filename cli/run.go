@@ -77,10 +77,7 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 	}
 	// A reader that has gone away must not cost the command's status, and a
 	// signal that comes as the command ends must not cost the report.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGINT, syscall.SIGTERM, syscall.SIGQUIT)
-	if !signal.Ignored(syscall.SIGHUP) { // Under nohup, the command must inherit that.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
-	}
+	signal.Notify(make(chan os.Signal, 1), append(endSignals(), syscall.SIGPIPE, syscall.SIGQUIT)...)
 	status := c.startStatus(!w.tee, true)
 	if w.Tee, w.OnTerminal, options.Progress = status, status.yield, status.update; w.tee {
 		w.Tee = c.stderr

@@ -104,9 +104,14 @@ func setLimit(limit *int64) func(string) error {
 func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 	// A reader that has gone must not end pith before pith has ended its work.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return signal.NotifyContext(ctx, endSignals()...)
+}
+
+// endSignals returns the signals that tell the process to end.
+func endSignals() []os.Signal {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // As under nohup.
+	if !signal.Ignored(syscall.SIGHUP) { // Under nohup it stays ignored, for commands too.
 		signals = append(signals, syscall.SIGHUP)
 	}
-	return signal.NotifyContext(ctx, signals...)
+	return signals
 }

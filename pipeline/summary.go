@@ -80,7 +80,7 @@ func (s *Summary) Has(families ...Family) bool {
 func (s *Summary) IsContent() bool {
 	logged := 0
 	for _, group := range s.Groups {
-		if group.Level == Info && group != s.Leftover && (group.Tool == nil || group.Tool.Family == Logs) {
+		if group.Level == Info && group != s.Leftover && !group.Claimed() {
 			logged += group.Lines
 		}
 	}
@@ -127,6 +127,9 @@ type Group struct {
 	// Standing is set by the diff stage.
 	Standing Standing
 }
+
+// Claimed reports whether a tool's own format read the group, not that of logs.
+func (g *Group) Claimed() bool { return g.Tool != nil && g.Tool.Family != Logs }
 
 // Name returns what the group is called in a list: a test with its scope,
 // or a message with its first place.

@@ -19,8 +19,11 @@ type omission struct {
 	uncounted bool
 }
 
+// linesOf counts a record that is only part of a line as a line.
+func linesOf(group *pipeline.Group) int { return max(group.Lines, group.Count) }
+
 func (o *omission) add(group *pipeline.Group) {
-	o.lines += max(group.Lines, group.Count) // A record may be only part of a line.
+	o.lines += linesOf(group)
 	o.uncounted = o.uncounted || group.Bulk
 	switch {
 	case group.Role == pipeline.Parent:

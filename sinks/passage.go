@@ -3,7 +3,6 @@ package sinks
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/pipeline"
@@ -25,7 +24,7 @@ func newPassage(lines pipeline.LineRange, format func(string, int) *pipeline.Nod
 
 // offer adds a line, or lowers the rank of one that is there.
 func (p *passage) offer(quote pipeline.Quote, rank int) {
-	text := strings.TrimRight(quote.Text, " \t")
+	text := pipeline.Unpad(quote.Text)
 	switch picked := p.picks[quote.Line]; {
 	case !p.lines.Holds(quote.Line):
 	case text == "":

@@ -50,7 +50,7 @@ func (l *layout) rest() []*pipeline.Node {
 func (l *layout) isTold() bool {
 	return !l.Scene.Framed && slices.ContainsFunc(l.Groups, func(g *pipeline.Group) bool {
 		return g.Level == pipeline.Fail && len(g.Detail.Quotes) > 0 ||
-			g.Level == pipeline.Error && g.Role != pipeline.WrapUp && g.Tool != nil && g.Tool.Family != pipeline.Logs
+			g.Level == pipeline.Error && g.Role != pipeline.WrapUp && g.Claimed()
 	})
 }
 
@@ -83,7 +83,7 @@ func squeeze(text string) string {
 func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
 	groups = slices.DeleteFunc(groups, func(g *pipeline.Group) bool {
 		// Beside the last lines, a sample of other chatter adds nothing.
-		isChatter := l.Scene.Framed || l.failed && g.Count*10 < l.Lines && g.Alarm < pipeline.Alarming && (g.Tool == nil || g.Tool.Family == pipeline.Logs)
+		isChatter := l.Scene.Framed || l.failed && g.Count*10 < l.Lines && g.Alarm < pipeline.Alarming && !g.Claimed()
 		return len(l.nodes[g]) > 0 || g.Level == pipeline.Info && isChatter && len(l.Scene.Evidence) > 0
 	})
 	title := kindsTitle("OTHER", groups)

@@ -138,7 +138,7 @@ func (l *layout) matches() *pipeline.Node {
 func kindsTitle(title string, groups []*pipeline.Group) string {
 	lines := 0
 	for _, group := range groups {
-		lines += max(group.Lines, group.Count) // A record may be only part of a line.
+		lines += linesOf(group)
 	}
 	return title + " (" + words.Count(len(groups), "kind") + ", " + words.Count(lines, "line") + "):"
 }
@@ -165,7 +165,7 @@ func (l *layout) byImportance(groups []*pipeline.Group) []int {
 // merit puts what a format has read before log entries, and those by their score.
 // A compiler's first error is its best, so theirs is the order of the input.
 func merit(group *pipeline.Group) int {
-	if group.Tool != nil && group.Tool.Family != pipeline.Logs {
+	if group.Claimed() {
 		return math.MaxInt
 	}
 	return group.Score

@@ -23,7 +23,7 @@ func (g *grouper) cover(home *group, record *pipeline.Record) {
 }
 
 func (g *grouper) index(home *group, span pipeline.Span) (size int64) {
-	if home.Level >= pipeline.Error && home.Role != pipeline.WrapUp && home.Tool != nil && home.Tool.Family != pipeline.Logs && len(g.troubled) < MaxKinds {
+	if home.Level >= pipeline.Error && home.Role != pipeline.WrapUp && home.Claimed() && len(g.troubled) < MaxKinds {
 		g.troubled = append(g.troubled, span)
 	}
 	return g.note(home.slot, span)

@@ -118,7 +118,7 @@ func (g *grouper) witnesses(groups []*group) []witness {
 		case g.scene.job.isSure && group.Aside, group.Level == pipeline.Fail && failedTests > g.shownKinds():
 		case isNearAlarm(groups, i):
 			w := witness{recalled: recalled{text: group.Heading.Text, number: group.Heading.Line}, group: group, kind: group.key, count: group.Count, factor: outsideStep}
-			w.claimed, w.explains = group.Tool != nil && group.Tool.Family != pipeline.Logs, group.Level >= pipeline.Error
+			w.claimed, w.explains = group.Claimed(), group.Level >= pipeline.Error
 			w.own, w.blank, index[w.number] = says(&w, group.Alarm), isBlank(w.text), len(witnesses)
 			witnesses = append(witnesses, w)
 		}

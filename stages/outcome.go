@@ -97,7 +97,7 @@ func (g *grouper) judge() {
 	explained := summary.Counts.Failed > 0
 	job := &g.scene.job
 	for _, group := range summary.Groups {
-		logged := group.Level > pipeline.Keep && (group.Tool == nil || group.Tool.Family == pipeline.Logs) && !group.Bulk
+		logged := group.Level > pipeline.Keep && !group.Claimed() && !group.Bulk
 		switch {
 		case logged && job.isScript(group.First) && job.isScript(group.Last):
 			group.Level, group.Role, group.Identities = pipeline.Info, pipeline.Entry, nil

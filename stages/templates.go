@@ -44,7 +44,7 @@ type word struct {
 // nothing else, so that those which mean different things stay apart.
 func mergeTemplates(groups []*group) []*group {
 	candidates := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
-		return g.Bulk || g.Role != pipeline.Entry || g.Tool != nil && g.Tool.Family != pipeline.Logs
+		return g.Bulk || g.Role != pipeline.Entry || g.Claimed()
 	})
 	if len(candidates) > maxTemplated {
 		slices.SortStableFunc(candidates, func(a, b *group) int { return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(b.Count, a.Count)) })

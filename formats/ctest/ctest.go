@@ -20,7 +20,6 @@ const (
 	// maxRunning bounds the tests that have started and not ended.
 	maxRunning = 256
 
-	didNotFinish      = "did not finish"
 	failedList        = "The following tests FAILED:"
 	changingDirectory = "Internal ctest changing into directory: "
 )
@@ -175,8 +174,7 @@ func (p *ctestParser) settle(line *pipeline.Line, r result) {
 	if earlier := p.failed[r.number]; earlier != nil {
 		delete(p.failed, r.number)
 		if r.level == pipeline.Pass {
-			earlier.Role, earlier.Level, earlier.Text = pipeline.Entry, pipeline.Warn, "passed on a rerun: "+earlier.Text
-			p.out.Emit(earlier)
+			p.out.Emit(formats.AsFlaky(earlier))
 		}
 		r.counted = true
 	}
@@ -266,7 +264,7 @@ func (p *ctestParser) Close() {
 	for _, number := range slices.Sorted(maps.Keys(p.running)) {
 		if hung := p.running[number]; !p.ended {
 			record := pipeline.NewRecord(pipeline.Test, pipeline.Fail, hung.name)
-			record.Note = didNotFinish
+			record.Note = formats.DidNotFinish
 			hung.output.give(record)
 			p.out.Emit(record)
 		}

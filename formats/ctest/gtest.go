@@ -152,7 +152,7 @@ func (p *gtestParser) abandon() {
 	record := pipeline.NewRecord(pipeline.Test, pipeline.Fail, p.running)
 	switch {
 	case p.running != "":
-		record.Note = didNotFinish
+		record.Note = formats.DidNotFinish
 	case len(p.output.rows) > 0:
 		record.Role, record.Level, record.Text = pipeline.Entry, pipeline.Error, "failure outside any test"
 	default:

@@ -53,7 +53,7 @@ func (b *body) add(text string, number int) {
 	if b.room <= 0 {
 		return
 	}
-	rows := []string{strings.TrimRight(text, " \t")}
+	rows := []string{pipeline.Unpad(text)}
 	if strings.Contains(b.mediaType, "html") {
 		rows = b.page.visible(text)
 	}

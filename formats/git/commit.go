@@ -109,7 +109,7 @@ func dayOf(date string) string {
 
 // say takes a line of the message.
 func (c *commit) say(text string, shelf *outline.Shelf) {
-	if text = strings.TrimRight(text, " \t"); text == "" || !c.isKept {
+	if text = pipeline.Unpad(text); text == "" || !c.isKept {
 		return
 	}
 	if c.subject == "" {

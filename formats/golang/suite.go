@@ -41,6 +41,15 @@ func (s *suite) outside() *test {
 	return s.loose
 }
 
+// test returns the running test of that name, and starts it if need be.
+func (s *suite) test(name string) *test {
+	found := s.running.find(name)
+	if found == nil {
+		found = s.running.start(name)
+	}
+	return found
+}
+
 // print adds a line of output to owner, unless it is part of a crash.
 func (s *suite) print(owner *test, line *pipeline.Line, text string) {
 	if at := strings.Index(text, timeoutTitle); at > 0 && scan.Indent(text) == 0 && s.crash == nil {
@@ -178,7 +187,7 @@ func (s *suite) blame(name string, how outcome, line *pipeline.Line) {
 			continue // Its result is lost, but it is not what stopped the run.
 		}
 		explained = true
-		hung.record.Level, hung.body().Note = pipeline.Fail, "did not finish"
+		hung.record.Level, hung.body().Note = pipeline.Fail, formats.DidNotFinish
 		s.hold(hung)
 	}
 	var record *pipeline.Record

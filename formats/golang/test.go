@@ -54,15 +54,6 @@ func (t *test) absorb(other *test) {
 	t.transcript.spoke = t.transcript.spoke || other.spoke()
 }
 
-// test returns the running test of that name, and starts it if need be.
-func (s *suite) test(name string) *test {
-	found := s.running.find(name)
-	if found == nil {
-		found = s.running.start(name)
-	}
-	return found
-}
-
 func (t *test) print(text string, number int) {
 	if t.transcript == nil {
 		t.transcript = &transcript{}

@@ -73,9 +73,3 @@ func (p *problem) emit(out *formats.Output) {
 	out.Emit(p.record)
 	*p = problem{}
 }
-
-// asFlaky turns the failure of a test that passed when it was run again into a warning.
-func asFlaky(record *pipeline.Record) *pipeline.Record {
-	record.Role, record.Level, record.Text = pipeline.Entry, pipeline.Warn, "passed on a rerun: "+record.Text
-	return record
-}

@@ -64,7 +64,7 @@ func (r *results) end(out *formats.Output, scope string, partial bool) {
 	for _, record := range r.traced {
 		key := keyOf(record.Text)
 		if known[key] = true; r.flakes[key] || r.totalled && r.totals.Failed+r.classes.Failed == 0 {
-			out.Emit(asFlaky(record))
+			out.Emit(formats.AsFlaky(record))
 		} else {
 			out.Emit(record)
 			failed++

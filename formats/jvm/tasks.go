@@ -219,7 +219,7 @@ func (t *tasks) spill(out *formats.Output) {
 func (t *task) emit(out *formats.Output, flaky bool) {
 	for _, record := range t.held {
 		if record.Scope = t.name; flaky && record.Level == pipeline.Fail {
-			asFlaky(record)
+			formats.AsFlaky(record)
 		}
 		out.Emit(record)
 	}
@@ -255,7 +255,7 @@ func (t *tasks) end(out *formats.Output, succeeded, cutOff bool) {
 		out.End(pipeline.Ending{Partial: true}) // Only the tasks that were named have run.
 	}
 	for _, hung := range t.started {
-		if hung.Note = "did not finish"; hung.Text == t.printer {
+		if hung.Note = formats.DidNotFinish; hung.Text == t.printer {
 			t.output.give(hung, pipeline.Context)
 		}
 		if cutOff {

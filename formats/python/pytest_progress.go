@@ -192,7 +192,7 @@ func (t *testRun) finish(s *session, id string, result status, line *pipeline.Li
 // abandon fails the tests that never finished, and returns the counts so far.
 func (t *testRun) abandon(out *formats.Output) pipeline.TestCounts {
 	for _, hung := range t.running {
-		hung.Note = unfinished
+		hung.Note = formats.DidNotFinish
 		out.Emit(hung)
 	}
 	t.marks.Failed += len(t.running)

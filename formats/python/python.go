@@ -13,7 +13,6 @@ const (
 
 	// subtestScope keeps subtests apart, since no runner names those that pass.
 	subtestScope = "subtest"
-	unfinished   = "did not finish"
 )
 
 // Formats returns the formats of this package.

@@ -255,7 +255,7 @@ func (r *unitRun) Close() {
 		r.out.Emit(record)
 	}
 	if hung := r.running; hung != nil && len(r.told) == 0 && !r.counted {
-		hung.Level, hung.Note = pipeline.Fail, unfinished
+		hung.Level, hung.Note = pipeline.Fail, formats.DidNotFinish
 		r.out.Emit(hung)
 	}
 	r.out.End(pipeline.Ending{Partial: true})

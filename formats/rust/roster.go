@@ -93,7 +93,7 @@ func (r *roster) release(whole bool, stray pipeline.Level) {
 		case whole:
 			t.Role, t.Level, t.Text = pipeline.Entry, stray, "thread '"+t.Text+"' panicked"
 		default:
-			t.Level, t.Note = pipeline.Fail, "did not finish"
+			t.Level, t.Note = pipeline.Fail, formats.DidNotFinish
 		}
 		if t.Role == pipeline.Test || len(t.Detail.Quotes) > 0 {
 			r.out.Emit(t.Record)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/pith/pith/formats/scan"
 )
 
 // A filter rules out most lines at a fraction of an engine's cost: a match needs
@@ -12,7 +14,7 @@ import (
 type filter struct {
 	words []string
 	// starts is set for the first two bytes of each word.
-	starts [1 << 10]bool
+	starts [scan.Pairs]bool
 }
 
 // foldToASCII are the letters that (?i) takes for k, s and i.
@@ -27,7 +29,7 @@ func filtersOf(source string) (filters []*filter) {
 	for _, words := range needed(tree) {
 		f := &filter{words: slices.Concat(words, foldToASCII)}
 		for _, word := range f.words {
-			f.starts[pair(word[0], word[1])] = true
+			f.starts[scan.Pair(word[0], word[1])] = true
 		}
 		filters = append(filters, f)
 	}
@@ -61,15 +63,13 @@ func needed(node *syntax.Regexp) (lists [][]string) {
 	return lists
 }
 
-func pair(first, second byte) int { return int(first&31)<<5 | int(second&31) }
-
 func (f *filter) passes(text string) bool {
 	for at := 1; at < len(text); at++ {
-		if !f.starts[pair(text[at-1], text[at])] {
+		if !f.starts[scan.Pair(text[at-1], text[at])] {
 			continue
 		}
 		for _, word := range f.words {
-			if rest, last := text[at-1:], len(word)-1; last < len(rest) && rest[last]&31 == word[last]&31 && strings.EqualFold(rest[:last+1], word) {
+			if scan.HasPrefixFold(text[at-1:], word) {
 				return true
 			}
 		}

@@ -99,19 +99,17 @@ type hint struct {
 	rule *rule
 }
 
-// hintsByPair files the hints by their first two bytes, folded to five bits
-// each, so that one pass over the text finds them in either case.
-var hintsByPair = sync.OnceValue(func() *[1 << 10][]hint {
-	var table [1 << 10][]hint
+// hintsByPair files the hints by their first two bytes, so that one pass over
+// the text finds them all.
+var hintsByPair = sync.OnceValue(func() *[scan.Pairs][]hint {
+	var table [scan.Pairs][]hint
 	for i := range rules {
 		for _, text := range rules[i].hints {
-			table[pair(text[0], text[1])] = append(table[pair(text[0], text[1])], hint{text, &rules[i]})
+			table[scan.Pair(text[0], text[1])] = append(table[scan.Pair(text[0], text[1])], hint{text, &rules[i]})
 		}
 	}
 	return &table
 })
-
-func pair(first, second byte) int { return int(first&31)<<5 | int(second&31) }
 
 const (
 	// A text with more hints than maxTries is not natural. Lest it take quadratic
@@ -125,7 +123,7 @@ func Mask(text string) string {
 	var masked strings.Builder
 	table, done, tries := hintsByPair(), 0, 0
 	for at := 0; at+1 < len(text); at++ {
-		for _, hint := range table[pair(text[at], text[at+1])] {
+		for _, hint := range table[scan.Pair(text[at], text[at+1])] {
 			from, ok := hint.startsAt(text, at)
 			if !ok {
 				continue
@@ -150,8 +148,7 @@ func Mask(text string) string {
 
 // startsAt reports whether the hint stands at a position, and where its rule's pattern then starts.
 func (h hint) startsAt(text string, at int) (from int, ok bool) {
-	rest, last := text[at:], len(h.text)-1
-	if last >= len(rest) || rest[last]|0x20 != h.text[last]|0x20 || !strings.EqualFold(rest[:last+1], h.text) {
+	if !scan.HasPrefixFold(text[at:], h.text) {
 		return 0, false
 	}
 	if h.rule.endsWord {
@@ -160,7 +157,7 @@ func (h hint) startsAt(text string, at int) (from int, ok bool) {
 	}
 	// The n of an escaped line end neither continues a word nor starts one.
 	before := scan.At(text, at-1)
-	inWord := scan.IsAlnum(before) && scan.At(text, at-2) != '\\' || before == '\\' && strings.IndexByte("nr", rest[0]) >= 0
+	inWord := scan.IsAlnum(before) && scan.At(text, at-2) != '\\' || before == '\\' && strings.IndexByte("nr", text[at]) >= 0
 	return at, !h.rule.wholeWord || !inWord
 }
 

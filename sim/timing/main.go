@@ -1,5 +1,5 @@
 // Command timing times a pith binary on every generated input, through every
-// door, and prints the tables of docs/performance.md. It needs cat and gzip.
+// door, and prints the tables of docs/timings.md. It needs cat and gzip.
 //
 //	go run ./sim/timing [-sizes 2kB,2MB,200MB] [-only PREFIX] PITH
 package main

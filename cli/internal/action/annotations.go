@@ -85,7 +85,7 @@ func titleOf(group *pipeline.Group) string {
 	title := "pith"
 	if group.Role == pipeline.Test {
 		title = group.Name()
-	} else if group.Tool != nil && group.Tool.Family != pipeline.Logs {
+	} else if group.Claimed() {
 		title = strings.TrimSuffix(group.Tool.Title, " output")
 	}
 	switch title = pipeline.Clip(title, maxTitle); {
