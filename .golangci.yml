@@ -45,10 +45,13 @@ linters:
           list-mode: lax
           allow:
             - github.com/pith/pith/formats
+            - github.com/pith/pith/internal/ci
+            - github.com/pith/pith/internal/jsonscan
+            - github.com/pith/pith/internal/words
             - github.com/pith/pith/pipeline
           deny:
             - pkg: github.com/pith/pith
-              desc: formats import only formats and pipeline
+              desc: formats import only formats, pipeline and the internal helpers for text
         middle:
           files: ["**/stages/**", "**/sinks/**", "**/internal/**", "!**/formats/**", "!**/cli/**", "!$test"]
           list-mode: lax

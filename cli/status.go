@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/internal/terminal"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/stages"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/internal/store"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/sinks"
 )
 

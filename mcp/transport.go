@@ -13,7 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/pith/pith/formats/words"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/sinks"
 )
 

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pith/pith/formats/words"
+	"github.com/pith/pith/internal/words"
 )
 
 var errClosed = errors.New("the request is over")

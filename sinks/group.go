@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
-	"github.com/pith/pith/formats/words"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
 

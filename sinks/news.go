@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pith/pith/formats/words"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
 

@@ -2,7 +2,7 @@ package stages
 
 import (
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/ci"
+	"github.com/pith/pith/internal/ci"
 	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 )

@@ -9,10 +9,10 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/pith/pith/formats/ci"
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/formats/trace"
+	"github.com/pith/pith/internal/ci"
 	"github.com/pith/pith/pipeline"
 )
 

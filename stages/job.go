@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pith/pith/formats/ci"
 	"github.com/pith/pith/formats/logs"
+	"github.com/pith/pith/internal/ci"
 	"github.com/pith/pith/pipeline"
 )
 

@@ -1,6 +1,6 @@
 package stages
 
-import "github.com/pith/pith/formats/words"
+import "github.com/pith/pith/internal/words"
 
 // Progress is how far a reduction has come.
 type Progress struct {

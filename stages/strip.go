@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"unsafe"
 
-	"github.com/pith/pith/formats/ci"
+	"github.com/pith/pith/internal/ci"
 	"github.com/pith/pith/internal/terminal"
 	"github.com/pith/pith/pipeline"
 )

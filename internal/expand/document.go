@@ -8,7 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/pith/pith/formats/jsondoc/jsonscan"
+	"github.com/pith/pith/internal/jsonscan"
 	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
 )

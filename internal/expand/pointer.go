@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/pith/pith/formats/jsondoc/jsonscan"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/jsonscan"
 )
 
 // A pointer selects a value of a JSON document: "/items/3". Its last step may

@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/pith/pith/formats/jsondoc"
+	"github.com/pith/pith/internal/jsonscan"
 	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages"
@@ -86,7 +86,7 @@ func (d *documentText) unwrap(data []byte) string {
 	if !ended {
 		return line.Text
 	}
-	if at := jsondoc.AsideAt(line.Text); at < len(line.Text) {
+	if at := jsonscan.AsideAt(line.Text); at < len(line.Text) {
 		return line.Text[:at]
 	}
 	return line.Text + "\n"

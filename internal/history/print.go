@@ -10,7 +10,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/pith/pith/formats/words"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/formats/trace"
-	"github.com/pith/pith/formats/words"
 	"github.com/pith/pith/internal/project"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
 

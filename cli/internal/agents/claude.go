@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pith/pith/formats/words"
+	"github.com/pith/pith/internal/words"
 )
 
 // claudeNotice is the most that Claude Code's own notices on stderr come to.

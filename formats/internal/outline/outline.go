@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/words"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
 

@@ -1,0 +1,82 @@
+// Package curl reads HTTP exchanges as curl prints them.
+package curl
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/jsonscan"
+	"github.com/pith/pith/pipeline"
+)
+
+// Formats returns the formats of this package.
+func Formats() formats.Registry { return formats.Registry{exchanges} }
+
+var exchanges = &formats.Format{
+	Name:   "http",
+	Title:  "HTTP response",
+	Family: pipeline.Content,
+	About:  "curl -i, -v and -L: status lines, the headers that matter, curl's errors, and the body, outlined if it is JSON",
+	Signs:  append(formats.Prefixes("HTTP/", "< HTTP/", "* ", "> ", "% Total"), formats.Sign{Leading: true}),
+	Opens: func(line *pipeline.Line, ahead iter.Seq[string]) bool {
+		return opens(line, ahead) && !scan.IsExample(line, ahead)
+	},
+	New:    func(out *formats.Output) formats.Parser { return &parser{out: out} },
+	Pieces: true,
+}
+
+// meterLines is how many lines a progress meter takes at most before a response.
+const meterLines = 4
+
+func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
+	text := line.Text
+	switch {
+	case isFirstNote(text):
+		return true
+	case isMeterTitle(text):
+		return meterLeadsOn(ahead, line.Number == 1)
+	case isCurlError(text):
+		// In a longer text it is a line of a log.
+		return line.Number == 1 && isNext(ahead, "", func(next string) bool { return next == "" || statusCode(next) != 0 || startsJSON(next) })
+	case line.Number == 1 && line.Ended && startsJSON(text):
+		return isCurlError(text[jsonscan.AsideAt(text):])
+	}
+	if request, ok := strings.CutPrefix(text, "> "); ok {
+		return isRequest(request) && isNext(ahead, "> ", isHeader)
+	}
+	status, ok := strings.CutPrefix(text, "< ")
+	if statusCode(status) == 0 {
+		return false
+	}
+	if ok {
+		return isNext(ahead, "< ", isHeader)
+	}
+	return isNext(ahead, "", func(next string) bool { return isHeader(next) || next == "" && line.Number == 1 })
+}
+
+// isNext tests the next line without its mark. The end of the input is an empty line.
+func isNext(ahead iter.Seq[string], mark string, test func(string) bool) bool {
+	for text := range ahead {
+		text, ok := strings.CutPrefix(text, mark)
+		return ok && test(text)
+	}
+	return test("")
+}
+
+// meterLeadsOn tells a request whose response is shown from a mere download,
+// which is a part of the log around it.
+func meterLeadsOn(ahead iter.Seq[string], first bool) bool {
+	seen := 0
+	for text := range ahead {
+		text = text[scan.MeterWidth(text):]
+		if statusCode(text) != 0 || scan.HasPrefix(text, "* ", "> ") || first && (isCurlError(text) || startsJSON(text)) {
+			return true
+		}
+		if seen++; seen == meterLines || text != "" && !isMeterTitle(text) {
+			break
+		}
+	}
+	return false
+}

@@ -1,0 +1,69 @@
+package jest
+
+import (
+	"strings"
+
+	"github.com/pith/pith/formats/internal/js/internal/runner"
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/pipeline"
+)
+
+// A block is what stands under a bullet: a failed test, or trouble outside any.
+type block struct {
+	*runner.Failure
+	indent int
+	// inAdvice says that these are the twenty lines that precede every syntax error.
+	inAdvice bool
+}
+
+func (p *parser) startBlock(line *pipeline.Line, title string, indent int) {
+	p.summary.due = true
+	p.section, p.block = inFailure, block{Failure: runner.NewFailure(line, p.file, title), indent: indent}
+}
+
+func (b *block) take(line *pipeline.Line, indent int) bool {
+	text := line.Text[indent:]
+	switch {
+	case indent == 0 && b.Lines == 1 && b.indent > len("  ") && scan.IsAlnum(text[0]) && !runner.Interrupts(text):
+		b.Add(line, pipeline.Context) // The rest of a title with a line end in it.
+	case indent < b.indent:
+		return false
+	case text == "Jest encountered an unexpected token":
+		b.inAdvice = true
+		b.Cover(line)
+		b.Detail.Add(pipeline.Quote{Text: text, Line: line.Number, Weight: pipeline.Context})
+	case b.inAdvice:
+		b.inAdvice = text != "Details:"
+		b.Add(line, pipeline.Noise)
+	default:
+		b.Read(line)
+	}
+	return true
+}
+
+func (p *parser) endBlock() {
+	failure := p.block.Failure
+	if p.section, p.block = outside, (block{}); failure == nil {
+		return
+	}
+	switch title := failure.Text; {
+	case title == suiteFailed:
+		p.broken = true
+		p.printed.MoveTo(failure.Record)
+		p.out.Emit(failure.AsError(p.file[strings.LastIndexByte(p.file, ' ')+1:]))
+	case isConfigError("● " + title):
+		failure.Text = strings.TrimSuffix(title, ":")
+		p.out.Emit(failure.AsError(""))
+	case strings.HasPrefix(title, " "):
+		// Jest's own notices have a second space after the bullet.
+		failure.Role, failure.Level, failure.Text = pipeline.Entry, pipeline.Warn, scan.Unindent(title)
+		failure.Scope, failure.Place = "", pipeline.Place{}
+		if strings.Contains(title, "process.exit called with") {
+			failure.Level = pipeline.Error
+		}
+		p.out.Emit(failure.Record)
+	default:
+		p.printed.MoveTo(failure.Record)
+		p.held.Explain(failure.Record)
+	}
+}

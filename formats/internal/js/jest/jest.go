@@ -1,0 +1,271 @@
+// Package jest reads the output of Jest's default, verbose and summary reporters.
+package jest
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/internal/js/internal/runner"
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/pipeline"
+)
+
+const (
+	separator    = " › "
+	bullet       = "  ● "
+	suiteFailed  = "Test suite failed to run"
+	recapTitle   = "Summary of all failing tests"
+	retryTitle   = " LOGGING RETRY ERRORS "
+	suitesLabel  = "Test Suites: "
+	nothingFound = "No tests found, exiting with code 1"
+)
+
+// Format reads Jest.
+var Format = &formats.Format{
+	Name:   "jest",
+	Title:  "Jest output",
+	Family: pipeline.Tests,
+	About:  "Jest, verbose or not: failures with their diffs, suites that fail to run, console output",
+	Signs: append(formats.Prefixes("PASS ", "FAIL ", "RUNS ", "console.", "● ", recapTitle, retryTitle, suitesLabel, nothingFound),
+		formats.Sign{Suffix: ".js"}, formats.Sign{Suffix: ".ts"}, formats.Sign{Suffix: "sx"}),
+	Opens: opens,
+	New: func(out *formats.Output) formats.Parser {
+		return &parser{out: out, held: runner.Held{Out: out, Separator: separator}, files: runner.Files{Out: out}}
+	},
+}
+
+func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
+	text := line.Text
+	if _, _, ok := parseHeader(text); ok {
+		return true
+	}
+	if _, ok := consoleLabel(text); ok && scan.Indent(text) == len("  ") {
+		for next := range ahead {
+			return scan.Indent(next) >= len("    ") || next == ""
+		}
+	}
+	if strings.HasPrefix(text, bullet) {
+		return scan.Contains(text, separator, suiteFailed, "process.exit called with")
+	}
+	return text == recapTitle || text == nothingFound || isConfigError(text) || strings.HasPrefix(text, retryTitle) ||
+		strings.HasPrefix(text, suitesLabel) && strings.HasSuffix(text, " total")
+}
+
+func isConfigError(text string) bool {
+	return scan.HasPrefix(text, "● Validation Error", "● Multiple configs found", "● Unrecognized CLI Parameter")
+}
+
+// parseHeader reads "FAIL project src/a.test.js (5.1 s)". Colour pads the first two words.
+func parseHeader(text string) (status, file string, ok bool) {
+	if text = strings.TrimPrefix(text, " "); !scan.HasPrefix(text, "PASS ", "FAIL ", "RUNS  ") {
+		// It may stand behind output that lacked its line end, though not behind a word or a prefix.
+		at := max(strings.Index(text, "PASS "), strings.Index(text, "FAIL "))
+		if at < 0 || text[0] == ' ' || text[at-1] == ' ' || text[at-1] == '_' || scan.IsUpper(text[at-1]) || !scan.Contains(text[at:], ".test.", ".spec.") {
+			return "", "", false
+		}
+		text = text[at:]
+	}
+	status, file = text[:len("PASS")], strings.TrimSpace(text[len("PASS"):])
+	if before, cost, found := scan.CutLast(file, " ("); found && scan.IsDigit(scan.At(cost, 0)) && strings.HasSuffix(cost, ")") {
+		file = before
+	}
+	if !runner.IsScript(file) || strings.Contains(file, " > ") {
+		return "", "", false
+	}
+	return status, strings.Replace(file, "  ", " ", 1), true
+}
+
+// A section says what the indented lines that come next are.
+type section uint8
+
+const (
+	outside section = iota
+	inListing
+	inConsole
+	inFailure
+	// inRepeat is a failure that was read before, or an attempt that was retried.
+	inRepeat
+)
+
+type parser struct {
+	out     *formats.Output
+	held    runner.Held
+	files   runner.Files
+	section section
+
+	// file is the test file being reported, if any.
+	file                    string
+	failed, broken, verbose bool
+	path                    runner.Path
+	names                   runner.Names
+
+	block   block
+	printed runner.Printed
+	// inMessage says that a console message is being read, and not yet its trace.
+	inMessage bool
+	// early says that the output is not the open file's: unless Jest buffers
+	// it, it comes before its file's header.
+	early bool
+
+	// reported holds the failed files by base name, since a recap spells paths differently.
+	reported map[string]bool
+	inRecap  bool
+	summary  summary
+}
+
+func (p *parser) Read(line *pipeline.Line) formats.Verdict {
+	text := line.Text
+	indent := scan.Indent(text)
+	switch {
+	case indent == len(text):
+		if p.section == inFailure {
+			p.block.Cover(line)
+		}
+		return formats.Take
+	case p.continues(line, indent):
+		return formats.Take
+	}
+	p.endBlock()
+	if verdict, ok := p.readSummary(line); ok {
+		return verdict
+	}
+	if status, file, ok := parseHeader(text); ok {
+		p.startFile(status, file)
+		return formats.Take
+	}
+	if p.startSection(line) {
+		return formats.Take
+	}
+	p.summary.followed = true
+	return formats.Pass
+}
+
+// continues takes a line that belongs to the current section.
+func (p *parser) continues(line *pipeline.Line, indent int) bool {
+	deep := indent >= len("    ")
+	switch p.section {
+	case inListing:
+		return p.listed(line, indent)
+	case inConsole:
+		if deep {
+			p.console(line, indent)
+		}
+		return deep
+	case inFailure:
+		return p.block.take(line, indent)
+	case inRepeat:
+		return deep
+	}
+	return false
+}
+
+func (p *parser) startSection(line *pipeline.Line) bool {
+	text := line.Text
+	if label, ok := consoleLabel(text); ok && scan.Indent(text) == len("  ") {
+		if !p.early {
+			p.printed.Reset()
+		}
+		p.printed.Begin(label)
+		p.section, p.inMessage, p.early = inConsole, true, true
+		return true
+	}
+	if file, ok := scan.CutPrefix(text, "::group::Errors thrown in ", "##[group]Errors thrown in "); ok {
+		p.inRecap = true
+		p.startFile("FAIL", file)
+		return true
+	}
+	title, isBullet := strings.CutPrefix(text, bullet)
+	switch {
+	case isBullet && p.inRecap && p.file == "", scan.HasPrefix(text, retryTitle, " RETRY "):
+		p.section = inRepeat
+	case isBullet && title == "Console":
+		p.section, p.inMessage = inConsole, false
+	case isBullet:
+		p.startBlock(line, title, len("    "))
+	case isConfigError(text):
+		p.summary.needless = true
+		p.startBlock(line, strings.TrimPrefix(text, "● "), len("  "))
+	case text == recapTitle:
+		p.endFile(false)
+		p.inRecap = true
+	case text == nothingFound, strings.HasPrefix(text, "Jest: ") && strings.Contains(text, "threshold"):
+		p.summary.needless = text == nothingFound
+		p.out.EmitLine(line, pipeline.Entry, pipeline.Error)
+	default:
+		return runner.IsAnnotation(text) || p.inRecap && text == "::endgroup::" ||
+			scan.HasPrefix(text, "Snapshot Summary", " › ", "   • ", "   ↳ ", "       • ", " RUNS  ", "Determining test suites")
+	}
+	return true
+}
+
+func (p *parser) startFile(status, file string) {
+	if p.summary.due = true; status == "RUNS" {
+		p.summary.live = true
+		return
+	}
+	p.endFile(false)
+	if status == "FAIL" && p.isRepeat(file[strings.LastIndexAny(file, ` /\`)+1:]) {
+		return
+	}
+	p.file, p.failed, p.section, p.early = pipeline.Copy(file), status == "FAIL", inListing, false
+	p.path.Leave(0)
+}
+
+func (p *parser) isRepeat(base string) bool {
+	switch {
+	case p.inRecap:
+		return p.reported[base] || len(p.reported) >= runner.MaxHeld
+	case p.reported == nil:
+		p.reported = map[string]bool{}
+	}
+	if len(p.reported) < runner.MaxHeld {
+		p.reported[pipeline.Copy(base)] = true
+	}
+	return false
+}
+
+func (p *parser) endFile(cutOff bool) {
+	p.held.Flush(cutOff)
+	switch {
+	case p.file == "":
+		return
+	case p.broken || cutOff && p.failed:
+		p.files.Broken(p.file)
+	default:
+		p.files.Done(p.file, p.failed, p.verbose)
+	}
+	if p.file, p.broken, p.verbose = "", false, false; !p.early {
+		p.printed.Reset()
+	}
+}
+
+// listed reads the verbose listing of a file's suites and tests.
+func (p *parser) listed(line *pipeline.Line, indent int) bool {
+	depth := indent/2 - 1
+	mark, title, _ := strings.Cut(line.Text[indent:], " ")
+	if _, isConsole := consoleLabel(line.Text[indent:]); isConsole || indent%2 != 0 || depth < 0 || depth > p.path.Depth() || mark == "●" {
+		return false
+	}
+	title, _ = runner.CutDuration(title)
+	p.path.Leave(depth)
+	switch mark {
+	case "✓", "√":
+		p.out.EmitTest(line, pipeline.Pass, p.file, p.names.Of(&p.path, title))
+	case "✕", "×":
+		p.held.Mark(runner.NewFailure(line, p.file, p.path.Name(title)).Record)
+	case "○", "✎":
+		title, _ = scan.CutPrefix(title, "skipped ", "todo ")
+		p.out.EmitTest(line, pipeline.Skip, p.file, p.names.Of(&p.path, title))
+	default:
+		p.path.Enter(depth, line.Text[indent:], separator)
+		return true
+	}
+	p.verbose = true
+	return true
+}
+
+func (p *parser) Close() {
+	p.endBlock()
+	p.finish()
+}

@@ -1,0 +1,179 @@
+package js_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/formats/internal/js"
+	"github.com/pith/pith/pipeline"
+)
+
+// findings lists the counts of tests, and then each failure, error and warning.
+func findings(report *pith.Report) []string {
+	counts := report.Counts
+	found := []string{fmt.Sprintf("%d/%d/%d", counts.Passed, counts.Failed, counts.Skipped)}
+	if report.CutOff {
+		found[0] += " cut off"
+	}
+	for _, group := range report.Groups {
+		switch {
+		case group.Explained:
+			found = append(found, "wrap-up: "+group.Name())
+		case group.Level >= pipeline.Warn && group.Role != pipeline.Parent:
+			found = append(found, group.Level.String()+": "+group.Name())
+		}
+	}
+	return found
+}
+
+const (
+	jestFailure  = "FAIL a.test.js\n  ● cart › sums\n\n    no total\n\n      at sum (a.js:1:2)\n\n"
+	vitestBanner = " RUN  v3.2.4 /home/dev/shop\n\n"
+	mochaCounts  = "\n  0 passing (2ms)\n  1 failing\n\n"
+	nextTool     = "ERROR upload was refused\n"
+	nextError    = "error: ERROR upload was refused"
+)
+
+func jestCounts(suites, tests string) string {
+	return "Test Suites: " + suites + " total\nTests:       " + tests + " total\n"
+}
+
+func nodeCounts(mark string, passed, failed int) string {
+	return fmt.Sprintf("%s tests %d\n%[1]s pass %[3]d\n%[1]s fail %[4]d\n%[1]s duration_ms 1.5\n", mark, passed+failed, passed, failed)
+}
+
+func TestEdges(t *testing.T) {
+	for _, c := range []struct {
+		name, input string
+		want        []string
+	}{
+		{"TAP behind output", "ok 1 a\nok 2 b\nloading...not ok 3 c\n  no total\n1..3\n", []string{"2/1/0", "fail: c"}},
+		{"a suite behind output", "✔ a (0.123456ms)\nloading...▶ cart\n  ✖ sums (0.123456ms)\n    no total\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 1, 1),
+			[]string{"1/1/0", "fail: cart > sums"}},
+		{"a suite whose start is lost", "loading...▶ cart\n  ✖ sums (0.123456ms)\n    no total\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 0, 1), []string{"0/1/0", "fail: sums"}},
+		{"a title of two lines", "▶ cart\n  ✔ a (0.123456ms)\n  ✖ two\nlines (0.123456ms)\n    no total\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 1, 1), []string{"1/1/0", "fail: cart > two"}},
+		{"mocha after node's recap", "✖ sums (0.123456ms)\n" + nodeCounts("ℹ", 0, 1) + "\n✖ failing tests:\n\n✖ sums (0.123456ms)\n  no total\n\n\n  cart\n    ✔ adds\n\n  1 passing (2ms)\n",
+			[]string{"1/1/0", "fail: sums"}},
+		{"jest behind output", "loading..." + jestFailure + jestCounts("1 failed, 1", "1 failed, 1"), []string{"0/1/0", "fail: cart › sums (a.test.js)"}},
+		{"jest on Windows", "FAIL src\\a.test.js (5.2s)\n  √ adds (1ms)\n  × sums (2ms)\n\n  ● sums\n\n    no total\n" +
+			jestCounts("1 failed, 1", "1 failed, 1 passed, 2"), []string{"1/1/0", `fail: sums (src\a.test.js)`}},
+		{"jest killed before it explains", "FAIL a.test.js\n  cart\n    ✕ sums (2 ms)\n" + nextTool,
+			[]string{"0/1/0 cut off", "fail: cart › sums (a.test.js)", nextError}},
+		{"jest explains one test twice", jestFailure + "  ● cart › sums\n\n    no pool\n" + jestCounts("1 failed, 1", "1 failed, 1"),
+			[]string{"0/1/0", "fail: cart › sums (a.test.js)"}},
+		{"jest twice without a last line", strings.Repeat("PASS a.test.js\n"+jestCounts("1 passed, 1", "2 passed, 2"), 2), []string{"4/0/0"}},
+		{"jest interrupted", jestCounts("1 passed, 1 of 2", "1 passed, 1") + "Test run was interrupted.\n", []string{"1/0/0 cut off"}},
+		{"jest console after the counts", jestCounts("1 passed, 1", "1 passed, 1") + "Ran all test suites.\n  console.error\n    Error: late\n",
+			[]string{"1/0/0"}},
+		{"jest console after the script", jestCounts("1 passed, 1", "1 passed, 1") + "built\n  console.error a.js:3\n    late\nuploaded\n", []string{"1/0/0"}},
+		{"jest killed while a test prints", "  console.log\n    waiting\n", []string{"0/0/0 cut off"}},
+		{"jest lists open handles", jestCounts("1 passed, 1", "1 passed, 1") + "Jest has detected the following 1 open handle:\n\n" +
+			"  ●  Timeout\n\n      at wait (a.js:1:2)\n", []string{"1/0/0", "warn: Jest has detected the following 1 open handle:", "warn: Timeout"}},
+		{"jest recap without the files", "Summary of all failing tests\n" + jestFailure + jestCounts("1 failed, 30 passed, 31", "1 failed, 9 passed, 10"),
+			[]string{"9/1/0", "fail: cart › sums (a.test.js)"}},
+		{"vitest killed in its listing", vitestBanner + " ❯ a.test.ts (2 tests | 1 failed) 3ms\n   × cart > sums 2ms\n     → no total\n\n" + nextTool,
+			[]string{"0/1/0 cut off", "fail: cart > sums (a.test.ts)", nextError}},
+		{"vitest cut off in a trace", vitestBanner + "⎯⎯ Failed Tests 2 ⎯⎯\n FAIL  a.test.ts > sums\nError: no total\n ❯ a.test.ts:1:2\n" + nextTool,
+			[]string{"0/1/0 cut off", "fail: sums (a.test.ts)", nextError}},
+		{"vitest's last round", " DEV  v3.2.4 /a\n⎯⎯ Failed Tests 1 ⎯⎯\n FAIL  a.test.ts > sums\nError: no total\n Test Files  1 failed (1)\n" +
+			"      Tests  1 failed (1)\n   Duration  1s\n RERUN  a.ts\n Test Files  1 passed (1)\n      Tests  1 passed (1)\n", []string{"1/0/0"}},
+		{"vitest and then mocha", vitestBanner + " Test Files  1 passed (1)\n      Tests  1 passed (1)\n   Duration  1s\n\n  cart\n    ✓ sums\n\n  1 passing (2ms)\n",
+			[]string{"2/0/0"}},
+		{"mocha 2", mochaCounts + "  1) cart sums:\n     Error: no total\n      at sum (a.js:1:2)\n" + nextTool,
+			[]string{"0/1/0", "fail: cart sums", nextError}},
+		{"mocha without a trace", mochaCounts + "  1) cart:\n       sums:\n     Error: first\nError: second\n\n\n" + nextTool,
+			[]string{"0/1/0", "fail: cart: sums", nextError}},
+		{"node spec killed", "▶ cart\n  ✖ sums (0.123456ms)\n" + nextTool, []string{"0/1/0 cut off", "fail: cart > sums", nextError}},
+		{"node spec twice", strings.Repeat("✔ sums (0.123456ms)\n"+nodeCounts("ℹ", 1, 0), 2), []string{"2/0/0"}},
+		{"node parent with its own error", "▶ cart\n  ✔ adds (0.123456ms)\n✖ cart (1.123456ms)\n\n  Error: no total\n" + nodeCounts("ℹ", 1, 1),
+			[]string{"1/1/0", "fail: cart"}},
+		{"TAP from Bats", "1..3\nok 1 adds\nnot ok 2 sums\n# (in test file a.bats, line 6)\nok 3 rounds # skip later\n" + nextTool,
+			[]string{"1/1/1", "fail: sums", nextError}},
+		{"TAP short of its plan", "1..3\nok 1\nnot ok 2\n", []string{"1/1/0 cut off", "fail: 2"}},
+		{"TAP bails out", "TAP version 14\n1..2\nok 1\nBail out! no database\n", []string{"1/0/0", "error: Bail out! no database"}},
+		{"TAP cut off in a block", "TAP version 13\nnot ok 1 - sums\n  ---\n  error: |-\n    no total\n" + nextTool,
+			[]string{"0/1/0 cut off", "fail: sums", nextError}},
+		{"tsc's watch mode is mended", "18:00:01 - Starting compilation in watch mode...\na.ts(1,2): error TS2304: No name.\n" +
+			"18:00:02 - Found 1 error. Watching for file changes.\n[18:00:03] File change detected. Starting incremental compilation...\n" +
+			"[18:00:04] Found 0 errors. Watching for file changes.\n", []string{"0/0/0"}},
+		{"tsc stopped while it compiles", "6:00:01 PM - Starting compilation in watch mode...\n", []string{"0/0/0 cut off"}},
+		{"tsc's first errors are missing", "C:\\a (b)\\c.ts(1,2): error TS2304: No name.\n\nFound 9 errors in 2 files.\n",
+			[]string{"0/0/0", `error: C:\a (b)\c.ts:1:2: error TS2304: No name.`, "wrap-up: Found 9 errors in 2 files."}},
+		{"eslint on Windows", "C:\\shop\\a.tsx\n  1:2  warning  Missing  key  react/jsx-key\n\n✖ 1 problem (0 errors, 1 warning)\n",
+			[]string{"0/0/0", `warn: C:\shop\a.tsx:1:2: Missing  key (react/jsx-key)`}},
+		{"next lint", "./app/page.tsx\n3:7  Error: 'a' is unused.  no-unused-vars\n" + nextTool,
+			[]string{"0/0/0", "error: ./app/page.tsx:3:7: 'a' is unused. (no-unused-vars)", nextError}},
+		{"npm only says that a script failed", nextTool + "npm ERR! code ELIFECYCLE\nnpm ERR! errno 1\nnpm ERR! a@1.0.0 up: `up`\nnpm ERR! Exit status 1\n",
+			[]string{"0/0/0", nextError, "wrap-up: npm ERR! code ELIFECYCLE: a@1.0.0 up: `up`"}},
+		{"npm fails twice", "npm ERR! Test failed.  See above.\nnpm ERR! missing script: up\n",
+			[]string{"0/0/0", "wrap-up: npm ERR! Test failed.  See above.", "error: npm ERR! missing script: up"}},
+		{"npm overrides a peer", "npm warn ERESOLVE overriding peer dependency\nnpm warn While resolving: a@1.0.0\nnpm warn Found: b@2.0.0\n" +
+			"npm warn\nnpm warn peer b@\"1\" from a@1.0.0\nnpm warn deprecated c@1.0.0: old\n",
+			[]string{"0/0/0", "warn: npm warn ERESOLVE overriding peer dependency", "warn: npm warn deprecated c@1.0.0: old"}},
+		{"pnpm without thin spaces", " ELIFECYCLE  Command failed.\n" + nextTool, []string{"0/0/0", "wrap-up: ELIFECYCLE Command failed.", nextError}},
+		{"yarn leaves a script's errors", "yarn run v1.22.22\n$ up\n" + nextTool + "error Command failed with exit code 1.\n",
+			[]string{"0/0/0", nextError, "wrap-up: error Command failed with exit code 1."}},
+		{"yarn can do without a package", "➤ YN0009: │ a@npm:1 couldn't be built\n➤ YN0000: · Done with warnings in 1s\n",
+			[]string{"0/0/0", "warn: YN0009: a@npm:1 couldn't be built"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := findings(formattest.Reduce(t, []byte(c.input), pith.Options{NoStore: true})); !slices.Equal(got, c.want) {
+				t.Errorf("found %q\nwant  %q", got, c.want)
+			}
+		})
+	}
+}
+
+func claims(report *pith.Report) (names []string) {
+	for _, format := range js.Formats() {
+		if slices.Contains(report.Document().Formats, format.Name) {
+			names = append(names, format.Name)
+		}
+	}
+	return names
+}
+
+func TestLookalikesAreNotClaimed(t *testing.T) {
+	for _, input := range []string{
+		"function f() {\n  console.log\n  console.log('x');\n}\n",
+		"PASS the salt\nFAIL to plan\n",
+		"● nginx.service - web server\n  ● b.service\n",
+		"▶ Build\n✔ Compiled (120ms)\n✖ Deployed (1.5ms)\n",
+		"  Cart\n    ✓ sums\n    ✗ rounds\n\nExecuted 2 of 2 specs (1 FAILED) in 1 sec.\n",
+		"  ✓  1 [chromium] › a.spec.ts:3:1 › sums (1s)\n\n  1 passed (2s)\n",
+		"> A quote\n\n  1) first\n  2) second\n",
+		"ok 1 more thing\nnot ok then\n1..5 is a range\n",
+		"/srv/a.js\n/srv/b.js\n  1:2 is a ratio\n",
+		"a.c:1:2: error: no TS1: here [-Werror]\nrun.sh: line 3: x: not found\n",
+		"yarn add left-pad\nnpm errors are long\nadded 3 packages in the cart\n",
+	} {
+		if names := claims(formattest.Reduce(t, []byte(input), pith.Options{NoStore: true})); names != nil {
+			t.Errorf("%v claimed:\n%s", names, input)
+		}
+	}
+}
+
+// Behind pnpm's prefix there are no blank lines, and the findings must not depend on them.
+func TestBlankLinesDoNotMatter(t *testing.T) {
+	for _, name := range []string{"jest", "vitest", "mocha", "node-test", "tsc", "eslint"} {
+		files, _ := filepath.Glob("../../../testdata/formats/" + name + "/*/input.txt")
+		for _, file := range files {
+			data, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			lines := slices.DeleteFunc(strings.SplitAfter(string(data), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+			want := formattest.Reduce(t, data, pith.Options{NoStore: true})
+			got := formattest.Reduce(t, []byte(strings.Join(lines, "")), pith.Options{NoStore: true})
+			if !slices.Equal(findings(got), findings(want)) {
+				t.Errorf("%s: found %q\nwant %q", file, findings(got), findings(want))
+			}
+		}
+	}
+}

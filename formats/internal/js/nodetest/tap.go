@@ -1,0 +1,309 @@
+package nodetest
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/internal/js/internal/runner"
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/trace"
+	"github.com/pith/pith/pipeline"
+)
+
+const (
+	versionLabel = "TAP version "
+	subtestLabel = "# Subtest: "
+	// nesting is the indentation of each level of subtests.
+	nesting = len("    ")
+	// maxOpeningGap is how far the first two lines of a run without a version may be apart.
+	maxOpeningGap = 60
+	// maxDepth leaves a bit of a word for each level of subtests.
+	maxDepth = 62
+)
+
+// TAP reads the Test Anything Protocol.
+var TAP = &formats.Format{
+	Name:   name,
+	Title:  "TAP output",
+	Family: pipeline.Tests,
+	Signs:  formats.Prefixes(versionLabel, subtestLabel, "1..", "ok 1", "not ok "),
+	Opens:  opensTAP,
+	New:    func(out *formats.Output) formats.Parser { return &tapParser{out: out, planned: -1} },
+}
+
+// opensTAP wants two lines of TAP that belong together, since "ok 1" could be anything.
+func opensTAP(line *pipeline.Line, ahead iter.Seq[string]) bool {
+	text := line.Text
+	first, isPoint := parsePoint(text)
+	_, isPlan := parsePlan(text)
+	if !isPoint && !isPlan && !isVersion(text) && !strings.HasPrefix(text, subtestLabel) {
+		return false
+	}
+	gap := 0
+	for next := range ahead {
+		next = scan.Unindent(next)
+		if point, ok := parsePoint(next); ok {
+			return point.number == first.number+1
+		}
+		if count, ok := parsePlan(next); ok {
+			return count == first.number && !isPlan || isVersion(text)
+		}
+		if gap++; gap == 1 && (isPoint && next == "---" || isVersion(text) && strings.HasPrefix(next, "# ")) {
+			return true
+		}
+		if gap > maxOpeningGap {
+			break
+		}
+	}
+	return false
+}
+
+func isVersion(text string) bool {
+	version, ok := strings.CutPrefix(text, versionLabel)
+	return ok && scan.All(version, scan.IsDigit)
+}
+
+func parsePlan(text string) (count int, ok bool) {
+	rest, found := strings.CutPrefix(text, "1..")
+	count, rest, ok = scan.Number(rest)
+	return count, found && ok && (rest == "" || strings.HasPrefix(rest, " #"))
+}
+
+// A point is a line such as "not ok 2 - title # TODO".
+type point struct {
+	level  pipeline.Level
+	number int
+	title  string
+	// opens says that its subtests follow in braces, as Vitest has it.
+	opens bool
+}
+
+func parsePoint(text string) (p point, ok bool) {
+	rest, found := scan.CutPrefix(text, "ok ", "not ok ")
+	if p.number, rest, ok = scan.Number(rest); !found || !ok || rest != "" && rest[0] != ' ' {
+		return point{}, false
+	}
+	if p.level = pipeline.Pass; text[0] == 'n' {
+		p.level = pipeline.Fail
+	}
+	if before, comment, commented := strings.Cut(rest, " # "); commented {
+		switch word := strings.ToLower(comment[:min(len(comment), len("skip"))]); word {
+		case "skip", "todo":
+			rest, p.level = before, pipeline.Skip
+		case "time":
+			rest = before
+		}
+		p.opens = rest == before && strings.HasSuffix(comment, " {")
+	}
+	if p.title = unescape(strings.TrimPrefix(scan.Unindent(rest), "- ")); p.title == "" {
+		p.title = strings.TrimPrefix(text[:len(text)-len(rest)], "not ")[len("ok "):]
+	}
+	return p, true
+}
+
+func unescape(title string) string {
+	if !strings.Contains(title, `\`) {
+		return title
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(title, `\#`, "#"), `\\`, `\`)
+}
+
+type tapParser struct {
+	out   *formats.Output
+	path  runner.Path
+	names runner.Names
+	// group is the comment by which tape names the assertions that follow.
+	group string
+	// nested says that subtests are announced, so that other comments are output.
+	versioned, nested bool
+	// lastDepth is that of the point before, and failedBelow has a bit for each
+	// depth at which one failed since its parent began.
+	lastDepth   int
+	failedBelow uint64
+
+	pending pending
+	// printed is what Node relays of a file's own output, which may say why it crashed.
+	printed pipeline.Detail
+	// comment is the line before, if it was such output.
+	comment *pipeline.Record
+
+	planned, counted int
+	totals           totals
+	bailed           bool
+}
+
+func (p *tapParser) Read(line *pipeline.Line) formats.Verdict {
+	indent := scan.Indent(line.Text)
+	text := line.Text[indent:]
+	if p.pending.take(line, indent) || text == "" {
+		return formats.Take
+	}
+	done := p.isDone()
+	if point, ok := parsePoint(text); ok && indent%2 == 0 {
+		if restarts := indent == 0 && point.number == 1; restarts && done {
+			return formats.Leave
+		} else if restarts && p.counted > 1 && !p.nested {
+			return formats.Pass // A test has printed it.
+		}
+		p.readPoint(line, point, indent)
+		return formats.Take
+	}
+	if point, ok := p.gluedPoint(line.Text); ok {
+		p.readPoint(line, point, 0)
+		return formats.Take
+	}
+	count, isPlan := parsePlan(text)
+	switch {
+	case isVersion(line.Text) && (p.versioned || p.counted > 0), isPlan && indent == 0 && p.planned >= 0:
+		return formats.Leave
+	case isVersion(text):
+		p.versioned = true
+	case isPlan && indent == 0:
+		if p.planned = count; p.counted > 0 {
+			p.planned = p.counted
+		}
+	case isPlan:
+	case text == "}" && indent/nesting < p.path.Depth():
+		p.path.Leave(indent / nesting)
+	case text[0] == '#':
+		return p.readComment(line, indent, done)
+	case strings.HasPrefix(text, "Bail out!"):
+		p.endPoint()
+		p.bailed = true
+		p.out.EmitLine(line, pipeline.Entry, pipeline.Error)
+		return formats.TakeLast
+	case p.pending.explains() && indent > p.pending.indent:
+		p.pending.failure.Read(line) // Mocha indents a message without YAML.
+	case done && p.path.Depth() == 0:
+		return formats.Leave
+	default:
+		p.endPoint()
+		return formats.Pass
+	}
+	return formats.Take
+}
+
+// gluedPoint finds the next point behind output that lacked its line end.
+func (p *tapParser) gluedPoint(text string) (point, bool) {
+	if p.nested || p.isDone() || text[0] == '#' || scan.Indent(text) > 0 {
+		return point{}, false
+	}
+	at := strings.Index(text, "ok "+strconv.Itoa(p.counted+1)+" ")
+	if at < 0 {
+		return point{}, false
+	}
+	return parsePoint(text[len(strings.TrimSuffix(text[:at], "not ")):])
+}
+
+// isDone reports whether the plan is met. A plan that comes last is met whatever it says.
+func (p *tapParser) isDone() bool { return p.planned >= 0 && p.counted >= p.planned }
+
+func (p *tapParser) readComment(line *pipeline.Line, indent int, done bool) formats.Verdict {
+	text := strings.TrimPrefix(line.Text[indent+len("#"):], " ")
+	switch title, isSubtest := strings.CutPrefix(line.Text[indent:], subtestLabel); {
+	case isSubtest:
+		p.endPoint()
+		p.out.Emit(p.comment)
+		p.nested, p.group, p.comment = true, "", nil
+		p.path.Enter(indent/nesting, unescape(title), separator)
+	case indent == 0 && p.totals.read(text):
+		if p.endPoint(); p.totals.complete {
+			return formats.TakeLast
+		}
+	case p.pending.explains() && !strings.HasPrefix(text, "Looks like you "):
+		p.pending.failure.Cover(line)
+		p.pending.failure.Weigh(text, line.Number)
+	case done || p.nested && indent > 0 || !p.versioned:
+		p.endPoint()
+		return formats.Pass
+	default:
+		p.endPoint()
+		p.relay(line, text)
+	}
+	return formats.Take
+}
+
+// relay reads a comment that is what a test file printed or, if a point comes
+// next, tape's title for it.
+func (p *tapParser) relay(line *pipeline.Line, text string) {
+	if p.comment == nil {
+		p.printed = pipeline.Detail{}
+	}
+	quote := pipeline.Quote{Text: text, Line: line.Number, Weight: pipeline.Context}
+	switch {
+	case trace.IsException(text):
+		quote.Weight = pipeline.Cause
+	case trace.IsLibraryPath(text) || scan.IsRuler(text) || text == "}" || strings.HasPrefix(text, "Node.js v"):
+		quote.Weight = pipeline.Noise
+	}
+	if p.printed.Add(quote); quote.Weight == pipeline.Noise {
+		return
+	}
+	p.out.Emit(p.comment)
+	p.comment = pipeline.NewRecord(pipeline.Entry, pipeline.Info, text)
+	if p.comment.Cover(line); !p.nested {
+		p.group = p.comment.Text + separator
+	}
+}
+
+func (p *tapParser) readPoint(line *pipeline.Line, point point, indent int) {
+	p.endPoint()
+	p.comment = nil
+	depth := min(indent/nesting, maxDepth)
+	if depth == 0 {
+		p.counted++
+	}
+	p.path.Leave(depth)
+	name := p.names.Of(&p.path, p.group+point.title)
+	p.pending = pending{
+		indent: indent, parent: point.opens || p.lastDepth > depth, suite: point.opens,
+		failedChild: point.opens || p.failedBelow>>(depth+1) != 0,
+	}
+	p.lastDepth, p.failedBelow = depth, p.failedBelow&(1<<(depth+1)-1)
+	if point.opens {
+		p.path.Enter(depth, point.title, separator)
+	}
+	if point.level == pipeline.Fail {
+		p.failedBelow |= 1 << depth
+		p.pending.failure = runner.NewFailure(line, "", name)
+		return
+	}
+	p.pending.quiet = pipeline.Record{Role: pipeline.Test, Level: point.level, Text: name}
+	p.pending.quiet.Cover(line)
+}
+
+// endPoint emits the last point, now that all about it has been said.
+func (p *tapParser) endPoint() {
+	last := &p.pending
+	switch failure := last.failure; {
+	case failure == nil:
+		if last.quiet.Line != 0 && !last.suite && (!last.parent || last.timed) {
+			p.out.Emit(&last.quiet)
+		}
+	case last.throughSubtests || last.failedChild && len(failure.Detail.Quotes) == 0:
+		if failure.Role = pipeline.Parent; last.timed && !last.suite {
+			p.out.Emit(failure.Record)
+		}
+	case last.suite:
+		p.out.Emit(failure.AsError(""))
+	default:
+		if isFileFailure(failure) {
+			failure.Scope = fileScope
+			failure.Absorb(&pipeline.Record{Body: &pipeline.Body{Detail: p.printed}})
+			p.printed = pipeline.Detail{}
+		}
+		locate(failure, last.place)
+		p.out.Emit(failure.Record)
+	}
+	p.pending = pending{}
+}
+
+func (p *tapParser) Close() {
+	if p.endPoint(); p.bailed || p.totals.complete || p.isDone() {
+		p.totals.end(p.out, p.bailed)
+	} else {
+		p.out.CutOff()
+	}
+}
