@@ -35,7 +35,8 @@ func (j *job) openArchive(ctx context.Context, source io.Reader) *archive {
 		return a
 	}
 	var err error
-	if a.store, err = store.At(store.OneWait(ctx), j.Store); err != nil {
+	a.store, err = store.At(store.OneWait(ctx), j.Store)
+	if err != nil {
 		j.notice(err.Error())
 	} else if !j.NoStore {
 		a.writer = a.store.Create(ctx)
@@ -60,8 +61,10 @@ func (a *archive) readOriginal(buffer []byte) (int, error) {
 
 func (a *archive) Read(buffer []byte) (int, error) {
 	n, err := a.text.Read(buffer)
-	if a.binary = errors.Is(err, input.ErrBinary) && a.job.ownsCommand; a.binary {
-		if _, err = io.Copy(io.Discard, a.text.Source); err == nil {
+	a.binary = errors.Is(err, input.ErrBinary) && a.job.ownsCommand
+	if a.binary {
+		_, err = io.Copy(io.Discard, a.text.Source)
+		if err == nil {
 			err = io.EOF
 		}
 	}
@@ -81,7 +84,8 @@ func (a *archive) commit(ctx context.Context, summary *pipeline.Summary) string 
 		return ""
 	}
 	id, err := a.writer.Commit(ctx, store.ManifestOf(summary))
-	if a.wrote = err == nil; !a.wrote {
+	a.wrote = err == nil
+	if !a.wrote {
 		a.job.notice(fmt.Sprintf("the original was not stored, so the report has no references: %v", err))
 		return ""
 	}

@@ -31,7 +31,8 @@ func silent(_ http.ResponseWriter, r *http.Request) {
 // reduceWithTrouble wants the usual report, and notices that hold part and no credentials.
 func reduceWithTrouble(t *testing.T, options pith.Options, part string) {
 	t.Helper()
-	options.Store, options.Key = storetest.NewLocation(), "shop"
+	options.Store = storetest.NewLocation()
+	options.Key = "shop"
 	report := reduceAnyhow(t, failingTests("TestA"), options)
 	notices := strings.Join(report.Notices, "\n")
 	if !strings.Contains(notices, part) || strings.Contains(notices, storetest.AccessKey) || strings.Contains(notices, storetest.SecretKey) {
@@ -99,7 +100,8 @@ func TestAServerThatRefusesEveryConditionIsGivenUpOn(t *testing.T) {
 		writes.Add(1)
 		answering(http.StatusPreconditionFailed, "PreconditionFailed")(w, r)
 	}))
-	if reduceWithTrouble(t, pith.Options{}, "not added to its history"); writes.Load() > 10 {
+	reduceWithTrouble(t, pith.Options{}, "not added to its history")
+	if writes.Load() > 10 {
 		t.Errorf("it took %d writes", writes.Load())
 	}
 }

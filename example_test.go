@@ -47,7 +47,8 @@ func Example_customFormat() {
 				}
 				name, problem, failed := strings.Cut(rest, " broke: ")
 				test := pipeline.NewRecord(pipeline.Test, pipeline.Pass, name)
-				if test.Cover(line); failed {
+				test.Cover(line)
+				if failed {
 					test.Level = pipeline.Fail
 					test.Say(problem, pipeline.Cause)
 				}

@@ -41,7 +41,8 @@ func (o *Options) declareAll(flags *flag.FlagSet) {
 	})
 	flags.Func("exit", "the exit status `N` of the command that printed the input", func(text string) error {
 		code, err := strconv.Atoi(text)
-		if o.Exit = &code; err != nil {
+		o.Exit = &code
+		if err != nil {
 			return errors.New("not a whole number")
 		}
 		return nil

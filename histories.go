@@ -122,7 +122,8 @@ func FindHistory(ctx context.Context, location, part, branch string) (*RunHistor
 	}
 	// Only the names matter here, not whether each last run is still stored.
 	var list HistoryList
-	if list.Histories, _, err = place.Histories(ctx); err != nil {
+	list.Histories, _, err = place.Histories(ctx)
+	if err != nil {
 		return nil, err
 	}
 	list.Narrow(branch)
@@ -150,7 +151,8 @@ func (l *HistoryList) onlyKeyWith(part string) (key string, branches []string) {
 		case branches != nil && entry.Key != key:
 			return "", nil
 		default:
-			key, branches = entry.Key, append(branches, entry.Branch)
+			key = entry.Key
+			branches = append(branches, entry.Branch)
 		}
 	}
 	return key, branches

@@ -31,7 +31,8 @@ func (a *archive) Record(ctx context.Context, summary *pipeline.Summary) (change
 	var baseErr error
 	wasDamaged, err := a.store.UpdateHistory(ctx, history.Name{Key: a.job.Key, Branch: a.job.Branch}, func(h *history.History) {
 		var from *history.History
-		if baseErr = nil; len(h.Runs) == 0 && a.job.Base != "" && a.job.Base != a.job.Branch {
+		baseErr = nil
+		if len(h.Runs) == 0 && a.job.Base != "" && a.job.Base != a.job.Branch {
 			from, baseErr = base()
 		}
 		if from != nil {

@@ -44,7 +44,8 @@ func TestMemoryIsBounded(t *testing.T) {
 			base, peak, next := liveHeap(), int64(0), int64(0)
 			report, err := pith.Reduce(t.Context(), reader, pith.Options{Store: t.TempDir(), Key: "large", Progress: func(p stages.Progress) {
 				if p.Bytes >= next {
-					peak, next = max(peak, liveHeap()-base), next+size/4-size/100
+					peak = max(peak, liveHeap()-base)
+					next = next + size/4 - size/100
 				}
 			}})
 			if err != nil {

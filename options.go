@@ -154,22 +154,29 @@ func (o Options) Render(report *Report) (string, error) {
 
 // plan fills in the defaults, and checks and compiles the options.
 func (o Options) plan() (*job, error) {
-	o.Budget, o.Format, o.View = cmp.Or(o.Budget, DefaultBudget), cmp.Or(o.Format, formats.Auto), cmp.Or(o.View, ViewReport)
+	o.Budget = cmp.Or(o.Budget, DefaultBudget)
+	o.Format = cmp.Or(o.Format, formats.Auto)
+	o.View = cmp.Or(o.View, ViewReport)
 	excerpt := *cmp.Or(o.Excerpt, DefaultExcerpt())
-	if o.Excerpt = &excerpt; o.Preserve == nil {
+	o.Excerpt = &excerpt
+	if o.Preserve == nil {
 		o.Preserve = []pipeline.Level{pipeline.Fail, pipeline.Error, pipeline.Warn}
 	}
 	if o.NoHistory || o.View == ViewExcerpt {
 		o.Key = ""
 	}
 	if o.Key == "" {
-		o.Branch, o.Base = "", ""
+		o.Branch = ""
+		o.Base = ""
 	} else if !o.Foreign {
 		o.Branch, o.Base = branchHere(o.Store, o.dir, o.Branch, o.Base)
 	}
 	nameErr := cmp.Or(checkName("key", o.Key, maxKey), checkName("branch", o.Branch, maxBranch), checkName("base", o.Base, maxBranch))
 	if !o.NoRedact {
-		o.Key, o.Branch, o.Base, o.Title = secrets.Mask(o.Key), secrets.Mask(o.Branch), secrets.Mask(o.Base), secrets.Mask(o.Title)
+		o.Key = secrets.Mask(o.Key)
+		o.Branch = secrets.Mask(o.Branch)
+		o.Base = secrets.Mask(o.Base)
+		o.Title = secrets.Mask(o.Title)
 	}
 	j := &job{Options: o}
 	if err := cmp.Or(nameErr, store.Check(o.Store), j.checkLimits(), j.selectFormats(), j.compileKeep(), j.selectView()); err != nil {
@@ -207,7 +214,8 @@ func (j *job) selectFormats() error {
 		return err
 	}
 	var known bool
-	if j.registry, known = registry.Select(j.Format); !known {
+	j.registry, known = registry.Select(j.Format)
+	if !known {
 		return fmt.Errorf("unknown format %q; `pith formats` lists them", j.Format)
 	}
 	return nil
@@ -240,7 +248,9 @@ func (j *job) compileKeep() error {
 	if j.View == ViewExcerpt {
 		// The place that rustc prints under a message.
 		j.keep = append(j.keep, func(text string) (bool, error) { return strings.HasPrefix(scan.Unindent(text), "--> "), nil })
-		if sources, compile = slices.Concat(sources, j.Excerpt.Keep), pattern.CompileAnyCase; j.Excerpt.Keep == nil {
+		sources = slices.Concat(sources, j.Excerpt.Keep)
+		compile = pattern.CompileAnyCase
+		if j.Excerpt.Keep == nil {
 			sources = append(sources, "error|warning|failed|panic|fatal")
 		}
 	}

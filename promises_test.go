@@ -151,7 +151,8 @@ func TestReferencesLast(t *testing.T) {
 		}
 		before, others := all(), anyOptions(t, store)
 		others.Format = "logs"
-		if formattest.Reduce(tb, input, others); !slices.Equal(all(), before) {
+		formattest.Reduce(tb, input, others)
+		if !slices.Equal(all(), before) {
 			t.Fatal("another reduction of the input changed what its references stand for")
 		}
 	})
@@ -197,7 +198,8 @@ func goRun(t *rapid.T, failing int) (lines []string) {
 		result := "PASS"
 		lines = append(lines, fmt.Sprintf("=== RUN   TestError%d\n", n), "    a_test.go:1: "+scary.Draw(t, "logged")+"\n", "x "+scary.Draw(t, "printed")+"\n")
 		if n < failing {
-			result, lines = "FAIL", append(lines, fmt.Sprintf("    a_test.go:%d: sum is %d\n", 100+n, 7*n))
+			result = "FAIL"
+			lines = append(lines, fmt.Sprintf("    a_test.go:%d: sum is %d\n", 100+n, 7*n))
 		}
 		lines = append(lines, fmt.Sprintf("--- %s: TestError%d (0.00s)\n", result, n))
 	}
@@ -263,7 +265,8 @@ func TestSecretsStayOut(t *testing.T) {
 		line := fmt.Sprintf(rapid.SampledFrom(frames).Draw(t, "frame"), padding+fmt.Sprintf(rapid.SampledFrom(shapes).Draw(t, "shape"), secret))
 		input := strings.Repeat("filler line\n", rapid.SampledFrom([]int{0, 900}).Draw(t, "filler")) + line
 		options := anyOptions(t, store)
-		options.Key, options.Full = "secrets", true
+		options.Key = "secrets"
+		options.Full = true
 		options.View = rapid.SampledFrom([]string{pith.ViewReport, pith.ViewExcerpt}).Draw(t, "view")
 		report := formattest.Reduce(tb, []byte(input), options)
 		history, _ := pith.History(t.Context(), store, options.Key)
@@ -299,7 +302,8 @@ func TestAKeyIsMaskedWithoutItsHeader(t *testing.T) {
 	for _, form := range forms {
 		var input, want string
 		for row := range slices.Chunk([]byte(base64.StdEncoding.EncodeToString(form)), 64) {
-			input, want = input+"< "+string(row)+"\n", want+"< ***\n"
+			input = input + "< " + string(row) + "\n"
+			want = want + "< ***\n"
 		}
 		if got := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}).Text; got != want {
 			t.Errorf("%.20s… gives:\n%s", input, got)

@@ -39,7 +39,8 @@ func recordings(t testing.TB) (all []recording) {
 	files, _ := filepath.Glob("testdata/formats/*/*/case.json")
 	for _, file := range files {
 		r := recording{dir: filepath.Dir(file), input: read(t, filepath.Join(filepath.Dir(file), "input.txt"))}
-		if r.format = filepath.Base(filepath.Dir(r.dir)); r.format == "mixed" {
+		r.format = filepath.Base(filepath.Dir(r.dir))
+		if r.format == "mixed" {
 			r.format = ""
 		}
 		if err := json.Unmarshal(read(t, file), &r); err != nil {

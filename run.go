@@ -31,11 +31,14 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	if strings.TrimSpace(line) == "" {
 		return nil, &UsageError{errors.New("no command to run")}
 	}
-	if options.dir = command.Dir; options.Key == "" && !options.NoHistory && options.View != ViewExcerpt {
+	options.dir = command.Dir
+	if options.Key == "" && !options.NoHistory && options.View != ViewExcerpt {
 		options.Key = project.Find(command.Dir).Key(line)
 	}
 	excerpt := *cmp.Or(options.Excerpt, DefaultExcerpt())
-	if options.Excerpt, excerpt.command = &excerpt, strings.ReplaceAll(line, "\n", " "); !options.NoRedact {
+	options.Excerpt = &excerpt
+	excerpt.command = strings.ReplaceAll(line, "\n", " ")
+	if !options.NoRedact {
 		excerpt.command = secrets.Mask(excerpt.command)
 	}
 	job, err := options.plan()
@@ -47,7 +50,8 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 		return nil, err
 	}
 	defer func() { _ = running.Close() }()
-	job.exit, job.ownsCommand = running.Wait, true
+	job.exit = running.Wait
+	job.ownsCommand = true
 	report, err := job.reduce(ctx, running)
 	if err == nil {
 		return report, nil
@@ -69,7 +73,8 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 func commandLine(args []string) string {
 	words := make([]string, len(args))
 	for i, arg := range args {
-		if words[i] = arg; arg == "" || strings.ContainsFunc(arg, func(r rune) bool { return r <= ' ' || r == '"' }) {
+		words[i] = arg
+		if arg == "" || strings.ContainsFunc(arg, func(r rune) bool { return r <= ' ' || r == '"' }) {
 			words[i] = strconv.Quote(arg)
 		}
 	}

@@ -37,7 +37,8 @@ var initCommand = &command{
 			if err != nil {
 				return &pith.UsageError{Err: err}
 			}
-			if request.Place, err = agents.Here(*user); err != nil {
+			request.Place, err = agents.Here(*user)
+			if err != nil {
 				return err
 			}
 			return c.setUp(agent, request, *dryRun)

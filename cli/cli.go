@@ -145,7 +145,8 @@ func flagsFirst(flags *flag.FlagSet, args []string) []string {
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case arg == "--":
-			others, i = append(others, args[i+1:]...), len(args)
+			others = append(others, args[i+1:]...)
+			i = len(args)
 		case len(arg) < 2 || arg[0] != '-':
 			others = append(others, arg)
 		case !takesValue(flags.Lookup(strings.TrimLeft(arg, "-"))):
@@ -153,7 +154,8 @@ func flagsFirst(flags *flag.FlagSet, args []string) []string {
 		case i+1 == len(args):
 			return append(named, arg) // Parsing says that its value is missing.
 		default:
-			named, i = append(named, arg, args[i+1]), i+1
+			named = append(named, arg, args[i+1])
+			i = i + 1
 		}
 	}
 	return slices.Concat(named, []string{"--"}, others)

@@ -35,7 +35,8 @@ func (c *call) declareOptions(except ...string) *pith.Options {
 
 // settle adds to the options what no flag stands for.
 func (c *call) settle(options *pith.Options) pith.Options {
-	options.Excerpt.Keep, options.Excerpt.Quiet = c.excerptKeep, c.json
+	options.Excerpt.Keep = c.excerptKeep
+	options.Excerpt.Quiet = c.json
 	return *options
 }
 
@@ -61,7 +62,8 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 	}
 	options.Progress = status.update
 	report, err := pith.Reduce(ctx, input, c.settle(options))
-	if status.stop(); err != nil {
+	status.stop()
+	if err != nil {
 		return err
 	}
 	return c.report(report)

@@ -24,7 +24,8 @@ var runCommand = &command{
 		options := c.declareOptions("exit")
 		wrapped := c.declareWrapped()
 		return func(ctx context.Context, args []string) error {
-			if wrapped.Args = args; len(args) == 0 {
+			wrapped.Args = args
+			if len(args) == 0 {
 				return usageErrorf("no command to run; try `pith run -- go test ./...`")
 			}
 			return c.wrap(ctx, wrapped, options)
@@ -47,12 +48,14 @@ var execCommand = &command{
 		return func(ctx context.Context, args []string) error {
 			// In a variable or a file, json names the input's format.
 			if asJSON := options.Format == "json" && wantsJSON("exec", c.args); asJSON || options.Format == "text" {
-				c.json, options.Format = c.json || asJSON, ""
+				c.json = c.json || asJSON
+				options.Format = ""
 			}
 			if len(args) != 1 || strings.TrimSpace(args[0]) == "" {
 				return usageErrorf(`exec takes one shell line in quotes, as in: pith exec "go build ./..."`)
 			}
-			wrapped.Script, options.View = args[0], pith.ViewExcerpt
+			wrapped.Script = args[0]
+			options.View = pith.ViewExcerpt
 			return c.wrap(ctx, wrapped, options)
 		}
 	},
@@ -79,11 +82,15 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 	// signal that comes as the command ends must not cost the report.
 	signal.Notify(make(chan os.Signal, 1), append(endSignals(), syscall.SIGPIPE, syscall.SIGQUIT)...)
 	status := c.startStatus(!w.tee, true)
-	if w.Tee, w.OnTerminal, options.Progress = status, status.yield, status.update; w.tee {
+	w.Tee = status
+	w.OnTerminal = status.yield
+	options.Progress = status.update
+	if w.tee {
 		w.Tee = c.stderr
 	}
 	report, err := pith.Run(ctx, w.Command, c.settle(options))
-	if status.stop(); err != nil {
+	status.stop()
+	if err != nil {
 		return err
 	}
 	if err := c.report(report); err != nil {

@@ -38,7 +38,8 @@ var mcpCommand = &command{
 			if isTerminal(c.stdin) {
 				c.say("waiting for an MCP client on standard input; an agent starts this itself, see `pith help mcp`")
 			}
-			config.Options.Excerpt.Keep, config.Options.Excerpt.Quiet = c.excerptKeep, true
+			config.Options.Excerpt.Keep = c.excerptKeep
+			config.Options.Excerpt.Quiet = true
 			ctx, stop := untilSignal(ctx)
 			defer stop()
 			return mcp.Serve(ctx, c.stdin, c.stdout, config)
@@ -60,7 +61,8 @@ var serveCommand = &command{
 			if err := c.atMost(0, args); err != nil {
 				return err
 			}
-			config.Token, config.Log = cmp.Or(config.Token, os.Getenv("PITH_TOKEN")), slog.New(slog.NewTextHandler(c.stderr, nil))
+			config.Token = cmp.Or(config.Token, os.Getenv("PITH_TOKEN"))
+			config.Log = slog.New(slog.NewTextHandler(c.stderr, nil))
 			service, err := server.Listen(*config)
 			if err != nil {
 				return err
@@ -93,7 +95,8 @@ func (c *call) declareService() *server.Config {
 
 func setLimit(limit *int64) func(string) error {
 	return func(text string) (err error) {
-		if *limit, err = parseSize(text); err == nil && *limit == 0 {
+		*limit, err = parseSize(text)
+		if err == nil && *limit == 0 {
 			return errors.New("not a size above 0")
 		}
 		return err

@@ -47,11 +47,13 @@ func startDaemon(t *testing.T, home, variable string, args ...string) *daemon {
 	self, _ := os.Executable()
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	d := &daemon{Cmd: exec.CommandContext(ctx, self, append([]string{"-test.run=^TestServiceProcess$", "--"}, args...)...), t: t}
-	d.Dir, d.Env = home, []string{"AS_PITH=1", "GORACE=atexit_sleep_ms=0", "HOME=" + home, "PATH=" + os.Getenv("PATH"), variable}
+	d.Dir = home
+	d.Env = []string{"AS_PITH=1", "GORACE=atexit_sleep_ms=0", "HOME=" + home, "PATH=" + os.Getenv("PATH"), variable}
 	d.in, _ = d.StdinPipe()
 	d.out, _ = d.StdoutPipe()
 	stderr, _ := d.StderrPipe()
-	d.lines, d.errors = bufio.NewReader(d.out), bufio.NewReader(stderr)
+	d.lines = bufio.NewReader(d.out)
+	d.errors = bufio.NewReader(stderr)
 	if err := d.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -145,7 +147,8 @@ func TestMCPStopsItsCommandsWhenItEnds(t *testing.T) {
 			if _, err := io.ReadAll(held); err != nil {
 				t.Errorf("the grandchild lives on: %v", err)
 			}
-			if _ = d.Wait(); !d.ProcessState.Exited() {
+			_ = d.Wait()
+			if !d.ProcessState.Exited() {
 				t.Errorf("it ended with %v", d.ProcessState)
 			}
 		})
@@ -162,7 +165,8 @@ func TestServeTakesItsTokenFromTheEnvironmentAndEndsOnASignal(t *testing.T) {
 		if err != nil {
 			t.Fatal(line, err)
 		}
-		if _ = response.Body.Close(); response.StatusCode != want {
+		_ = response.Body.Close()
+		if response.StatusCode != want {
 			t.Errorf("%s gets %s", token, response.Status)
 		}
 	}
@@ -179,7 +183,8 @@ func TestServiceUsageMistakes(t *testing.T) {
 	} {
 		d := startDaemon(t, t.TempDir(), "PITH_TOKEN=", strings.Fields(line)...)
 		message, _ := io.ReadAll(d.errors)
-		if _ = d.Wait(); d.ProcessState.ExitCode() != 2 || !strings.Contains(string(message), part) {
+		_ = d.Wait()
+		if d.ProcessState.ExitCode() != 2 || !strings.Contains(string(message), part) {
 			t.Errorf("%s: %v, %s", line, d.ProcessState, message)
 		}
 	}

@@ -154,7 +154,8 @@ func (f settingsFile) read() (map[string][]string, error) {
 	maps.DeleteFunc(table, func(key string, _ any) bool { return f.onlyStore && key != "store" })
 	values := map[string][]string{}
 	for _, key := range slices.Sorted(maps.Keys(table)) {
-		if values[key], err = f.check(key, table[key]); err != nil {
+		values[key], err = f.check(key, table[key])
+		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", f.path, key, err)
 		}
 	}
@@ -176,7 +177,8 @@ func (f settingsFile) check(key string, value any) ([]string, error) {
 	// The option's own check, here where the error can name the file.
 	var options pith.Options
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
-	if options.Declare(flags); flags.Lookup(setting.flag) == nil {
+	options.Declare(flags)
+	if flags.Lookup(setting.flag) == nil {
 		return values, nil
 	}
 	if err := setAll(flags, setting.flag, values); err != nil {

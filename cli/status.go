@@ -108,9 +108,11 @@ func (s *status) Write(data []byte) (int, error) {
 		rest := data
 		if end := bytes.LastIndexByte(data, '\n'); end >= 0 {
 			s.last = append(append(s.last[:0], s.partial...), data[max(end-maxPrompt, 0):end]...)
-			s.partial, rest = s.partial[:0], data[end+1:]
+			s.partial = s.partial[:0]
+			rest = data[end+1:]
 		}
-		s.partial, s.fresh = append(s.partial, rest[max(len(rest)-maxPrompt, 0):]...), true
+		s.partial = append(s.partial, rest[max(len(rest)-maxPrompt, 0):]...)
+		s.fresh = true
 		s.partial = s.partial[max(len(s.partial)-maxPrompt, 0):]
 	})
 	return len(data), nil
@@ -147,14 +149,17 @@ func (s *status) beat(elapsed time.Duration) {
 
 func (s *status) redraw(elapsed time.Duration) {
 	fresh := s.fresh
-	s.fresh, s.prompted = false, s.prompted && !fresh
+	s.fresh = false
+	s.prompted = s.prompted && !fresh
 	switch prompt := s.prompt(); {
 	case s.prompted:
 	case prompt != "" && !fresh && (s.yielded || looksLikePrompt(prompt)):
 		// It stays, with the cursor behind it, until the command goes on.
 		s.erase()
 		_, _ = io.WriteString(s.out, prompt)
-		s.prompted, s.partial, s.last = true, nil, nil
+		s.prompted = true
+		s.partial = nil
+		s.last = nil
 	case s.yielded && !fresh:
 		s.erase()
 	case elapsed >= quietStart:
@@ -173,7 +178,8 @@ func (s *status) redraw(elapsed time.Duration) {
 func (s *status) prompt() string {
 	text, end := s.partial, ""
 	if len(text) == 0 && s.yielded && len(s.last) > 0 {
-		text, end = s.last[bytes.LastIndexByte(s.last, '\n')+1:], "\n"
+		text = s.last[bytes.LastIndexByte(s.last, '\n')+1:]
+		end = "\n"
 	}
 	return secrets.Mask(terminal.Plain(string(text))) + end
 }

@@ -74,7 +74,8 @@ func (c *call) listHistories(ctx context.Context, store, branch string) error {
 	if err != nil {
 		return err
 	}
-	if list.Narrow(branch); c.json {
+	list.Narrow(branch)
+	if c.json {
 		return sinks.WriteJSON(c.stdout, list)
 	}
 	for _, fault := range list.Unreadable {

@@ -42,7 +42,8 @@ func (o *Output) Emit(record *pipeline.Record) {
 		o.named.Count(record.Level)
 		o.namesPasses = o.namesPasses || record.Level == pipeline.Pass
 	}
-	record.Stretch, record.Lane = o.stretch, o.lane
+	record.Stretch = o.stretch
+	record.Lane = o.lane
 	o.send(record)
 }
 
@@ -60,7 +61,8 @@ func (o *Output) EmitTest(line *pipeline.Line, level pipeline.Level, scope, name
 	if level == pipeline.Fail {
 		o.test.Body = &pipeline.Body{Scope: scope}
 	}
-	if o.test.Cover(line); scope != "" && o.test.Body == nil {
+	o.test.Cover(line)
+	if scope != "" && o.test.Body == nil {
 		if o.scope == nil || o.scope.Scope != scope {
 			o.scope = &pipeline.Body{Scope: pipeline.Copy(scope)}
 		}

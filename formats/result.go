@@ -7,6 +7,8 @@ const DidNotFinish = "did not finish"
 
 // AsFlaky turns the failure of a test that passed when it was run again into a warning.
 func AsFlaky(record *pipeline.Record) *pipeline.Record {
-	record.Role, record.Level, record.Text = pipeline.Entry, pipeline.Warn, "passed on a rerun: "+record.Text
+	record.Role = pipeline.Entry
+	record.Level = pipeline.Warn
+	record.Text = "passed on a rerun: " + record.Text
 	return record
 }

@@ -21,7 +21,8 @@ func TestTheIndexFindsEachSignWhereItStands(t *testing.T) {
 		var registry formats.Registry
 		var want uint64
 		for i, sign := range signs {
-			if registry = append(registry, &formats.Format{Signs: []formats.Sign{sign}}); found[i] {
+			registry = append(registry, &formats.Format{Signs: []formats.Sign{sign}})
+			if found[i] {
 				want |= 1 << i
 			}
 		}

@@ -59,7 +59,8 @@ func (c *call) addText(name, about string, value *string) *parameter {
 
 func (c *call) addCount(name, about string, count *int) {
 	c.add(name, integer, about, func(text string) (err error) {
-		if *count, err = strconv.Atoi(text); err != nil || *count < 0 {
+		*count, err = strconv.Atoi(text)
+		if err != nil || *count < 0 {
 			return errors.New("not a whole number of 0 or more")
 		}
 		return nil
@@ -119,7 +120,8 @@ func (c *call) schema() *jsonschema.Schema {
 		if p.required {
 			schema.Required = append(schema.Required, p.name)
 		}
-		schema.Properties[p.name], schema.PropertyOrder = property, append(schema.PropertyOrder, p.name)
+		schema.Properties[p.name] = property
+		schema.PropertyOrder = append(schema.PropertyOrder, p.name)
 	}
 	return schema
 }

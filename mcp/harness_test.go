@@ -50,7 +50,8 @@ func connect(t *testing.T, config Config) *agent {
 		ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) { a.progress <- r.Params },
 	})
 	var err error
-	if a.ClientSession, err = client.Connect(t.Context(), &sdk.IOTransport{Reader: fromServer, Writer: toServer}, nil); err != nil {
+	a.ClientSession, err = client.Connect(t.Context(), &sdk.IOTransport{Reader: fromServer, Writer: toServer}, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {

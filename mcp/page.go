@@ -43,7 +43,8 @@ func (p *page) size() int {
 func (p *page) Write(data []byte) (int, error) {
 	skip := min(len(data), p.offset-p.skipped)
 	keep := min(len(data)-skip, p.size()+utf8.UTFMax-len(p.data))
-	p.skipped, p.data = p.skipped+skip, append(p.data, data[skip:skip+keep]...)
+	p.skipped = p.skipped + skip
+	p.data = append(p.data, data[skip:skip+keep]...)
 	if skip+keep < len(data) {
 		return skip + keep, errPageFull
 	}
@@ -91,7 +92,8 @@ func spell(data []byte, limit int) (text []byte, used int) {
 		if len(text)+len(spelling) > limit {
 			break
 		}
-		text, used = append(text, spelling...), used+size
+		text = append(text, spelling...)
+		used = used + size
 	}
 	return text, used
 }

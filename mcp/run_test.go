@@ -51,7 +51,8 @@ func TestProgress(t *testing.T) {
 			if got.ProgressToken != "job" || got.Progress <= last {
 				t.Errorf("got %+v after %v", got, last)
 			}
-			if last = got.Progress; last >= 2 {
+			last = got.Progress
+			if last >= 2 {
 				_ = os.WriteFile(filepath.Join(dir, "done"), nil, 0o600)
 				return
 			}

@@ -58,7 +58,8 @@ type screen struct {
 func (s *screen) Read(buffer []byte) (int, error) {
 	for len(s.pending) == 0 {
 		line, whole, err := s.readLine()
-		if line = bytes.TrimSpace(line); len(line) == 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
 			if err != nil {
 				return 0, err
 			}
@@ -78,7 +79,8 @@ func (s *screen) Read(buffer []byte) (int, error) {
 func (s *screen) readLine() (line []byte, whole bool, _ error) {
 	for {
 		piece, err := s.in.ReadSlice('\n')
-		if line = append(line, piece...); len(line) > s.limit+endSize {
+		line = append(line, piece...)
+		if len(line) > s.limit+endSize {
 			line = append(line[:s.limit], line[len(line)-endSize:]...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {

@@ -51,7 +51,8 @@ func (b *Batch) Retire() {
 
 // Release ends the batch's life. The last stage that reads it calls this.
 func (b *Batch) Release() {
-	if b.Retire(); b.recycled {
+	b.Retire()
+	if b.recycled {
 		if b.buffer == nil { // Left as they are, these would keep the pinned text alive.
 			clear(b.Lines)
 			clear(b.Records)

@@ -69,7 +69,8 @@ func (l *Line) Padded() string { return l.Whole[len(l.Envelope()):] }
 func (l *Line) Unlaned() Line {
 	line := *l
 	if line.Lane != "" {
-		line.Text, line.Lane = line.Whole[line.StampWidth:len(line.Whole)-int(line.Padding)], ""
+		line.Text = line.Whole[line.StampWidth : len(line.Whole)-int(line.Padding)]
+		line.Lane = ""
 	}
 	return line
 }

@@ -127,21 +127,26 @@ func (c *cutter) next(ctx context.Context) (*Batch, error) {
 	data := c.rest
 	if bytes.IndexByte(data, '\n') < 0 {
 		var err error
-		if data, err = c.fill(ctx); err != nil || len(data) == 0 {
+		data, err = c.fill(ctx)
+		if err != nil || len(data) == 0 {
 			return nil, err
 		}
 	}
 	size, lines := c.measure(data)
-	if c.rest = data[size:]; size > PieceSize*7/8 {
+	c.rest = data[size:]
+	if size > PieceSize*7/8 {
 		// The batch takes the buffer, and leaves its own for the little that is left.
 		batch.Data, batch.buffer, c.buffer = data[:size:size], c.buffer, withPieceRoom(batch.buffer)
 		c.rest = c.buffer[:copy(c.buffer, c.rest)]
 	} else {
 		batch.Data = batch.hold(data[:size])
 	}
-	batch.Offset, batch.FirstLine = c.offset, c.line
-	batch.Seam, c.seam = c.seam, ""
-	if batch.Unfinished = lines == 0 && size < len(data); batch.Unfinished {
+	batch.Offset = c.offset
+	batch.FirstLine = c.line
+	batch.Seam = c.seam
+	c.seam = ""
+	batch.Unfinished = lines == 0 && size < len(data)
+	if batch.Unfinished {
 		c.seam = string(batch.Data[size-seamSize:])
 	}
 	batch.Lines = withRoom(batch.Lines, lines+1)
@@ -158,7 +163,8 @@ func (c *cutter) fill(ctx context.Context) ([]byte, error) {
 	for !c.ended && size < len(buffer) && ctx.Err() == nil {
 		n, err := c.input.Read(buffer[size:])
 		size += n
-		if c.ended = errors.Is(err, io.EOF); err != nil && !c.ended {
+		c.ended = errors.Is(err, io.EOF)
+		if err != nil && !c.ended {
 			return nil, err
 		}
 		if bytes.IndexByte(buffer[size-n:size], '\n') >= 0 {
@@ -190,7 +196,8 @@ func (c *cutter) measure(data []byte) (size, lines int) {
 	}
 	for limit := len(data); ; limit /= 2 {
 		size = max(first, bytes.LastIndexByte(data[:limit], '\n')+1)
-		if lines = bytes.Count(data[:size], []byte{'\n'}); lines <= maxBatchLines {
+		lines = bytes.Count(data[:size], []byte{'\n'})
+		if lines <= maxBatchLines {
 			return size, lines
 		}
 	}

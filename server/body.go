@@ -62,14 +62,16 @@ func (b *body) Read(buffer []byte) (size int, _ error) {
 	for b.err == nil && size < len(buffer) {
 		var n int
 		n, b.err = b.text.Read(buffer[size:])
-		size, b.x.received = size+n, b.x.received+int64(n)
+		size = size + n
+		b.x.received = b.x.received + int64(n)
 	}
 	return size, b.err
 }
 
 func (b *body) start() error {
 	// The packed bytes are limited too: any number of them can unpack to nothing.
-	if b.text = http.MaxBytesReader(nil, wire{b}, b.limit); !b.packed {
+	b.text = http.MaxBytesReader(nil, wire{b}, b.limit)
+	if !b.packed {
 		return nil
 	}
 	unpacked, err := gzip.NewReader(bufio.NewReaderSize(b.text, 64<<10))

@@ -55,10 +55,14 @@ func (c Config) complete() (Config, error) {
 	if err := c.check(); err != nil {
 		return c, &pith.UsageError{Err: err}
 	}
-	c.Addr, c.Log = cmp.Or(c.Addr, DefaultAddr), cmp.Or(c.Log, slog.New(slog.DiscardHandler))
-	c.MaxBody, c.MaxMemory = cmp.Or(c.MaxBody, 4e9), cmp.Or(c.MaxMemory, 2e9)
-	c.MaxRequests, c.MaxKeys = cmp.Or(c.MaxRequests, 512), cmp.Or(c.MaxKeys, 10_000)
-	c.Idle, c.Grace = cmp.Or(c.Idle, 5*time.Minute), cmp.Or(c.Grace, 10*time.Second)
+	c.Addr = cmp.Or(c.Addr, DefaultAddr)
+	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
+	c.MaxBody = cmp.Or(c.MaxBody, 4e9)
+	c.MaxMemory = cmp.Or(c.MaxMemory, 2e9)
+	c.MaxRequests = cmp.Or(c.MaxRequests, 512)
+	c.MaxKeys = cmp.Or(c.MaxKeys, 10_000)
+	c.Idle = cmp.Or(c.Idle, 5*time.Minute)
+	c.Grace = cmp.Or(c.Grace, 10*time.Second)
 	if c.Token != "" {
 		return c, nil
 	}

@@ -39,7 +39,8 @@ func (s *service) reduce(x *exchange) error {
 	if err := x.parseQuery(reduceFlags(&options, &asJSON)); err != nil {
 		return err
 	}
-	options.Excerpt.Quiet, options.ShareOriginals = asJSON, s.ShareOriginals
+	options.Excerpt.Quiet = asJSON
+	options.ShareOriginals = s.ShareOriginals
 	if err := checkOptions(options); err != nil {
 		return err
 	}
@@ -124,7 +125,8 @@ func (s *service) histories(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	if list.Narrow(branch); x.wantsText() {
+	list.Narrow(branch)
+	if x.wantsText() {
 		return x.sendText(list.Text(), list.Unreadable)
 	}
 	return sendJSON(x, list)

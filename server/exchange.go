@@ -61,7 +61,8 @@ func (x *exchange) begin(status int) {
 	if x.status != 0 {
 		return
 	}
-	if x.status = status; x.unread && x.request.ProtoMajor == 1 {
+	x.status = status
+	if x.unread && x.request.ProtoMajor == 1 {
 		// Otherwise net/http would wait for the body before it answers.
 		x.header.Set("Connection", "close")
 	}
@@ -74,7 +75,9 @@ func (x *exchange) Write(data []byte) (written int, _ error) {
 	for piece := range slices.Chunk(data, writeSize) {
 		_ = x.control.SetWriteDeadline(time.Now().Add(x.idle))
 		n, err := x.writer.Write(piece)
-		if written, x.sent = written+n, x.sent+int64(n); err != nil {
+		written = written + n
+		x.sent = x.sent + int64(n)
+		if err != nil {
 			return written, refuse(statusClientGone, "the answer was not taken: %v", err)
 		}
 	}
@@ -82,14 +85,16 @@ func (x *exchange) Write(data []byte) (written int, _ error) {
 }
 
 func (x *exchange) finish() {
-	if x.begin(http.StatusOK); x.unread {
+	x.begin(http.StatusOK)
+	if x.unread {
 		_ = x.control.SetReadDeadline(time.Now().Add(lingerTime))
 	}
 }
 
 func (x *exchange) fail(err error) {
 	status := statusOf(err)
-	if x.header.Set("Content-Type", jsonType); status == http.StatusServiceUnavailable {
+	x.header.Set("Content-Type", jsonType)
+	if status == http.StatusServiceUnavailable {
 		x.header.Set("Retry-After", "1")
 	}
 	x.begin(status)
@@ -103,7 +108,8 @@ func sendJSON[T any](x *exchange, value T) error {
 
 // sendText puts in a header the warnings that the command line would print apart.
 func (x *exchange) sendText(text string, warnings []string) error {
-	if x.header.Set("Content-Type", textType+"; charset=utf-8"); len(warnings) > 0 {
+	x.header.Set("Content-Type", textType+"; charset=utf-8")
+	if len(warnings) > 0 {
 		x.header.Set("Pith-Warning", strconv.QuoteToASCII(pipeline.Clip(strings.Join(warnings, "; "), pipeline.MaxText)))
 	}
 	_, err := io.WriteString(x, text)
@@ -120,7 +126,8 @@ func (x *exchange) wantsText() bool {
 			quality = 1
 		}
 		if (kind == jsonType || kind == textType) && quality > bestQuality {
-			best, bestQuality = kind, quality
+			best = kind
+			bestQuality = quality
 		}
 	}
 	return best == textType

@@ -48,7 +48,8 @@ func TestWithoutATokenAHandlerRefusesOtherMachines(t *testing.T) {
 	for client, want := range map[string]int{"192.0.2.1:1234": http.StatusForbidden, "[::1]:1234": http.StatusOK} {
 		request, recorder := httptest.NewRequest(http.MethodPost, "http://localhost/reduce", strings.NewReader(sample)), httptest.NewRecorder()
 		request.RemoteAddr = client
-		if handler.ServeHTTP(recorder, request); recorder.Code != want {
+		handler.ServeHTTP(recorder, request)
+		if recorder.Code != want {
 			t.Errorf("%s gets %d", client, recorder.Code)
 		}
 	}
@@ -90,7 +91,8 @@ func TestTheOwnersStoreIsServedOnlyOnPurpose(t *testing.T) {
 	if sees(Config{}) || !sees(Config{Token: "s3cret"}) || !sees(Config{Store: filepath.Join(cache, "pith")}) {
 		t.Error("only a token or a named store should give the owner's runs")
 	}
-	if t.Setenv("PITH_STORE", filepath.Join(cache, "pith")); !sees(Config{}) {
+	t.Setenv("PITH_STORE", filepath.Join(cache, "pith"))
+	if !sees(Config{}) {
 		t.Error("$PITH_STORE names a store")
 	}
 	const bucket = "s3://bucket//a/../b/"
@@ -108,7 +110,8 @@ func startTLS(t *testing.T, config Config) *site {
 	defer lender.Close()
 	pair := lender.TLS.Certificates[0]
 	key, err := x509.MarshalPKCS8PrivateKey(pair.PrivateKey)
-	config.CertFile, config.KeyFile = filepath.Join(t.TempDir(), "cert.pem"), filepath.Join(t.TempDir(), "key.pem")
+	config.CertFile = filepath.Join(t.TempDir(), "cert.pem")
+	config.KeyFile = filepath.Join(t.TempDir(), "key.pem")
 	if err := errors.Join(err,
 		os.WriteFile(config.CertFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]}), 0o600),
 		os.WriteFile(config.KeyFile, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), 0o600),

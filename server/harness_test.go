@@ -33,7 +33,8 @@ type site struct {
 
 func start(t *testing.T, config Config, prepare ...func(*service)) *site {
 	t.Helper()
-	if config.Addr = "127.0.0.1:0"; config.Store == "" {
+	config.Addr = "127.0.0.1:0"
+	if config.Store == "" {
 		config.Store = t.TempDir()
 	}
 	server, err := Listen(config)

@@ -63,7 +63,8 @@ func (k *keys) admit(ctx context.Context, options pith.Options) error {
 }
 
 func (k *keys) count(ctx context.Context) {
-	k.known, k.counted = map[string]bool{}, time.Now()
+	k.known = map[string]bool{}
+	k.counted = time.Now()
 	// A store that cannot be read costs a reduction a warning, not its report.
 	if place, err := store.At(ctx, k.store); err == nil {
 		files, _ := place.HistoryFiles(ctx)

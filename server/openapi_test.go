@@ -79,7 +79,8 @@ func TestOpenAPIHasTheRoutesAndTheirParameters(t *testing.T) {
 		if set := flags[route.path]; set != nil {
 			set.VisitAll(func(f *flag.Flag) { want = append(want, f.Name) })
 		}
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s: openapi.json has %v, the handler takes %v", route.path, got, want)
 		}
 	}

@@ -52,7 +52,8 @@ func Listen(config Config) (*Server, error) {
 	} else if !address.IP.IsLoopback() {
 		service.Log.Warn("the token and the inputs cross the network in the clear; use -tls-cert and -tls-key, or a proxy with TLS")
 	}
-	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
+	s.listener, err = net.ListenTCP("tcp", address)
+	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address with -addr", err)
 	}
 	return s, nil

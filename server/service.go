@@ -138,7 +138,8 @@ func (s *service) record(x *exchange, route *route, took time.Duration, err erro
 		slog.String("client", x.request.RemoteAddr),
 	}
 	if err != nil && statusOf(err) >= http.StatusInternalServerError {
-		level, attributes = slog.LevelError, append(attributes, slog.String("error", secrets.Mask(err.Error())))
+		level = slog.LevelError
+		attributes = append(attributes, slog.String("error", secrets.Mask(err.Error())))
 	}
 	s.Log.LogAttrs(context.Background(), level, "request", attributes...)
 }

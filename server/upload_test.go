@@ -30,7 +30,8 @@ func (s *site) files() (names []string) {
 
 func (s *site) wantNothingStored() {
 	s.t.Helper()
-	if s.stop(); len(s.files()) > 0 {
+	s.stop()
+	if len(s.files()) > 0 {
 		s.t.Errorf("stored: %v", s.files())
 	}
 }

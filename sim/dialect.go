@@ -67,7 +67,8 @@ func (t *transcript) printf(format string, args ...any) { fmt.Fprintf(&t.Buffer,
 const noMessage = -1
 
 func (t *transcript) fail(id subject, message int) {
-	t.failed[id], t.order = message, append(t.order, id)
+	t.failed[id] = message
+	t.order = append(t.order, id)
 }
 
 // name notes a test whose result the output spells out.

@@ -37,9 +37,11 @@ func goVerdict(w *world, m module, finished []check) string {
 // goText prints what the two text dialects share, and leaves the tests to them.
 func goText(w *world, t *transcript, tests func(m module, finished []check, hung *check, ends bool)) {
 	w.each(func(m module, finished []check, hung *check, ends bool) {
-		switch t.reached[goPackage(m)] = ends; {
+		t.reached[goPackage(m)] = ends
+		switch {
 		case m.fault == 0:
-			if tests(m, finished, hung, ends); ends {
+			tests(m, finished, hung, ends)
+			if ends {
 				t.printf("%s", goVerdict(w, m, finished))
 			}
 		case ends:
@@ -73,7 +75,8 @@ func goTestVerbose(w *world, t *transcript) {
 func goTestPlain(w *world, t *transcript) {
 	goText(w, t, func(m module, finished []check, _ *check, ends bool) {
 		// A package's output is held back until it ends.
-		if t.ended[goPackage(m)] = ends; !ends {
+		t.ended[goPackage(m)] = ends
+		if !ends {
 			return
 		}
 		for _, c := range finished {

@@ -40,7 +40,8 @@ func pytestQuiet(w *world, t *transcript) {
 	}
 	t.printf("  [100%%]\n")
 	totals, failed := tally(all)
-	if t.totals[""] = totals; failed > 0 {
+	t.totals[""] = totals
+	if failed > 0 {
 		t.printf("=================================== FAILURES ===================================\n")
 	}
 	var summary strings.Builder
@@ -65,10 +66,12 @@ func jest(w *world, t *transcript) {
 	failedFiles := 0
 	w.each(func(m module, finished []check, _ *check, ends bool) {
 		// Until the summary, a file with a failure may have been left early.
-		if t.ended[m.name] = ends && (!w.killed() || !anyFails(finished)); !ends {
+		t.ended[m.name] = ends && (!w.killed() || !anyFails(finished))
+		if !ends {
 			return
 		}
-		if all = append(all, finished...); anyFails(finished) {
+		all = append(all, finished...)
+		if anyFails(finished) {
 			failedFiles++
 		}
 		t.printf("%s test/%s.test.js\n", map[bool]string{false: "PASS", true: "FAIL"}[anyFails(finished)], m.name)
@@ -105,7 +108,8 @@ func cargoTest(w *world, t *transcript) {
 		}
 		t.printf("     Running unittests src/lib.rs (target/debug/deps/%s-%016x)\n\nrunning %d tests\n", m.name, w.Uint64(), len(finished))
 		for _, c := range finished {
-			if t.printf("test tests::%s ... %s\n", c.name, []string{"ok", "FAILED", "ignored"}[c.status]); c.status != fails {
+			t.printf("test tests::%s ... %s\n", c.name, []string{"ok", "FAILED", "ignored"}[c.status])
+			if c.status != fails {
 				t.name(subject{scope: m.name, name: c.name}, c)
 			}
 		}
@@ -141,13 +145,15 @@ func maven(w *world, t *transcript) {
 		if !ends {
 			return
 		}
-		if t.printf("[INFO] --- maven-compiler-plugin:3.10.1:compile (default-compile) @ %s ---\n", m.name); m.fault > 0 {
+		t.printf("[INFO] --- maven-compiler-plugin:3.10.1:compile (default-compile) @ %s ---\n", m.name)
+		if m.fault > 0 {
 			t.fail(subject{name: "package " + m.missing() + " ", isError: true}, 0)
 			t.printf("[ERROR] COMPILATION ERROR : \n[ERROR] /home/dev/shop/%s/Shop.java:[%d,5] package %s does not exist\n[INFO] 1 error\n", m.name, 1+w.IntN(90), m.missing())
 			return
 		}
 		totals, failed := tally(finished)
-		t.ended[m.name], t.totals[m.name] = true, totals
+		t.ended[m.name] = true
+		t.totals[m.name] = totals
 		t.printf("[INFO] --- maven-surefire-plugin:2.22.3:test (default-test) @ %s ---\n[INFO]  T E S T S\n[INFO] Running com.example.ShopTest\n", m.name)
 		level := map[bool]string{false: "INFO", true: "ERROR"}[failed > 0]
 		t.printf("[%s] Tests run: %d, Failures: %d, Errors: 0, Skipped: %d, Time elapsed: 0.1 s - in com.example.ShopTest\n", level, len(finished), failed, totals.skipped)

@@ -25,7 +25,8 @@ func TestHistoryAgreesWithTheOracle(t *testing.T) {
 			for run := 1; run <= runs; run++ {
 				world.advance()
 				transcript := dialect.run(world)
-				options.Exit, options.Budget = &transcript.exit, pith.MinBudget+world.IntN(6000)
+				options.Exit = &transcript.exit
+				options.Budget = pith.MinBudget + world.IntN(6000)
 				report := formattest.Reduce(t, transcript.Bytes(), options)
 				want := oracle.judge(transcript, world.killed())
 				if fault := dialect.compare(report, want, options.Budget, seen); fault != "" || report.Changes.Run != run {
@@ -43,7 +44,8 @@ func TestHistoryAgreesWithTheOracle(t *testing.T) {
 
 func (d dialect) run(w *world) *transcript {
 	t := newTranscript()
-	switch d.print(w, t); {
+	d.print(w, t)
+	switch {
 	case w.killed():
 		t.exit = 137
 	case len(t.failed) > 0 && d.label != nil:

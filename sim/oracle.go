@@ -62,7 +62,8 @@ func (o *oracle) judge(t *transcript, killed bool) verdict {
 		now[id] = o.outcomeOf(id, t, killed)
 	}
 	for _, id := range t.order {
-		if now[id] = bad; o.past[id] == nil {
+		now[id] = bad
+		if o.past[id] == nil {
 			o.past[id] = make([]outcome, o.runs)
 		}
 	}
@@ -77,9 +78,11 @@ func (o *oracle) judge(t *transcript, killed bool) verdict {
 				v.notRun = append(v.notRun, id)
 			}
 		case flaky:
-			v.flaky, flipped = append(v.flaky, id), flipped || before != (outcome == bad)
+			v.flaky = append(v.flaky, id)
+			flipped = flipped || before != (outcome == bad)
 		case before && outcome == bad:
-			if v.still++; o.messages[id] != t.failed[id] {
+			v.still++
+			if o.messages[id] != t.failed[id] {
 				v.changed = append(v.changed, id)
 			}
 		case outcome == bad:
@@ -88,14 +91,17 @@ func (o *oracle) judge(t *transcript, killed bool) verdict {
 			v.fixed = append(v.fixed, id)
 		}
 		if outcome == bad {
-			v.streaks[names[id]], o.messages[id] = streak(o.past[id]), t.failed[id]
+			v.streaks[names[id]] = streak(o.past[id])
+			o.messages[id] = t.failed[id]
 		} else if !slices.Contains(lastTen(o.past[id]), bad) {
 			delete(o.past, id)
 		}
 	}
 	v.unchanged = o.runs > 0 && !flipped && t.exit == o.previous.exit && killed == o.killed &&
 		len(v.fresh)+len(v.fixed)+len(v.notRun)+len(v.changed) == 0
-	o.runs, o.previous, o.killed = o.runs+1, t, killed
+	o.runs = o.runs + 1
+	o.previous = t
+	o.killed = killed
 	return v
 }
 
@@ -116,10 +122,12 @@ func (o *oracle) matchUnscoped(t *transcript) map[subject]subject {
 		switch {
 		case len(missing) != 1 || o.failedLast(id):
 		case id.scope == "":
-			t.order[i], t.failed[missing[0]] = missing[0], t.failed[id]
+			t.order[i] = missing[0]
+			t.failed[missing[0]] = t.failed[id]
 			delete(t.failed, id)
 		default:
-			o.past[id], o.messages[id] = o.past[missing[0]], o.messages[missing[0]]
+			o.past[id] = o.past[missing[0]]
+			o.messages[id] = o.messages[missing[0]]
 			delete(o.past, missing[0])
 		}
 		names[t.order[i]] = id

@@ -55,7 +55,8 @@ func TestParity(t *testing.T) {
 			got, want := door(t, r), want
 			switch {
 			case r.verb == "history":
-				got, want = clock.ReplaceAllString(got, "TIME"), clock.ReplaceAllString(want, "TIME")
+				got = clock.ReplaceAllString(got, "TIME")
+				want = clock.ReplaceAllString(want, "TIME")
 			case name == "MCP" && r.json: // It has only text.
 				want = gjson.Get(want, "text").Str
 			case name == "MCP" && !utf8.ValidString(want):
@@ -151,13 +152,16 @@ func libraryDoor(store string) door {
 			return out.String()
 		case r.verb == "reduce":
 			report := must(pith.Reduce(t.Context(), bytes.NewReader(mustRead(t, r.subject)), reducing))(t)
-			text, err = report.Text, sinks.WriteJSON(&out, report.Document())
+			text = report.Text
+			err = sinks.WriteJSON(&out, report.Document())
 		case r.subject == "":
 			list := must(pith.Histories(t.Context(), store))(t)
-			text, err = list.Text(), sinks.WriteJSON(&out, list)
+			text = list.Text()
+			err = sinks.WriteJSON(&out, list)
 		default:
 			history := must(pith.History(t.Context(), store, r.subject))(t)
-			text, err = history.Text(false), sinks.WriteJSON(&out, history)
+			text = history.Text(false)
+			err = sinks.WriteJSON(&out, history)
 		}
 		if r.json {
 			text = out.String()
@@ -188,7 +192,8 @@ func launcher(t *testing.T, binary string) func(args ...string) *exec.Cmd {
 	home := t.TempDir()
 	return func(args ...string) *exec.Cmd {
 		cmd := exec.Command(binary, args...)
-		cmd.Dir, cmd.Env = home, slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "PITH_") })
+		cmd.Dir = home
+		cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "PITH_") })
 		for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData", "PITH_STORE"} {
 			cmd.Env = append(cmd.Env, name+"="+home)
 		}
@@ -234,7 +239,9 @@ func httpDoor(t *testing.T, binary string) door {
 		method, path, body := http.MethodGet, "/expand/"+url.PathEscape(r.subject), []byte(nil)
 		switch r.verb {
 		case "reduce":
-			method, path, body = http.MethodPost, "/reduce", mustRead(t, r.subject)
+			method = http.MethodPost
+			path = "/reduce"
+			body = mustRead(t, r.subject)
 		case "history":
 			path = strings.TrimSuffix("/runs/"+url.PathEscape(r.subject), "/")
 		}

@@ -131,7 +131,8 @@ func serveClients(tb testing.TB, rounds int) {
 	clients.Wait()
 	// With the service still up, so that its shutdown hides no leak.
 	for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > before; time.Sleep(10 * time.Millisecond) {
-		if service.Client().CloseIdleConnections(); time.Now().After(deadline) {
+		service.Client().CloseIdleConnections()
+		if time.Now().After(deadline) {
 			tb.Fatalf("%d goroutines, and %d before", runtime.NumGoroutine(), before)
 		}
 	}

@@ -102,7 +102,8 @@ func (a *allocator) grant(bid bid, limit int) bool {
 		short := bid.Text
 		cost := -a.lineSize(bid.seat)
 		bid.Text = bid.Longer
-		if cost += a.lineSize(bid.seat); a.used+cost > limit {
+		cost += a.lineSize(bid.seat)
+		if a.used+cost > limit {
 			bid.Text = short
 			return false
 		}
@@ -110,7 +111,9 @@ func (a *allocator) grant(bid bid, limit int) bool {
 		return true
 	}
 	if bid.Twin != nil && bid.Twin.Shown && !bid.Shown {
-		if bid.Text, bid.Longer = bid.Echo, bid.Echo; bid.Echo == "" {
+		bid.Text = bid.Echo
+		bid.Longer = bid.Echo
+		if bid.Echo == "" {
 			return true
 		}
 	}
@@ -157,17 +160,20 @@ func (a *allocator) show(s *seat) (cost int) {
 		}
 		cost += a.gapSize(parent, from, s.from, s.from-from) + a.gapSize(parent, s.to, to, to-s.to) - a.gapSize(parent, from, to, to-from)
 	}
-	parent.shown, parent.covered = slices.Insert(parent.shown, at, s), parent.covered+s.to-s.from
+	parent.shown = slices.Insert(parent.shown, at, s)
+	parent.covered = parent.covered + s.to - s.from
 	return cost
 }
 
 func bySeat(a, b *seat) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) }
 
 func (s *seat) hide() {
-	if s.Shown = false; s.parent != nil {
+	s.Shown = false
+	if s.parent != nil {
 		at, _ := slices.BinarySearchFunc(s.parent.shown, s, bySeat)
 		at += slices.Index(s.parent.shown[at:], s)
-		s.parent.shown, s.parent.covered = slices.Delete(s.parent.shown, at, at+1), s.parent.covered-(s.to-s.from)
+		s.parent.shown = slices.Delete(s.parent.shown, at, at+1)
+		s.parent.covered = s.parent.covered - (s.to - s.from)
 	}
 }
 

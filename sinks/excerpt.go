@@ -38,8 +38,10 @@ func ExcerptView(options ExcerptOptions) View {
 			return folded
 		}
 		whole := e.whole()
-		if whole.Rival = folded; summary.Lines > options.Threshold {
-			whole.YieldsToShorter, whole.Footer = true, func(int) string { return e.warning() }
+		whole.Rival = folded
+		if summary.Lines > options.Threshold {
+			whole.YieldsToShorter = true
+			whole.Footer = func(int) string { return e.warning() }
 		}
 		return whole
 	}
@@ -127,7 +129,8 @@ func (e *excerpt) savings(size int) string {
 	before, after := Tokens(e.Bytes), Tokens(int64(size))
 	percent := max(100*(before-after)/max(before, 1), 0)
 	if size < 0 {
-		percent, after = 100, Tokens(int64(e.budget))
+		percent = 100
+		after = Tokens(int64(e.budget))
 	}
 	return fmt.Sprintf("Saved ~%d%% (~%s -> ~%s tokens)\n", percent, words.Number(before), words.Number(after))
 }

@@ -85,7 +85,8 @@ func (o omission) describe(level pipeline.Level) string {
 		return words.Count(o.count+o.parents, "failed test")
 	case o.wrapUps > 0:
 		wrapUps := words.Count(o.wrapUps, "wrap-up line")
-		if o.wrapUps = 0; o.count == 0 {
+		o.wrapUps = 0
+		if o.count == 0 {
 			return wrapUps
 		}
 		return o.describe(level) + " and " + wrapUps

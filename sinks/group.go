@@ -41,12 +41,14 @@ func (l *layout) groupNode(claim claim, told map[string]*pipeline.Group) *pipeli
 	}
 	switch {
 	case group.Role == pipeline.Test:
-		text, after = group.Text, pipeline.Clip(pipeline.Parenthesize(group.Lane, group.Scope, group.Note), l.lineWidth())
+		text = group.Text
+		after = pipeline.Clip(pipeline.Parenthesize(group.Lane, group.Scope, group.Note), l.lineWidth())
 	case group.Lane != "":
 		before += "[" + group.Lane + "] "
 		fallthrough
 	default:
-		text, after = strings.TrimSpace(group.Name()), pipeline.Clip(pipeline.Parenthesize(group.Scope, group.Note), l.lineWidth())
+		text = strings.TrimSpace(group.Name())
+		after = pipeline.Clip(pipeline.Parenthesize(group.Scope, group.Note), l.lineWidth())
 	}
 	node := l.clipped("- "+before, text, after+standing(group), claim.rank)
 	if group.Number > 0 {
@@ -124,7 +126,8 @@ func (l *layout) addDetail(node *pipeline.Node, claim claim, detail pipeline.Det
 		node.Children[i].From, node.Children[i].To = i, i+1
 	}
 	// Lines that were judged noise need no mention: the reference has them.
-	node.Items, node.OneGap = len(texts), true
+	node.Items = len(texts)
+	node.OneGap = true
 	node.Gap = func(gap pipeline.Gap) string {
 		if gap.Count == len(texts) {
 			return ""
@@ -184,7 +187,8 @@ func (l *layout) addVariety(node *pipeline.Node, claim claim) {
 func describe(variation pipeline.Variation) string {
 	values := make([]string, len(variation.Values))
 	for i, value := range variation.Values {
-		if values[i] = value.Text; variation.Values[0].Count > 1 {
+		values[i] = value.Text
+		if variation.Values[0].Count > 1 {
 			values[i] += " x" + words.Number(value.Count)
 		}
 	}
@@ -213,7 +217,8 @@ func otherPlaces(group *pipeline.Group) string {
 		} else {
 			file = place.File
 		}
-		if listed++; !strings.HasSuffix(text, place.String()+", ") {
+		listed++
+		if !strings.HasSuffix(text, place.String()+", ") {
 			text += place.String() + ", "
 		}
 	}

@@ -61,8 +61,10 @@ func (r *Report) Document() *Document {
 		SchemaVersion: schemaVersion, Ref: r.Ref, Formats: []string{}, Counts: r.Counts,
 		Warning: strings.Join(r.Notices, "; "), Text: r.Text,
 	}
-	d.Input.Bytes, d.Input.Lines = r.Bytes, r.Lines
-	d.Tokens.Input, d.Tokens.Report = Tokens(r.Bytes), Tokens(int64(len(r.Text)))
+	d.Input.Bytes = r.Bytes
+	d.Input.Lines = r.Lines
+	d.Tokens.Input = Tokens(r.Bytes)
+	d.Tokens.Report = Tokens(int64(len(r.Text)))
 	for _, tool := range r.Tools {
 		if !slices.Contains(d.Formats, tool.Name) {
 			d.Formats = append(d.Formats, tool.Name)
@@ -114,6 +116,7 @@ type Failure struct {
 // NewFailure returns the failure for an error, with an exit or HTTP status.
 func NewFailure(code int, err error) Failure {
 	var failure Failure
-	failure.Error.Code, failure.Error.Message = code, err.Error()
+	failure.Error.Code = code
+	failure.Error.Message = err.Error()
 	return failure
 }

@@ -80,9 +80,12 @@ func blocks(nodes []*pipeline.Node) (all []*pipeline.Node) {
 			heading.Refer = func(_ string, ref pipeline.Referrer) string {
 				return "#### " + strings.TrimSuffix(lineOf(&title, ref), ":")
 			}
-			node.Text, node.Selector, node.Refer = "", "", nil
+			node.Text = ""
+			node.Selector = ""
+			node.Refer = nil
 			heading.Children = []*pipeline.Node{codeBlock(defuseTree(node))}
-			all, open = append(all, heading), nil
+			all = append(all, heading)
+			open = nil
 		case open == nil:
 			open = codeBlock(defuseTree(node))
 			all = append(all, open)
@@ -114,7 +117,9 @@ func fenced(text string) string {
 
 // defuseTree changes the nodes in place, since a footer may count which are shown.
 func defuseTree(node *pipeline.Node) *pipeline.Node {
-	node.Text, node.Longer, node.Close = defuse(node.Text), defuse(node.Longer), defuse(node.Close)
+	node.Text = defuse(node.Text)
+	node.Longer = defuse(node.Longer)
+	node.Close = defuse(node.Close)
 	if refer := node.Refer; refer != nil {
 		node.Refer = func(text string, ref pipeline.Referrer) string { return defuse(refer(text, ref)) }
 	}

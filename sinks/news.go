@@ -89,7 +89,8 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 		lists   []*pipeline.Node
 	)
 	for _, list := range l.changeLists() {
-		tallies, lists = append(tallies, list.tally()), append(lists, l.changeNode(list))
+		tallies = append(tallies, list.tally())
+		lists = append(lists, l.changeNode(list))
 	}
 	since := words.Join(", ", append(tallies, l.still())...)
 	if c.BaseExit != nil {
@@ -132,7 +133,8 @@ func (l *layout) changeNode(list changeList) *pipeline.Node {
 			ref = " [ref " + change.Ref + "]"
 		}
 		child := line(list.word(change)+": "+pipeline.Clip(change.Name, l.lineWidth())+ref, rank)
-		child.From, child.To = i, i+1
+		child.From = i
+		child.To = i + 1
 		node.Children = append(node.Children, child)
 	}
 	node.Gap = func(gap pipeline.Gap) string {
@@ -184,7 +186,8 @@ func (l *layout) oneLine() string {
 	case len(errors) == 0:
 		same = words.Count(len(tests), "failure")
 	case len(tests) == 0:
-		same, selector = words.Count(len(errors), "error"), pipeline.Error
+		same = words.Count(len(errors), "error")
+		selector = pipeline.Error
 	default:
 		same = words.Count(len(tests), "failure") + " and " + words.Count(len(errors), "error")
 	}

@@ -43,7 +43,8 @@ func (p *passage) node(title string, marker func(lines pipeline.LineRange, ref p
 	node := &pipeline.Node{Text: title, WithChildren: true, Items: p.lines.Last - first + 1}
 	for number, pick := range p.picks {
 		// A line stands for the blank ones after it, which are not worth a marker.
-		pick.From, pick.To = number-first, number-first+1
+		pick.From = number - first
+		pick.To = number - first + 1
 		for p.blank[first+pick.To] {
 			pick.To++
 		}

@@ -28,7 +28,8 @@ func shortenPaths(root *pipeline.Node, budget int) string {
 	// strong evidence would be left out.
 	savings, size := map[string]int{}, 0
 	for _, node := range nodes {
-		if size += len(node.Text); size > budget || node.Rank >= rankLastLines {
+		size += len(node.Text)
+		if size > budget || node.Rank >= rankLastLines {
 			break
 		}
 		for _, directory := range directoriesIn(node.Text) {
@@ -47,7 +48,8 @@ func shortenPaths(root *pipeline.Node, budget int) string {
 	for _, node := range nodes {
 		if short := strings.ReplaceAll(node.Text, best, shortRoot); short != node.Text {
 			if node.Longer == "" {
-				node.Longer, node.LongerRank = node.Text, max(node.Rank+1, rankLonger)
+				node.Longer = node.Text
+				node.LongerRank = max(node.Rank+1, rankLonger)
 			}
 			node.Text = short
 		}

@@ -47,7 +47,8 @@ func appendLines(lines []string, node *pipeline.Node, ref pipeline.Referrer) []s
 	// item adds a child or a gap, and the separator to the one before it.
 	item := func(add func()) {
 		before := len(lines)
-		if add(); before > first && len(lines) > before {
+		add()
+		if before > first && len(lines) > before {
 			lines[before-1] += node.Separator
 		}
 	}
@@ -67,7 +68,8 @@ func appendLines(lines []string, node *pipeline.Node, ref pipeline.Referrer) []s
 			gap(next, from, from-next)
 		}
 		item(func() { lines = appendLines(lines, child, ref) })
-		next, hidden = to, hidden-(to-from)
+		next = to
+		hidden = hidden - (to - from)
 	}
 	if node.OneGap {
 		gap(0, items, hidden)

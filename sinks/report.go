@@ -47,7 +47,8 @@ func ReportView(options ReportOptions) View {
 			return report
 		}
 		whole := l.whole()
-		whole.Rival, whole.YieldsToShorter = report, summary.Has(pipeline.Tests, pipeline.Build)
+		whole.Rival = report
+		whole.YieldsToShorter = summary.Has(pipeline.Tests, pipeline.Build)
 		return whole
 	}
 }
@@ -199,7 +200,8 @@ func (l *layout) outlines() (nodes []*pipeline.Node) {
 		// In the log of a failed job, content is not what the reader came for.
 		base, headline := rankContent, line(pipeline.Clip(outline.Headline, l.lineWidth()), rankRound1)
 		if l.failed && l.Has(pipeline.Tests, pipeline.Build) || len(l.Scene.Failures) > 0 {
-			base, headline.Rank = rankOther, rankLonger
+			base = rankOther
+			headline.Rank = rankLonger
 		}
 		if outline.Root != nil {
 			headline.Children = []*pipeline.Node{rerank(outline.Root, base)}
@@ -212,7 +214,9 @@ func (l *layout) outlines() (nodes []*pipeline.Node) {
 // rerank returns a copy of a tree with its ranks moved into a band.
 func rerank(node *pipeline.Node, base int) *pipeline.Node {
 	moved := *node
-	moved.Rank, moved.LongerRank, moved.Children = base+node.Rank, base+node.LongerRank, nil
+	moved.Rank = base + node.Rank
+	moved.LongerRank = base + node.LongerRank
+	moved.Children = nil
 	for _, child := range node.Children {
 		moved.Children = append(moved.Children, rerank(child, base))
 	}

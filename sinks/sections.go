@@ -84,7 +84,8 @@ func (l *layout) failures() *pipeline.Node {
 	slices.SortStableFunc(groups, byNews)
 	claims := make([]claim, len(groups))
 	for i, group := range groups {
-		if claims[i] = (claim{Group: group, rank: rankFailures + i}); i < leadGroups {
+		claims[i] = (claim{Group: group, rank: rankFailures + i})
+		if i < leadGroups {
 			claims[i].rank, claims[i].lead = rankLead+i, true
 		}
 	}
@@ -151,7 +152,8 @@ func (l *layout) byImportance(groups []*pipeline.Group) []int {
 	tier := make([]int, len(groups))
 	for i, group := range groups {
 		sort := sortOf(group)
-		order[i], nth[i] = i, seen[sort]
+		order[i] = i
+		nth[i] = seen[sort]
 		seen[sort]++
 		tier[i] = slices.Index([]bool{!group.Aside && !group.Explained, !group.Aside, true}, true)
 	}

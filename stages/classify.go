@@ -12,7 +12,8 @@ func Classify(g *pipeline.Graph) *BatchStage {
 		switch {
 		case record.Level != pipeline.Unrated:
 		case logs.IsWrapUp(record.Text):
-			record.Role, record.Level = pipeline.WrapUp, pipeline.Error
+			record.Role = pipeline.WrapUp
+			record.Level = pipeline.Error
 		default:
 			record.Level = max(logs.Level(record.Text), pipeline.Info)
 		}

@@ -43,7 +43,8 @@ func (p *printed) add(file, key uint64) (known bool) {
 	case known || len(p.keys)+len(p.others) == maxDiagnostics:
 	case joins:
 		first.to++
-		p.keys, p.byFile[file] = append(p.keys, key), first
+		p.keys = append(p.keys, key)
+		p.byFile[file] = first
 	default:
 		p.others[mix(file, key)] = true
 	}
@@ -52,7 +53,8 @@ func (p *printed) add(file, key uint64) (known bool) {
 
 // count adds a failure, error, warning or match to its group.
 func (g *grouper) count(home *group, record *pipeline.Record) {
-	if home.Count++; record.Level == pipeline.Error && record.Role != pipeline.WrapUp {
+	home.Count++
+	if record.Level == pipeline.Error && record.Role != pipeline.WrapUp {
 		g.progress.Errors++
 	}
 	if home.Bulk {
@@ -75,13 +77,15 @@ func (g *grouper) place(home *group, place pipeline.Place) {
 	isNew := !known && g.options.Roll
 	// A group's first file is free, since the groups are bounded already.
 	if isNew && len(home.files) > 0 && g.filed[home.Level] >= MaxKinds {
-		home.MoreIdentities, isNew = true, false
+		home.MoreIdentities = true
+		isNew = false
 	}
 	if !isNew && len(home.Places) >= maxPlaces {
 		return
 	}
 	file := pipeline.Copy(place.File)
-	if place.File = g.mask(file); len(home.Places) < maxPlaces {
+	place.File = g.mask(file)
+	if len(home.Places) < maxPlaces {
 		home.Places = append(home.Places, place)
 	}
 	if isNew {

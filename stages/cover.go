@@ -38,9 +38,11 @@ func (g *grouper) note(slot int, span pipeline.Span) (size int64) {
 
 func (g *group) extend(first, last int, span pipeline.Span) {
 	if g.First == 0 {
-		g.First, g.Span = first, span
+		g.First = first
+		g.Span = span
 	}
-	g.First, g.Last = min(g.First, first), max(g.Last, last)
+	g.First = min(g.First, first)
+	g.Last = max(g.Last, last)
 	g.Span = pipeline.Span{Start: min(g.Span.Start, span.Start), End: max(g.Span.End, span.End)}
 }
 

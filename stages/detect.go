@@ -19,13 +19,15 @@ func Detect(g *pipeline.Graph, registry formats.Registry, keep ...Matcher) *Batc
 		for i := range batch.Lines {
 			line := &batch.Lines[i]
 			line.Signs = signs.Match(line)
-			line.OpensKey, line.Declares = hasKey && secrets.OpensKey(line.Text) || secrets.IsHeadlessKey(line.Text), secrets.Declares(line.Text)
+			line.OpensKey = hasKey && secrets.OpensKey(line.Text) || secrets.IsHeadlessKey(line.Text)
+			line.Declares = secrets.Declares(line.Text)
 			if !line.Continued {
 				line.Mark, _ = ci.Mark(line)
 			}
 			for _, matcher := range keep {
 				var err error
-				if line.Kept, err = matcher.Line(line, batch.Seam); err != nil {
+				line.Kept, err = matcher.Line(line, batch.Seam)
+				if err != nil {
 					return err
 				} else if line.Kept {
 					break

@@ -23,7 +23,8 @@ func Diff(g *pipeline.Graph, ledger Ledger) *SummaryStage {
 	return pipeline.Map(g, "diff", func(summary *pipeline.Summary) (*pipeline.Summary, error) {
 		if ledger != nil {
 			var err error
-			if summary.Changes, err = ledger.Record(g.Context(), summary); err != nil {
+			summary.Changes, err = ledger.Record(g.Context(), summary)
+			if err != nil {
 				summary.Notices = append(summary.Notices, err.Error())
 			}
 		}

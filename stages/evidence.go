@@ -63,10 +63,12 @@ func (g *grouper) weighEvidence(groups []*group) []pipeline.Evidence {
 	for i := range witnesses {
 		if w := &witnesses[i]; job.isScript(w.number) || job.isSure && job.isAside(w.number, w.number, w.text) ||
 			!job.framed && (trace.IsLibraryFrame(w.body()) || trace.IsElision(scan.Unindent(w.body()))) {
-			w.factor, w.own = 0, 0
+			w.factor = 0
+			w.own = 0
 		}
 	}
-	if spread(witnesses); !job.framed {
+	spread(witnesses)
+	if !job.framed {
 		dropRoutine(witnesses)
 	}
 	dampRepeats(witnesses)
@@ -118,8 +120,11 @@ func (g *grouper) witnesses(groups []*group) []witness {
 		case g.scene.job.isSure && group.Aside, group.Level == pipeline.Fail && failedTests > g.shownKinds():
 		case isNearAlarm(groups, i):
 			w := witness{recalled: recalled{text: group.Heading.Text, number: group.Heading.Line}, group: group, kind: group.key, count: group.Count, factor: outsideStep}
-			w.claimed, w.explains = group.Claimed(), group.Level >= pipeline.Error
-			w.own, w.blank, index[w.number] = says(&w, group.Alarm), isBlank(w.text), len(witnesses)
+			w.claimed = group.Claimed()
+			w.explains = group.Level >= pipeline.Error
+			w.own = says(&w, group.Alarm)
+			w.blank = isBlank(w.text)
+			index[w.number] = len(witnesses)
 			witnesses = append(witnesses, w)
 		}
 	}
@@ -163,7 +168,8 @@ func (g *grouper) best(witnesses []witness) (evidence []pipeline.Evidence) {
 		if w.group != nil {
 			w.group.Score = score
 		}
-		if follows = chosen[w] || follows && w.blank; chosen[w] {
+		follows = chosen[w] || follows && w.blank
+		if chosen[w] {
 			evidence = append(evidence, pipeline.Evidence{Quote: pipeline.Quote{Text: g.mask(w.text), Line: w.number}, Score: score, Claimed: w.claimed, Explains: w.explains})
 		} else if follows {
 			evidence = append(evidence, pipeline.Evidence{Quote: pipeline.Quote{Line: w.number}})

@@ -96,9 +96,11 @@ func maskRecord(masked []byte, record *pipeline.Record, batch *pipeline.Batch) [
 	masker := masker{keepNames: record.Role == pipeline.Diagnostic}
 	if record.Level >= pipeline.Keep {
 		first := len(batch.Numbers)
-		masker.numbers, masker.limit = &batch.Numbers, first+maxNumbers
+		masker.numbers = &batch.Numbers
+		masker.limit = first + maxNumbers
 		masked = masker.append(masked, text)
-		record.Numbers, masker.numbers = batch.Numbers[first:], nil
+		record.Numbers = batch.Numbers[first:]
+		masker.numbers = nil
 	} else {
 		masked = masker.append(masked, text)
 	}

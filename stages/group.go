@@ -58,7 +58,8 @@ func Group(g *pipeline.Graph, options GroupOptions) *pipeline.Stage[*pipeline.Ba
 		options: options,
 		mask: func(text string) string {
 			// A format may have decoded the text from JSON or XML, escapes and all.
-			if text = terminal.Plain(text); options.NoRedact {
+			text = terminal.Plain(text)
+			if options.NoRedact {
 				return text
 			}
 			return secrets.Mask(text)
@@ -129,7 +130,8 @@ func (g *grouper) Step(batch *pipeline.Batch, _ func(*pipeline.Summary)) error {
 	}
 	g.scene.add(batch)
 	if g.options.Progress != nil {
-		g.progress.Bytes, g.progress.Lines = g.scene.bytes, g.scene.lines
+		g.progress.Bytes = g.scene.bytes
+		g.progress.Lines = g.scene.lines
 		g.options.Progress(g.progress)
 	}
 	return nil
@@ -198,12 +200,16 @@ func (g *grouper) create(record *pipeline.Record, key uint64) *group {
 		}
 		return g.bulkOf(record.Level)
 	}
-	if g.kinds[record.Level]++; alarm < pipeline.Alarming && g.mayBeSingle(record, key) {
+	g.kinds[record.Level]++
+	if alarm < pipeline.Alarming && g.mayBeSingle(record, key) {
 		g.addSingle(record)
 		return nil
 	}
 	created := g.newGroup(record.Level, record.Role)
-	created.key, created.fingerprint, created.Alarm, g.byKey[key] = key, record.Fingerprint, alarm, created.slot
+	created.key = key
+	created.fingerprint = record.Fingerprint
+	created.Alarm = alarm
+	g.byKey[key] = created.slot
 	g.describe(created, record)
 	if round := g.roundOf(record.Stretch); round != nil {
 		round.groups = append(round.groups, created)
@@ -228,7 +234,8 @@ func (g *grouper) bulkOf(level pipeline.Level) *group {
 // describe copies what a report may show of a group's first record.
 func (g *grouper) describe(group *group, record *pipeline.Record) {
 	// Most lines of information are never shown, so masking them can wait.
-	if group.unmasked = record.Level == pipeline.Info && record.Body == nil; group.unmasked {
+	group.unmasked = record.Level == pipeline.Info && record.Body == nil
+	if group.unmasked {
 		group.Text = strings.Clone(pipeline.Clip(record.Text, maxInfoText))
 	} else {
 		group.Text = g.copy(record.Text)
@@ -241,7 +248,8 @@ func (g *grouper) describe(group *group, record *pipeline.Record) {
 	if record.Body == nil {
 		return
 	}
-	group.Scope, group.Note = g.copy(record.Scope), g.copy(record.Note)
+	group.Scope = g.copy(record.Scope)
+	group.Note = g.copy(record.Note)
 	if record.Heading.Line != 0 {
 		group.Heading = pipeline.Quote{Text: g.copy(record.Heading.Text), Line: record.Heading.Line}
 	}

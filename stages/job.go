@@ -76,9 +76,11 @@ func (j *job) mark(line *pipeline.Line) {
 		j.endScript(line.Number)
 	case pipeline.StepStart, pipeline.ScriptStart:
 		j.leave(line.Number - 1)
-		j.step, j.commands = step{name: nameOf(cmp.Or(stepName, name)), first: line.Number}, nil
+		j.step = step{name: nameOf(cmp.Or(stepName, name)), first: line.Number}
+		j.commands = nil
 		// Jenkins names each stage that it skips, before it says so.
-		j.cleaningUp, j.inScript = j.cleaningUp && line.Mark == pipeline.StepStart, line.Mark == pipeline.ScriptStart
+		j.cleaningUp = j.cleaningUp && line.Mark == pipeline.StepStart
+		j.inScript = line.Mark == pipeline.ScriptStart
 	case pipeline.CleanupStart:
 		j.endWork(line.Number - 1)
 		j.leave(line.Number - 1)
@@ -89,13 +91,17 @@ func (j *job) mark(line *pipeline.Line) {
 		j.fail(nameOf(name), line.Number)
 	default:
 		afterCleanup := j.cleaningUp
-		if j.endWork(line.Number); line.Mark == pipeline.JobFailed && len(j.failures) == 0 {
+		j.endWork(line.Number)
+		if line.Mark == pipeline.JobFailed && len(j.failures) == 0 {
 			if !afterCleanup {
 				j.work = j.likelyStage()
 			}
-			j.failures, j.isSure, j.verdict = []step{j.work}, afterCleanup, line.Number
+			j.failures = []step{j.work}
+			j.isSure = afterCleanup
+			j.verdict = line.Number
 		}
-		j.passed, j.cleaningUp = line.Mark == pipeline.JobPassed, false
+		j.passed = line.Mark == pipeline.JobPassed
+		j.cleaningUp = false
 		j.leave(line.Number)
 	}
 }
@@ -121,13 +127,15 @@ func (j *job) ended(s step, last int) step {
 
 // leave ends the current step.
 func (j *job) leave(last int) {
-	if j.endScript(last); j.step.flagged {
+	j.endScript(last)
+	if j.step.flagged {
 		j.suspects = withStep(j.suspects, j.ended(j.step, last))
 	}
 	if last-j.step.first >= tinyStep {
 		j.previous = j.step
 	}
-	if j.step.last = last; j.step.name != "" {
+	j.step.last = last
+	if j.step.name != "" {
 		j.stages = append(j.stages[max(len(j.stages)+1-maxStages, 0):], j.step)
 	}
 	j.step = step{first: last + 1}
@@ -147,16 +155,22 @@ func (j *job) fail(name string, last int) {
 			break
 		}
 	}
-	if failed.name = cmp.Or(failed.name, name); failed.name == "" && len(j.commands) > 0 {
+	failed.name = cmp.Or(failed.name, name)
+	if failed.name == "" && len(j.commands) > 0 {
 		failed.name = j.commands[len(j.commands)-1].name
 	}
 	// Two lines may report one failure.
 	if count := len(j.failures); count > 0 && last-j.failures[count-1].last < tinyStep {
-		failed.first, failed.name, j.failures = j.failures[count-1].first, j.failures[count-1].name, j.failures[:count-1]
+		failed.first = j.failures[count-1].first
+		failed.name = j.failures[count-1].name
+		j.failures = j.failures[:count-1]
 	}
 	j.endScript(last)
-	j.failures, j.passed, j.isSure = withStep(j.failures, j.ended(failed, last)), false, true
-	j.step, j.commands = step{first: last + 1}, nil
+	j.failures = withStep(j.failures, j.ended(failed, last))
+	j.passed = false
+	j.isSure = true
+	j.step = step{first: last + 1}
+	j.commands = nil
 }
 
 // endWork notes the step that the job's real work ends with.
@@ -171,7 +185,8 @@ func (j *job) endWork(last int) {
 	if work.name == "" && len(j.commands) > 0 {
 		work.name = j.commands[len(j.commands)-1].name
 	}
-	if j.cleaningUp = true; len(j.failures) == 0 {
+	j.cleaningUp = true
+	if len(j.failures) == 0 {
 		j.work = j.ended(work, last)
 	}
 }
@@ -183,7 +198,8 @@ func (j *job) likelyStage() step {
 		return j.work
 	}
 	for _, stage := range slices.Backward(j.stages) {
-		if stage = j.ended(stage, stage.last); stage.isTroubled() {
+		stage = j.ended(stage, stage.last)
+		if stage.isTroubled() {
 			return stage
 		}
 	}
@@ -201,7 +217,8 @@ func (j *job) finish(last int) {
 	case j.passed:
 		j.failures = nil
 	case len(j.failures) == 0:
-		j.failures, j.isSure = j.suspects, true
+		j.failures = j.suspects
+		j.isSure = true
 	}
 }
 

@@ -58,7 +58,8 @@ func (m *masker) append(masked []byte, text string) []byte {
 			return append(masked, text[at:]...)
 		}
 		if m.keepNames && (classes[text[start]] != digit || scan.IsLetter(scan.At(text, start-1))) {
-			masked, at = append(masked, text[at:end]...), end
+			masked = append(masked, text[at:end]...)
+			at = end
 			continue
 		}
 		// Variables with only a sign, a date's words or spaces between are one.
@@ -99,7 +100,8 @@ func nextVariable(text string, from int) (start, end int) {
 	if seen&otherLetter != 0 && first-start >= 3 {
 		digitsEnd := scan.Skip(text, first, scan.IsDigit)
 		if after := text[digitsEnd:scan.Skip(text, digitsEnd, scan.IsAlnum)]; isName(text[start:first], after) {
-			if start = first; after != "" {
+			start = first
+			if after != "" {
 				return start, digitsEnd
 			}
 		}

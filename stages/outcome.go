@@ -84,7 +84,8 @@ func (g *grouper) heedLastWords() {
 	for _, group := range summary.Groups {
 		isLoose := group.Tool != nil && group.Tool.Family == pipeline.Logs && group.First > from && group.Count == 1 && !group.Bulk
 		if text := group.Text; isLoose && !isTimed(text) && !scan.Contains(text, `{"`, "=") && (scan.IsDeath(text) || countsFailures(text) && group.Level != pipeline.Warn) {
-			group.Level, group.Role = pipeline.Error, pipeline.WrapUp
+			group.Level = pipeline.Error
+			group.Role = pipeline.WrapUp
 		}
 	}
 }
@@ -100,7 +101,9 @@ func (g *grouper) judge() {
 		logged := group.Level > pipeline.Keep && !group.Claimed() && !group.Bulk
 		switch {
 		case logged && job.isScript(group.First) && job.isScript(group.Last):
-			group.Level, group.Role, group.Identities = pipeline.Info, pipeline.Entry, nil
+			group.Level = pipeline.Info
+			group.Role = pipeline.Entry
+			group.Identities = nil
 		case logged && green && group.Role == pipeline.Entry && (summary.Exit != nil || group.Last <= g.lastTest):
 			group.Level = pipeline.Warn // What passing tests log is no error of the run's.
 		}
@@ -108,7 +111,8 @@ func (g *grouper) judge() {
 		explained = explained || group.Level == pipeline.Error && group.Role != pipeline.WrapUp && !group.Aside
 	}
 	for _, group := range summary.Groups {
-		switch group.Explained = explained && group.Role == pipeline.WrapUp; {
+		group.Explained = explained && group.Role == pipeline.WrapUp
+		switch {
 		case group.Explained:
 		case group.Level == pipeline.Error:
 			summary.Counts.Errors += group.Count
@@ -116,5 +120,6 @@ func (g *grouper) judge() {
 			summary.Counts.Warnings += group.Count
 		}
 	}
-	summary.Counts.Passed, summary.Counts.Skipped = max(summary.Counts.Passed, 0), max(summary.Counts.Skipped, 0)
+	summary.Counts.Passed = max(summary.Counts.Passed, 0)
+	summary.Counts.Skipped = max(summary.Counts.Skipped, 0)
 }

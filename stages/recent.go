@@ -69,7 +69,8 @@ search:
 	for _, batch := range slices.Backward(r.batches) {
 		for i := sortedIndex(batch.Lines, wanted.Last); i >= 0; i-- {
 			line := &batch.Lines[i]
-			if last = cmp.Or(last, line); line.Number < wanted.First || !r.reaches(last, line) {
+			last = cmp.Or(last, line)
+			if line.Number < wanted.First || !r.reaches(last, line) {
 				break search
 			}
 			if !line.Continued {

@@ -119,7 +119,9 @@ func (r *roll) settle(stretch *pipeline.Stretch, scope string) {
 		}
 		return keys
 	}
-	r.Passed, r.Skipped, r.Parents = keyed(r.Passed, waiting.Passed), keyed(r.Skipped, waiting.Skipped), keyed(r.Parents, waiting.Parents)
+	r.Passed = keyed(r.Passed, waiting.Passed)
+	r.Skipped = keyed(r.Skipped, waiting.Skipped)
+	r.Parents = keyed(r.Parents, waiting.Parents)
 }
 
 func (r *roll) finish() pipeline.Roll {

@@ -53,14 +53,16 @@ func calmRoutines(witnesses []witness) {
 			counts[found] = &census{}
 		}
 		layouts[i] = counts[found]
-		if layouts[i].all++; w.own < saysUneasy {
+		layouts[i].all++
+		if w.own < saysUneasy {
 			layouts[i].calm++
 		}
 	}
 	for i, count := range layouts {
 		w := &witnesses[i]
 		if count != nil && count.all >= minLines && count.calm >= minCalmShare*count.all && !statesFailure(w) {
-			w.routine, w.own = true, min(w.own, saysUneasy)
+			w.routine = true
+			w.own = min(w.own, saysUneasy)
 		}
 	}
 }

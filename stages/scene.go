@@ -60,7 +60,8 @@ func (s *scene) add(batch *pipeline.Batch) {
 		}
 	}
 	if count := len(batch.Lines); count > 0 {
-		s.bytes, s.lines = batch.Lines[count-1].Span.End, batch.Lines[count-1].Number
+		s.bytes = batch.Lines[count-1].Span.End
+		s.lines = batch.Lines[count-1].Number
 	}
 	s.recent.trim(batch)
 }
@@ -77,8 +78,10 @@ func (s *scene) addToHead(line *pipeline.Line) {
 	if len(s.Head) < s.endLines && !line.Continued {
 		s.Head = append(s.Head, s.quote(line))
 	}
-	if s.Fits = s.Fits && s.whole.Len()+len(line.Whole) <= s.budget; s.Fits {
-		if s.whole.WriteString(line.Whole); line.Ended {
+	s.Fits = s.Fits && s.whole.Len()+len(line.Whole) <= s.budget
+	if s.Fits {
+		s.whole.WriteString(line.Whole)
+		if line.Ended {
 			s.whole.WriteByte('\n')
 		}
 	}
@@ -89,18 +92,21 @@ func (s *scene) finish() pipeline.Scene {
 		var whole strings.Builder
 		for line := range strings.Lines(s.whole.String()) {
 			text, ended := strings.CutSuffix(line, "\n")
-			if whole.WriteString(s.mask(text)); ended {
+			whole.WriteString(s.mask(text))
+			if ended {
 				whole.WriteByte('\n')
 			}
 		}
-		s.Whole, s.Fits = whole.String(), whole.Len() <= s.budget
+		s.Whole = whole.String()
+		s.Fits = whole.Len() <= s.budget
 	}
 	for _, line := range s.recent.lines(pipeline.LineRange{First: s.lines - s.endLines + 1, Last: s.lines}) {
 		s.Tail = append(s.Tail, s.quote(line))
 	}
 	s.job.finish(s.lines)
 	s.recent.release()
-	s.Job, s.Framed = s.mask(s.job.name), s.job.framed
+	s.Job = s.mask(s.job.name)
+	s.Framed = s.job.framed
 	for _, failure := range s.job.failures {
 		s.Failures = append(s.Failures, pipeline.Step{Name: s.mask(failure.name), Lines: failure.lines()})
 	}

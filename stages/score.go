@@ -131,14 +131,19 @@ func weighStep(step []witness) {
 	for i := len(step) - 1; i >= 0; i-- {
 		w := &step[i]
 		looks := likelihood(w, failedLane)
-		if w.factor, w.dull, w.routine = factor*looks, looks < alreadyRead, looks <= routine; w.blank {
-			w.factor, w.dull = 0, false
+		w.factor = factor * looks
+		w.dull = looks < alreadyRead
+		w.routine = looks <= routine
+		if w.blank {
+			w.factor = 0
+			w.dull = false
 			continue
 		}
 		w.own *= farShare + (1-farShare)*math.Exp(-distance/farLines)
 		w.end, end = end, end*w.passesOn(endShare)
 		// Lines that were not recalled count for distance too.
-		if distance++; i > 0 {
+		distance++
+		if i > 0 {
 			distance += float64(w.number - step[i-1].number - 1)
 		}
 		isLaneStart := failedLane != "" && strings.HasPrefix(w.text, failedLane+"[")
@@ -186,7 +191,8 @@ func spread(witnesses []witness) {
 		w := &witnesses[i]
 		follows := i > 0 && witnesses[i-1].number == w.number-1
 		// In a run of lines that all say "error", the first say what it is.
-		if run *= inRun; !follows || w.own == 0 || w.blank || !strings.HasPrefix(w.body(), labelOfLine(witnesses[i-1].body())) {
+		run *= inRun
+		if !follows || w.own == 0 || w.blank || !strings.HasPrefix(w.body(), labelOfLine(witnesses[i-1].body())) {
 			run = 1
 		}
 		w.own *= max(run, longRun) / (1 + math.Log2(float64(max(w.count, 1)))/8)
@@ -205,7 +211,8 @@ func spread(witnesses []witness) {
 		for i := range witnesses {
 			w := &witnesses[order(i)]
 			carried *= w.passesOn(share) * math.Pow(share, math.Abs(float64(w.number-last))-1)
-			w.near, last = max(w.near, carried), w.number
+			w.near = max(w.near, carried)
+			last = w.number
 			carried = max(carried, w.own*min(w.factor/alreadyRead, 1))
 		}
 	}

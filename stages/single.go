@@ -57,7 +57,8 @@ func (g *grouper) shownKinds() int { return max(maxTemplated, g.options.Budget/s
 
 func (g *grouper) addSingle(record *pipeline.Record) {
 	slot := len(g.slots)
-	g.slots, g.byKey[record.Fingerprint] = append(g.slots, nil), slot
+	g.slots = append(g.slots, nil)
+	g.byKey[record.Fingerprint] = slot
 	*g.singles.at(slot) = single{
 		text: g.singles.copy(pipeline.Clip(record.Text, maxInfoText)), lane: record.Lane,
 		stretch: record.Stretch, key: record.Fingerprint, span: record.Span, line: record.Line,
@@ -71,7 +72,10 @@ func (g *grouper) groupAt(slot int) *group {
 	if g.slots[slot] == nil {
 		s := g.singles.at(slot)
 		made := &group{slot: slot, key: s.key, fingerprint: s.key}
-		made.Level, made.Count, made.Lines, made.Alarm = pipeline.Info, 1, 1, scan.Alarm(s.text)
+		made.Level = pipeline.Info
+		made.Count = 1
+		made.Lines = 1
+		made.Alarm = scan.Alarm(s.text)
 		made.extend(s.line, s.line, s.span)
 		g.describe(made, &pipeline.Record{Level: pipeline.Info, Text: s.text, Lane: s.lane, Stretch: s.stretch, Line: s.line})
 		g.slots[slot] = made

@@ -69,7 +69,8 @@ func (g *grouper) maskNode(node *pipeline.Node) {
 	if node == nil {
 		return
 	}
-	node.Text, node.Longer = g.mask(strings.Clone(node.Text)), g.mask(strings.Clone(node.Longer))
+	node.Text = g.mask(strings.Clone(node.Text))
+	node.Longer = g.mask(strings.Clone(node.Longer))
 	for _, child := range node.Children {
 		g.maskNode(child)
 	}

@@ -23,12 +23,16 @@ func strip(batch *pipeline.Batch) {
 	for start, number := 0, batch.FirstLine; start < len(data); number++ {
 		stop, end := len(data), len(data)
 		if length := bytes.IndexByte(data[start:], '\n'); length >= 0 {
-			stop, end = start+length, start+length+1
+			stop = start + length
+			end = start + length + 1
 		}
 		batch.Lines = append(batch.Lines, pipeline.Line{})
 		line := &batch.Lines[len(batch.Lines)-1]
-		line.Number, line.Span = number, pipeline.Span{Start: batch.Offset + int64(start), End: batch.Offset + int64(end)}
-		line.Ended, line.Continued, line.Unfinished = end > stop, batch.Seam != "", batch.Unfinished
+		line.Number = number
+		line.Span = pipeline.Span{Start: batch.Offset + int64(start), End: batch.Offset + int64(end)}
+		line.Ended = end > stop
+		line.Continued = batch.Seam != ""
+		line.Unfinished = batch.Unfinished
 		if stop > start && data[stop-1] == '\r' {
 			stop--
 		}
@@ -52,7 +56,8 @@ func StripLine(line *pipeline.Line, text []byte) {
 }
 
 func unwrap(line *pipeline.Line, text []byte) {
-	if line.Whole = view(text); line.Continued {
+	line.Whole = view(text)
+	if line.Continued {
 		line.Text = line.Whole
 	} else {
 		ci.Unwrap(line)

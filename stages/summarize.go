@@ -10,7 +10,8 @@ import (
 // Flush numbers the groups and emits the summary.
 func (g *grouper) Flush(emit func(*pipeline.Summary)) error {
 	summary := &g.summary
-	summary.Bytes, summary.Lines = g.scene.bytes, g.scene.lines
+	summary.Bytes = g.scene.bytes
+	summary.Lines = g.scene.lines
 	summary.Scene = g.scene.finish()
 	summary.Roll = g.roll.finish()
 	if g.options.Exit != nil {
@@ -20,11 +21,13 @@ func (g *grouper) Flush(emit func(*pipeline.Summary)) error {
 	g.settleSingles()
 	groups := g.live()
 	for _, group := range groups {
-		if summary.Groups = append(summary.Groups, &group.Group); g.options.Roll {
+		summary.Groups = append(summary.Groups, &group.Group)
+		if g.options.Roll {
 			group.identify()
 		}
 	}
-	if g.judge(); g.wantsEvidence() {
+	g.judge()
+	if g.wantsEvidence() {
 		summary.Scene.Evidence = g.weighEvidence(groups)
 	}
 	if summary.Failed() && summary.Counts.Failed == 0 {
@@ -68,7 +71,8 @@ func (g *grouper) maskOrBlank(groups []*group) {
 	})
 	limit := g.shownKinds()
 	for i, group := range append(waiting, lone...) {
-		if group.Bulk = i >= limit; group.Bulk {
+		group.Bulk = i >= limit
+		if group.Bulk {
 			group.Text = ""
 		}
 		group.Text = g.mask(group.Text)

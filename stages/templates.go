@@ -60,7 +60,8 @@ func mergeTemplates(groups []*group) []*group {
 	members := map[uint64][]*template{}
 	for _, template := range templates {
 		key := template.hash(-1)
-		if members[key] = append(members[key], template); len(members[key]) == 2 {
+		members[key] = append(members[key], template)
+		if len(members[key]) == 2 {
 			order = append(order, key)
 		}
 	}
@@ -132,7 +133,8 @@ func findVariableWords(templates []*template) {
 		values, needed := map[string]bool{}, manyNames
 		for _, rival := range rivals {
 			text := rival.template.words[rival.at].text
-			if values[text] = true; scan.All(text, scan.IsLetter) {
+			values[text] = true
+			if scan.All(text, scan.IsLetter) {
 				needed = manyWords
 			}
 		}
@@ -176,7 +178,8 @@ func (t *template) listValues(members []*template, at int) {
 		text := member.words[at].text
 		kind := string(masker.append(nil, text))
 		if _, seen := index[kind]; !seen {
-			index[kind], variation.Values = len(variation.Values), append(variation.Values, pipeline.Value{Text: text})
+			index[kind] = len(variation.Values)
+			variation.Values = append(variation.Values, pipeline.Value{Text: text})
 		}
 		variation.Values[index[kind]].Count += member.Count
 	}

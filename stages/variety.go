@@ -72,7 +72,10 @@ func (v *variation) add(text string, count int) *pipeline.Value {
 	return &v.Values[len(v.Values)-1]
 }
 
-func (v *variation) giveUp() { v.tooMany, v.Values = true, nil }
+func (v *variation) giveUp() {
+	v.tooMany = true
+	v.Values = nil
+}
 
 func byCount(a, b pipeline.Value) int { return cmp.Compare(b.Count, a.Count) }
 
@@ -138,7 +141,8 @@ func (g *group) finishVariety() {
 		slices.SortStableFunc(values, byCount)
 		// The group's own line should be the usual one.
 		if usual := values[0].Sample; variation.Code && len(g.Detail.Quotes) == 0 && len(g.Places) == 0 && usual.Line != g.First {
-			g.Text, g.Heading = usual.Text, usual
+			g.Text = usual.Text
+			g.Heading = usual
 		}
 		for i := range values {
 			rarity := 10

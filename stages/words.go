@@ -30,7 +30,8 @@ func splitWords(text string) []word {
 		bare := strings.TrimRight(text[start:end], ".:")
 		// "user= host=a" gives user no value.
 		isValue := namesValue(previous, strings.Trim(text[at:start], `"'`), scan.At(text, start-1)) && scan.At(text, end) != '='
-		if at = end; bare == "" {
+		at = end
+		if bare == "" {
 			continue
 		}
 		words = append(words, word{text: bare, variable: isValue && !isProse(bare) || isVariable(bare)})
@@ -43,7 +44,8 @@ func namesValue(label, gap string, lastOfGap byte) bool {
 	if gap != "=" && gap != " " && gap != "" || lastOfGap == '(' {
 		return false
 	}
-	switch label = strings.ToLower(label); label {
+	label = strings.ToLower(label)
+	switch label {
 	case "user", "username", "host", "hostname":
 		return true
 	}

@@ -29,19 +29,22 @@ func wrapped(t *testing.T, store, script string, flags ...string) (*exec.Cmd, *b
 	t.Helper()
 	args := append(append([]string{"run", "-store", store}, flags...), "--", "sh", "-c", script)
 	cmd, report := exec.CommandContext(t.Context(), "pith", args...), &bytes.Buffer{}
-	cmd.Stdout, cmd.Env = report, append(os.Environ(), "CI=", "TERM=xterm", "HOME="+store, "XDG_CONFIG_HOME=")
+	cmd.Stdout = report
+	cmd.Env = append(os.Environ(), "CI=", "TERM=xterm", "HOME="+store, "XDG_CONFIG_HOME=")
 	return cmd, report
 }
 
 func TestTheCommandRunsAsTyped(t *testing.T) {
 	cmd, report := wrapped(t, t.TempDir(), `read line; echo "$line $SHELF"; echo two >&2; echo three; kill -SEGV $$`)
-	cmd.Stdin, cmd.Env = strings.NewReader("one\n"), append(cmd.Env, "SHELF=a7")
+	cmd.Stdin = strings.NewReader("one\n")
+	cmd.Env = append(cmd.Env, "SHELF=a7")
 	_ = cmd.Run()
 	if want := "[pith] exit status 139 (killed by SIGSEGV)\none a7\ntwo\nthree\n"; report.String() != want || cmd.ProcessState.ExitCode() != 139 {
 		t.Errorf("%v, report %q", cmd.ProcessState, report)
 	}
 	cmd = exec.CommandContext(t.Context(), "pith", "run", "-no-store", "-no-history", "--", "./main.go")
-	if _ = cmd.Run(); cmd.ProcessState.ExitCode() != 126 {
+	_ = cmd.Run()
+	if cmd.ProcessState.ExitCode() != 126 {
 		t.Errorf("a file that is no program: %v", cmd.ProcessState)
 	}
 }
@@ -72,7 +75,8 @@ func TestASignalReachesAllThatTheCommandStarted(t *testing.T) {
 		opened()
 		_ = cmd.Process.Signal(signal)
 		gone()
-		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != want || !strings.Contains(report.String(), "started") {
+		_ = cmd.Wait()
+		if cmd.ProcessState.ExitCode() != want || !strings.Contains(report.String(), "started") {
 			t.Errorf("%v: %v, report %q", signal, cmd.ProcessState, report)
 		}
 	}
@@ -81,7 +85,8 @@ func TestASignalReachesAllThatTheCommandStarted(t *testing.T) {
 func TestATimeoutStopsACommandThatResists(t *testing.T) {
 	t.Parallel()
 	cmd, report := wrapped(t, t.TempDir(), `trap "" TERM; sleep 3000`, "-timeout", "300ms")
-	if _ = cmd.Run(); cmd.ProcessState.ExitCode() != 124 || !strings.Contains(report.String(), "timed out after 300ms") {
+	_ = cmd.Run()
+	if cmd.ProcessState.ExitCode() != 124 || !strings.Contains(report.String(), "timed out after 300ms") {
 		t.Errorf("%v, report %q", cmd.ProcessState, report)
 	}
 }
@@ -122,7 +127,8 @@ func TestACommandCanReadTheTerminalAndItsPromptIsShown(t *testing.T) {
 func TestBinaryOutputIsStoredAndMeasured(t *testing.T) {
 	store := t.TempDir()
 	cmd, report := wrapped(t, store, "head -c 100000 /dev/urandom; exit 3")
-	if _ = cmd.Run(); !strings.HasPrefix(report.String(), "[pith] binary data (100.0 kB), ref ") || cmd.ProcessState.ExitCode() != 3 {
+	_ = cmd.Run()
+	if !strings.HasPrefix(report.String(), "[pith] binary data (100.0 kB), ref ") || cmd.ProcessState.ExitCode() != 3 {
 		t.Fatalf("%v, report %q", cmd.ProcessState, report)
 	}
 	var original bytes.Buffer

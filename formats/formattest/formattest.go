@@ -37,7 +37,8 @@ const (
 // must still give a report that fits, whose references expand, and whose groups lose no byte.
 func Conform(t *testing.T, name string, sample []byte, options pith.Options) {
 	t.Helper()
-	options.Store, options.NoStore = t.TempDir(), false
+	options.Store = t.TempDir()
+	options.NoStore = false
 	want := Reduce(t, sample, options)
 	if !slices.Contains(want.Document().Formats, name) {
 		t.Fatalf("the sample was read as %v, not as %s", want.Document().Formats, name)
@@ -190,7 +191,8 @@ func variants(sample []byte) []variant {
 	eachLine := func(before, after, end string) (changed []byte) {
 		for line := range bytes.Lines(sample) {
 			text, ended := bytes.CutSuffix(line, []byte("\n"))
-			if changed = append(append(append(changed, before...), bytes.TrimSuffix(text, []byte("\r"))...), after...); ended {
+			changed = append(append(append(changed, before...), bytes.TrimSuffix(text, []byte("\r"))...), after...)
+			if ended {
 				changed = append(changed, end...)
 			}
 		}

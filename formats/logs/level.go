@@ -160,12 +160,14 @@ func headerLevel(text string) (level pipeline.Level, hasFields bool) {
 		case ':':
 			level = labelLevel(text[:at], text[at+1:])
 		case '=':
-			if hasFields = true; scan.HasSuffix(text[:at], "level", "lvl", "severity", "Level", "LEVEL") {
+			hasFields = true
+			if scan.HasSuffix(text[:at], "level", "lvl", "severity", "Level", "LEVEL") {
 				level = fieldLevel(text[at+1:], pipeline.Unrated)
 			}
 		default:
 			end := scan.Skip(text, at, scan.IsUpper)
-			level, at = capitalsLevel(text, at, end), end-1
+			level = capitalsLevel(text, at, end)
+			at = end - 1
 		}
 		if level != pipeline.Unrated {
 			return level, hasFields

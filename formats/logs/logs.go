@@ -56,8 +56,11 @@ func (p *Parser) Read(line *pipeline.Line) {
 	if line.Blank() {
 		return
 	}
-	if p.entry = opened(line); p.entry == nil {
-		p.lone, p.hasLone, p.loneIsException = pipeline.Record{Text: line.Text}, true, isException
+	p.entry = opened(line)
+	if p.entry == nil {
+		p.lone = pipeline.Record{Text: line.Text}
+		p.hasLone = true
+		p.loneIsException = isException
 		p.lone.Cover(line)
 	}
 }
@@ -66,7 +69,8 @@ func (p *Parser) Read(line *pipeline.Line) {
 // were the rest of its message. Otherwise they are read as usual.
 func (p *Parser) holdMessage(line *pipeline.Line) (held bool) {
 	if trace.IsFrame(line.Text) && len(p.message) > 0 {
-		p.entry, p.hasLone = entryOf(&p.lone, pipeline.Error), false
+		p.entry = entryOf(&p.lone, pipeline.Error)
+		p.hasLone = false
 		for i := range p.message {
 			p.entry.record.Add(&p.message[i], pipeline.Cause)
 		}
@@ -85,7 +89,8 @@ func (p *Parser) holdMessage(line *pipeline.Line) (held bool) {
 
 func (p *Parser) replay() {
 	message := p.message
-	p.message, p.loneIsException = nil, false
+	p.message = nil
+	p.loneIsException = false
 	for i := range message {
 		p.Read(&message[i])
 	}
@@ -113,7 +118,8 @@ func (p *Parser) Flush() {
 	} else if p.entry != nil {
 		p.out.Emit(p.entry.record)
 	}
-	p.hasLone, p.entry = false, nil
+	p.hasLone = false
+	p.entry = nil
 }
 
 // Detach copies what the parser holds of the current batch.

@@ -76,7 +76,8 @@ func Alarm(text string) pipeline.Alarm {
 		if grade > alarm && standsAlone(text, start, end) && !denied(text, start, end) {
 			alarm = grade
 		}
-		previous, start = word, end
+		previous = word
+		start = end
 	}
 	return alarm
 }

@@ -41,9 +41,14 @@ func (m *Message) Add(text string, number int) {
 	switch {
 	case body == "":
 	case HasPrefix(body, "@@ ", "Full diff:", "Diff:", "Diff < left"):
-		m.inDiff, m.diffColumn, m.unchanged, m.afterChange = true, indent, pipeline.Quote{}, false
+		m.inDiff = true
+		m.diffColumn = indent
+		m.unchanged = pipeline.Quote{}
+		m.afterChange = false
 	case m.inDiff && indent > m.diffColumn:
-		if quote.Weight, m.unchanged = pipeline.Context, (pipeline.Quote{}); m.afterChange {
+		quote.Weight = pipeline.Context
+		m.unchanged = (pipeline.Quote{})
+		if m.afterChange {
 			m.keep(quote)
 		} else {
 			m.unchanged = quote
@@ -57,11 +62,15 @@ func (m *Message) Add(text string, number int) {
 			m.takeBackUnchanged(indent)
 		}
 		m.keep(m.unchanged)
-		m.inDiff, m.diffColumn, m.unchanged, m.afterChange = true, indent, pipeline.Quote{}, true
+		m.inDiff = true
+		m.diffColumn = indent
+		m.unchanged = pipeline.Quote{}
+		m.afterChange = true
 		m.say(quote)
 	case !m.Empty() && (IsRuler(body) || body[0] == '?' && IsRuler(body[1:])):
 	default:
-		m.inDiff, m.unchanged = false, quote
+		m.inDiff = false
+		m.unchanged = quote
 		m.say(quote)
 	}
 }
@@ -79,15 +88,18 @@ func (m *Message) takeBackUnchanged(column int) {
 	for kept > 1 && Indent(quotes[kept-1].Text) >= column+len("- ") {
 		kept--
 	}
-	if m.unchanged.Weight = pipeline.Context; kept == len(quotes) {
+	m.unchanged.Weight = pipeline.Context
+	if kept == len(quotes) {
 		m.unchanged = pipeline.Quote{}
 	}
 	m.detail.Dropped += len(quotes) - kept
-	m.detail.Quotes, m.said = quotes[:kept], min(m.said, kept)
+	m.detail.Quotes = quotes[:kept]
+	m.said = min(m.said, kept)
 }
 
 func (m *Message) say(quote pipeline.Quote) {
-	switch m.said++; {
+	m.said++
+	switch {
 	case m.said > clueLines:
 		quote.Weight = pipeline.Context
 	case m.said > causeLines:

@@ -10,7 +10,8 @@ func TestZeroedChangesOnlyDigits(t *testing.T) {
 	for pair := range 1 << 16 {
 		text, want := [8]byte{3: byte(pair), 4: byte(pair >> 8)}, [8]byte{}
 		for i, c := range text {
-			if want[i] = c; scan.IsDigit(c) {
+			want[i] = c
+			if scan.IsDigit(c) {
 				want[i] = '0'
 			}
 		}

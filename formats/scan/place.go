@@ -23,12 +23,14 @@ func Place(text string) (place pipeline.Place, rest string, ok bool) {
 		return place, text, false
 	}
 	place.File = text[:colon]
-	if place.Line, rest, ok = Number(text[colon+1:]); !ok {
+	place.Line, rest, ok = Number(text[colon+1:])
+	if !ok {
 		return pipeline.Place{}, text, false
 	}
 	if At(rest, 0) == ':' {
 		if column, after, ok := Number(rest[1:]); ok {
-			place.Column, rest = column, after
+			place.Column = column
+			rest = after
 		}
 	}
 	return place, rest, true

@@ -123,7 +123,8 @@ func Contains(text string, parts ...string) bool {
 func CutLast(text, separator string) (before, after string, ok bool) {
 	// strings.LastIndex sets up a rolling hash, which costs more than a line does.
 	for end := len(text) - len(separator) + 1; end > 0; {
-		if end = strings.LastIndexByte(text[:end], separator[0]); end >= 0 && strings.HasPrefix(text[end:], separator) {
+		end = strings.LastIndexByte(text[:end], separator[0])
+		if end >= 0 && strings.HasPrefix(text[end:], separator) {
 			return text[:end], text[end+len(separator):], true
 		}
 	}
@@ -132,7 +133,8 @@ func CutLast(text, separator string) (before, after string, ok bool) {
 
 // Between returns what stands between the first open and the next end.
 func Between(text, open, end string) (inner string, ok bool) {
-	if _, text, ok = strings.Cut(text, open); ok {
+	_, text, ok = strings.Cut(text, open)
+	if ok {
 		inner, _, ok = strings.Cut(text, end)
 	}
 	return inner, ok

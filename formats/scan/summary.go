@@ -16,7 +16,8 @@ func Tally(text string) iter.Seq2[string, int] {
 			}
 			word := strings.TrimPrefix(rest, " ")
 			alone := !IsAlnum(At(text, at-1)) && At(text, at-1) != '.' && word != rest
-			if word = word[:Skip(word, 0, IsLetter)]; alone && word != "" && !yield(word, count) {
+			word = word[:Skip(word, 0, IsLetter)]
+			if alone && word != "" && !yield(word, count) {
 				return
 			}
 			at = len(text) - len(rest)

@@ -57,7 +57,8 @@ func (f *Folder) Add(detail *pipeline.Detail, quote pipeline.Quote) {
 	switch {
 	case f.python(detail, &quote):
 	case IsGoroutine(text):
-		f.goroutine, f.frames = pipeline.Quote{Text: strings.Clone(quote.Text), Line: quote.Line, Weight: pipeline.Context}, 0
+		f.goroutine = pipeline.Quote{Text: strings.Clone(quote.Text), Line: quote.Line, Weight: pipeline.Context}
+		f.frames = 0
 		return
 	case function != "" && isGoFile(text):
 		f.goFrame(detail, quote, function)
@@ -72,7 +73,8 @@ func (f *Folder) Add(detail *pipeline.Detail, quote pipeline.Quote) {
 	case IsElision(text):
 		quote.Weight = pipeline.Noise
 	case IsCause(text):
-		quote.Weight, f.frames = pipeline.Cause, 0
+		quote.Weight = pipeline.Cause
+		f.frames = 0
 	}
 	detail.Add(quote)
 }
@@ -87,7 +89,8 @@ func (f *Folder) frameWeight(frame string, library bool) pipeline.Weight {
 	if len(f.seen) < maxSeen {
 		f.seen[strings.Clone(frame)] = true
 	}
-	if f.frames++; f.frames <= clueFrames {
+	f.frames++
+	if f.frames <= clueFrames {
 		return pipeline.Clue
 	}
 	return pipeline.Context
@@ -127,22 +130,29 @@ func (f *Folder) python(detail *pipeline.Detail, quote *pipeline.Quote) bool {
 	indent, text := scan.Indent(quote.Text), scan.Unindent(quote.Text)
 	switch {
 	case IsTraceback(text) || IsPythonChain(text):
-		quote.Weight, f.pythonFirst, f.pythonIndent = pipeline.Noise, 0, 0
+		quote.Weight = pipeline.Noise
+		f.pythonFirst = 0
+		f.pythonIndent = 0
 	case strings.HasPrefix(text, `File "`) && strings.Contains(text, `", line `):
-		f.pythonIndent, f.pythonWeight = indent+1, pipeline.Noise
+		f.pythonIndent = indent + 1
+		f.pythonWeight = pipeline.Noise
 		if !isLibrary(text) {
 			for i := len(detail.Quotes) - 1; f.pythonFirst > 0 && i >= f.pythonFirst-1; i-- {
 				detail.Quotes[i].Weight = pipeline.Context
 			}
-			f.pythonWeight, f.pythonFirst = pipeline.Clue, len(detail.Quotes)+1
+			f.pythonWeight = pipeline.Clue
+			f.pythonFirst = len(detail.Quotes) + 1
 		}
 		quote.Weight = f.pythonWeight
 	case f.pythonIndent > 0 && indent >= f.pythonIndent:
-		if quote.Weight = f.pythonWeight; scan.IsRuler(text) {
+		quote.Weight = f.pythonWeight
+		if scan.IsRuler(text) {
 			quote.Weight = pipeline.Noise
 		}
 	case f.pythonIndent > 0 && text != "":
-		quote.Weight, f.pythonFirst, f.pythonIndent = pipeline.Cause, 0, 0
+		quote.Weight = pipeline.Cause
+		f.pythonFirst = 0
+		f.pythonIndent = 0
 	default:
 		return false
 	}

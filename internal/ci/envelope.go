@@ -25,7 +25,8 @@ func Unwrap(line *pipeline.Line) {
 	if scan.At(line.Whole, width) == '#' {
 		width += annotationWidth(line.Whole[width:])
 	}
-	line.StampWidth, line.Text = uint16(width), line.Whole[width:]
+	line.StampWidth = uint16(width)
+	line.Text = line.Whole[width:]
 	lane, rest := cutLane(line.Text)
 	if lane == "" {
 		return
@@ -33,9 +34,11 @@ func Unwrap(line *pipeline.Line) {
 	// Lanes nest: a workspace's tasks in a Docker build, or Compose with -t.
 	rest = rest[StampWidth(rest):]
 	if inner, text := cutLane(rest); inner != "" && lane[0] == '#' {
-		lane, rest = lane+" "+inner, text
+		lane = lane + " " + inner
+		rest = text
 	}
-	line.Lane, line.Text = lane, rest
+	line.Lane = lane
+	line.Text = rest
 }
 
 // Outer returns a line with its innermost lane prefix put back.
@@ -180,7 +183,8 @@ func cutBuildStep(text string) (lane, rest string) {
 	if end == 1 || end > len("#999") || scan.At(text, end) != ' ' {
 		return "", text
 	}
-	lane, rest = text[:end], text[end+1:]
+	lane = text[:end]
+	rest = text[end+1:]
 	if dot := scan.Skip(rest, 0, scan.IsDigit); dot > 0 && scan.At(rest, dot) == '.' {
 		if stop := scan.Skip(rest, dot+1, scan.IsDigit); stop > dot+1 && endsWord(rest, stop) {
 			return lane, rest[min(stop+1, len(rest)):]

@@ -26,7 +26,8 @@ var envelopes = []struct{ whole, lane, text string }{
 func TestUnwrap(t *testing.T) {
 	for _, c := range envelopes {
 		line := pipeline.Line{Whole: c.whole}
-		if ci.Unwrap(&line); line.Lane != c.lane || line.Text != c.text {
+		ci.Unwrap(&line)
+		if line.Lane != c.lane || line.Text != c.text {
 			t.Errorf("%q: lane %q, text %q", c.whole, line.Lane, line.Text)
 		}
 	}
@@ -38,7 +39,8 @@ func TestUnwrapLeavesWhatIsNoEnvelope(t *testing.T) {
 		"src/a error: text", "std::io: text", "2026-09-13 03:19:30 text", "ok  \tshop\t0.1s",
 	} {
 		line := pipeline.Line{Whole: whole}
-		if ci.Unwrap(&line); line.Lane != "" || line.Text != whole {
+		ci.Unwrap(&line)
+		if line.Lane != "" || line.Text != whole {
 			t.Errorf("%q: lane %q, text %q", whole, line.Lane, line.Text)
 		}
 	}
@@ -51,7 +53,8 @@ func FuzzUnwrap(f *testing.F) {
 	f.Fuzz(func(t *testing.T, whole string) {
 		line := pipeline.Line{Whole: whole}
 		ci.Unwrap(&line)
-		if ci.Mark(&line); !strings.HasSuffix(whole, line.Text) || !strings.HasSuffix(line.Unlaned().Text, line.Text) {
+		ci.Mark(&line)
+		if !strings.HasSuffix(whole, line.Text) || !strings.HasSuffix(line.Unlaned().Text, line.Text) {
 			t.Errorf("the text %q does not end its line", line.Text)
 		}
 	})

@@ -54,7 +54,8 @@ func find(ctx context.Context, text *documentText, p *pointer, visit func(match)
 		if errors.Is(err, io.EOF) {
 			break
 		}
-		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		err = cmp.Or(err, context.Cause(ctx))
+		if err != nil {
 			return err
 		}
 		for scanner.Feed(chunk, true); !search.over; {
@@ -92,9 +93,12 @@ type extraction struct {
 }
 
 func (e *extraction) add(next match) error {
-	if e.count++; e.count == 1 {
+	e.count++
+	if e.count == 1 {
 		start, err := e.text.skipTo(next.start)
-		if e.bounds.Start, e.inRange = start, next.inRange; err != nil {
+		e.bounds.Start = start
+		e.inRange = next.inRange
+		if err != nil {
 			return err
 		}
 	}

@@ -78,14 +78,16 @@ func (p *printer) span(span pipeline.Span) error {
 		if _, err := p.w.Write(p.buffer[:n]); err != nil || p.ctx.Err() != nil {
 			return cmp.Or(err, context.Cause(p.ctx))
 		}
-		at, p.midLine = at+int64(n), p.buffer[n-1] != '\n'
+		at = at + int64(n)
+		p.midLine = p.buffer[n-1] != '\n'
 	}
 	return nil
 }
 
 // line prints a line as grep would: "--" after a break, "12:" or "12-" in front.
 func (p *printer) line(line line, numbered bool) error {
-	if p.endLine(); line.afterBreak {
+	p.endLine()
+	if line.afterBreak {
 		_, _ = p.w.WriteString("--\n")
 	}
 	if numbered {

@@ -59,14 +59,16 @@ func writeLines(out *printer, selection *selection, options Options) error {
 func (f *lineFilter) span(span pipeline.Span) (err error) {
 	next := line{span: pipeline.Span{Start: span.Start, End: span.Start}}
 	if f.Numbers && span.Start < span.End {
-		if next.number, err = f.out.text.LineAt(span.Start); err != nil {
+		next.number, err = f.out.text.LineAt(span.Start)
+		if err != nil {
 			return err
 		}
 	}
 	f.reader.Reset(io.NewSectionReader(f.out.text, span.Start, span.End-span.Start))
 	for next.span.End < span.End {
 		size, matched, err := f.read()
-		if err = cmp.Or(err, context.Cause(f.out.ctx)); err != nil {
+		err = cmp.Or(err, context.Cause(f.out.ctx))
+		if err != nil {
 			return err
 		}
 		next.span = pipeline.Span{Start: next.span.End, End: next.span.End + size}
@@ -87,10 +89,12 @@ func (f *lineFilter) read() (size int64, matched bool, err error) {
 			return 0, false, err
 		}
 		size += int64(len(piece))
-		if matched = matched || f.Grep == nil; !matched {
+		matched = matched || f.Grep == nil
+		if !matched {
 			line := pipeline.Line{Continued: seam != ""}
 			stages.StripLine(&line, bytes.TrimSuffix(piece, []byte{'\n'}))
-			if matched, err = f.Grep.Line(&line, seam); err != nil {
+			matched, err = f.Grep.Line(&line, seam)
+			if err != nil {
 				return 0, false, err
 			}
 			if unfinished {
@@ -111,13 +115,17 @@ func (f *lineFilter) pass(next line, matched bool) error {
 	case f.after > 0:
 		f.after--
 	default:
-		if f.before = append(f.before, next); len(f.before) > f.Context {
-			f.before, f.skipped = f.before[1:], true
+		f.before = append(f.before, next)
+		if len(f.before) > f.Context {
+			f.before = f.before[1:]
+			f.skipped = true
 		}
 		return nil
 	}
 	for _, line := range append(f.before, next) {
-		line.afterBreak, f.printed, f.skipped = f.Context > 0 && f.printed && f.skipped, true, false
+		line.afterBreak = f.Context > 0 && f.printed && f.skipped
+		f.printed = true
+		f.skipped = false
 		if f.Tail > 0 {
 			f.tail = append(f.tail[max(len(f.tail)+1-f.Tail, 0):], line)
 		} else if err := f.out.line(line, f.Numbers); err != nil {

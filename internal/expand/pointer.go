@@ -35,7 +35,8 @@ type step struct {
 func parsePointer(selector string) *pointer {
 	p, path := &pointer{text: selector, series: selector[0] == 'S'}, selector
 	if p.series || selector[0] == 'J' {
-		if p.line, path, _ = scan.Number(selector[1:]); p.line == 0 {
+		p.line, path, _ = scan.Number(selector[1:])
+		if p.line == 0 {
 			return nil
 		}
 	}
@@ -61,7 +62,8 @@ func parseStep(token string) step {
 	if !ok || rest != "" {
 		return parsed
 	}
-	parsed.first, parsed.isRange = first, isRange
+	parsed.first = first
+	parsed.isRange = isRange
 	switch last, rest, ok := scan.Number(to); {
 	case !isRange:
 		parsed.last = first
@@ -103,7 +105,8 @@ type container struct {
 func newSearch(p *pointer) *search {
 	s := &search{steps: p.steps}
 	if p.series {
-		s.path, s.depth = []container{{isArray: true}}, 1
+		s.path = []container{{isArray: true}}
+		s.depth = 1
 	}
 	return s
 }
@@ -124,10 +127,13 @@ func (s *search) read(token *jsonscan.Token) bool {
 		s.key = token.Text
 	case token.Kind == jsonscan.End:
 		// The search goes on, since a key may be there twice.
-		s.path, s.over = s.path[:len(s.path)-1], s.target.inRange
+		s.path = s.path[:len(s.path)-1]
+		s.over = s.target.inRange
 	case !s.leadsOn():
 	case len(s.path) == len(s.steps):
-		s.target.start, s.target.stop, s.within = token.Start, token.Stop, true
+		s.target.start = token.Start
+		s.target.stop = token.Stop
+		s.within = true
 	case token.Kind.Opens():
 		s.path = append(s.path, container{isArray: token.Kind == jsonscan.Array})
 	}
@@ -149,7 +155,8 @@ func (s *search) leadsOn() bool {
 		return slices.Contains(step.keys[:], jsonscan.Unquote(s.key))
 	}
 	index := parent.count
-	if parent.count++; index < step.first || index > step.last || step.isRange && len(s.path) < len(s.steps) {
+	parent.count++
+	if index < step.first || index > step.last || step.isRange && len(s.path) < len(s.steps) {
 		return false
 	}
 	s.target.inRange = step.isRange

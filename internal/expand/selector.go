@@ -46,10 +46,12 @@ func (r *Reference) parseSelector(selector string) (ok bool) {
 	if selector == "errors" {
 		selector = "error"
 	}
-	if r.level, ok = pipeline.ParseLevel(selector); ok || selector == "" {
+	r.level, ok = pipeline.ParseLevel(selector)
+	if ok || selector == "" {
 		return true
 	}
-	if r.pointer = parsePointer(selector); r.pointer != nil {
+	r.pointer = parsePointer(selector)
+	if r.pointer != nil {
 		return true
 	}
 	first, rest, ok := scan.Number(selector[1:])
@@ -105,7 +107,8 @@ func (r Reference) selectIn(original *store.Original) (selection, error) {
 
 func (s *selection) narrowToLines(lines pipeline.LineRange) (err error) {
 	text := s.original.Text
-	if s.bounds.Start, err = text.LineStart(lines.First); err == nil && s.bounds.Start == text.Size {
+	s.bounds.Start, err = text.LineStart(lines.First)
+	if err == nil && s.bounds.Start == text.Size {
 		count, _ := text.Lines()
 		return fmt.Errorf("%w: the input has %d lines", ErrNothingThere, count)
 	}
@@ -117,10 +120,13 @@ func (s *selection) narrowToLines(lines pipeline.LineRange) (err error) {
 
 func (s *selection) include(wants func(number int) bool) {
 	all := s.bounds
-	s.wanted, s.bounds = make([]bool, len(s.original.Groups)+1), pipeline.Span{Start: all.End}
+	s.wanted = make([]bool, len(s.original.Groups)+1)
+	s.bounds = pipeline.Span{Start: all.End}
 	for i, group := range s.original.Groups {
-		if s.wanted[i+1] = wants(i + 1); s.wanted[i+1] {
-			s.bounds.Start, s.bounds.End = max(min(s.bounds.Start, group.Span.Start), 0), min(max(s.bounds.End, group.Span.End), all.End)
+		s.wanted[i+1] = wants(i + 1)
+		if s.wanted[i+1] {
+			s.bounds.Start = max(min(s.bounds.Start, group.Span.Start), 0)
+			s.bounds.End = min(max(s.bounds.End, group.Span.End), all.End)
 		}
 	}
 }
@@ -128,7 +134,8 @@ func (s *selection) include(wants func(number int) bool) {
 // exclude selects all but some groups. Kept lines have a group of their own
 // beside their format's, so those groups never count.
 func (s *selection) exclude(unwanted func(store.Group) bool) {
-	s.wanted, s.inverse = make([]bool, len(s.original.Groups)+1), true
+	s.wanted = make([]bool, len(s.original.Groups)+1)
+	s.inverse = true
 	for i, group := range s.original.Groups {
 		s.wanted[i+1] = group.Level != pipeline.Keep && unwanted(group)
 	}
@@ -183,7 +190,8 @@ func (s *selection) narrowToTail(count int) error {
 		spans := []pipeline.Span{s.bounds}
 		if s.wanted != nil {
 			var err error
-			if spans, err = s.within(pipeline.Span{Start: max(end-windowSize, s.bounds.Start), End: end}); err != nil {
+			spans, err = s.within(pipeline.Span{Start: max(end-windowSize, s.bounds.Start), End: end})
+			if err != nil {
 				return err
 			}
 		}
@@ -197,7 +205,8 @@ func (s *selection) narrowToTail(count int) error {
 				return err
 			}
 			first, err := text.LineAt(span.Start)
-			if count -= max(last-first, 1); err != nil || s.wanted == nil {
+			count -= max(last-first, 1)
+			if err != nil || s.wanted == nil {
 				return err
 			}
 			if count < 0 {

@@ -42,7 +42,8 @@ func newDocumentText(text *store.Stream, document pipeline.Document) *documentTe
 
 // split cuts wrapped text into lines, and long ones where no escape is split.
 func (d *documentText) split(data []byte, atEOF bool) (size int, chunk []byte, _ error) {
-	switch size = bytes.IndexByte(data, '\n') + 1; {
+	size = bytes.IndexByte(data, '\n') + 1
+	switch {
 	case !d.wrapped || size == 0 && atEOF:
 		size = len(data)
 	case size == 0 && len(data) > pipeline.PieceSize:
@@ -71,12 +72,15 @@ func (d *documentText) unwrap(data []byte) string {
 	data, ended := bytes.CutSuffix(data, []byte{'\n'})
 	line := pipeline.Line{Continued: d.line.Unfinished, Unfinished: !ended}
 	stages.StripLine(&line, data)
-	if line.Detach(); line.Continued {
+	line.Detach()
+	if line.Continued {
 		line.Lane = d.line.Lane
 	}
-	switch d.line = line; {
+	d.line = line
+	switch {
 	case !d.begun:
-		d.begun, d.lane = true, line.Lane
+		d.begun = true
+		d.lane = line.Lane
 		line.Text = line.Text[max(strings.IndexAny(line.Text, "{["), 0):]
 	case d.lane == "" && !line.Continued:
 		line = line.Unlaned()
@@ -103,10 +107,12 @@ func (d *documentText) fill() (err error) {
 // copyTo writes the text up to an offset, and returns where it ends in the input.
 func (d *documentText) copyTo(w io.Writer, offset int64) (end int64, err error) {
 	for d.offset < offset && err == nil {
-		if err = d.fill(); err == nil {
+		err = d.fill()
+		if err == nil {
 			size := min(int64(len(d.chunk)), offset-d.offset)
 			_, err = io.WriteString(w, d.chunk[:size])
-			d.chunk, d.offset = d.chunk[size:], d.offset+size
+			d.chunk = d.chunk[size:]
+			d.offset = d.offset + size
 		}
 	}
 	if d.wrapped {
@@ -117,7 +123,8 @@ func (d *documentText) copyTo(w io.Writer, offset int64) (end int64, err error) 
 
 // skipTo passes over the text before an offset, and returns where that is in the input.
 func (d *documentText) skipTo(offset int64) (start int64, err error) {
-	if start, err = d.copyTo(io.Discard, offset); err == nil && d.wrapped {
+	start, err = d.copyTo(io.Discard, offset)
+	if err == nil && d.wrapped {
 		err = d.fill()
 		start = d.span.Start
 	}

@@ -18,7 +18,8 @@ func (h *History) Add(summary *pipeline.Summary, now time.Time, compareWarnings 
 	c := &comparison{history: h, summary: summary, changes: &pipeline.Changes{Run: 1}, known: map[uint64]*Trouble{}, seen: map[uint64]*sighting{}}
 	if len(h.Runs) > 0 {
 		c.base = h.Last()
-		c.changes.Run, c.changes.Base = c.base.Number+1, c.base.Number
+		c.changes.Run = c.base.Number + 1
+		c.changes.Base = c.base.Number
 	}
 	for i := range h.Troubles {
 		c.known[h.Troubles[i].Key] = &h.Troubles[i]
@@ -38,7 +39,8 @@ func (h *History) Add(summary *pipeline.Summary, now time.Time, compareWarnings 
 		}
 	}
 	c.conclude(compareWarnings)
-	h.Troubles, h.Totals = troubles, c.totals()
+	h.Troubles = troubles
+	h.Totals = c.totals()
 	h.Runs = append(h.Runs[max(len(h.Runs)+1-MaxRuns, 0):], c.run(now))
 	return c.changes
 }
@@ -47,11 +49,16 @@ func (h *History) Add(summary *pipeline.Summary, now time.Time, compareWarnings 
 // of base. The branch takes over what base knows of its tests, so one that is
 // flaky there is not new here.
 func (h *History) Start(base *History, summary *pipeline.Summary, now time.Time, compareWarnings bool) *pipeline.Changes {
-	h.Runs, h.Troubles, h.Totals = slices.Clone(base.Runs), slices.Clone(base.Troubles), base.Totals
+	h.Runs = slices.Clone(base.Runs)
+	h.Troubles = slices.Clone(base.Troubles)
+	h.Totals = base.Totals
 	changes := h.Add(summary, now, compareWarnings)
 	first := h.Last()
-	first.Number, first.Base = 1, base.Branch
-	changes.Run, changes.BaseBranch, h.Runs = 1, base.Branch, []Run{first}
+	first.Number = 1
+	first.Base = base.Branch
+	changes.Run = 1
+	changes.BaseBranch = base.Branch
+	h.Runs = []Run{first}
 	return changes
 }
 
@@ -110,7 +117,10 @@ func (c *comparison) troubleOf(group *pipeline.Group, identity pipeline.Identity
 	case group.Level == pipeline.Warn:
 		trouble.Kind = Warning
 	case group.Role == pipeline.Test:
-		trouble.Kind, trouble.Test, trouble.Scope.Lane, trouble.Scope.Name = Test, group.Text, group.Lane, group.Scope
+		trouble.Kind = Test
+		trouble.Test = group.Text
+		trouble.Scope.Lane = group.Lane
+		trouble.Scope.Name = group.Scope
 	case group.Role == pipeline.Diagnostic:
 		trouble.Kind = Diagnostic
 	}
@@ -139,9 +149,12 @@ func (c *comparison) adoptUnscoped() {
 			continue
 		}
 		old := candidates[0]
-		if c.seen[old.Key] = now; now.Scope.Name == "" {
+		c.seen[old.Key] = now
+		if now.Scope.Name == "" {
 			delete(c.seen, now.Key)
-			now.Key, now.Scope, now.Name = old.Key, old.Scope, old.Name
+			now.Key = old.Key
+			now.Scope = old.Scope
+			now.Name = old.Name
 		} else {
 			c.known[now.Key] = old
 		}
@@ -168,7 +181,8 @@ func (c *comparison) present(now *sighting) Trouble {
 	trouble, changes := now.Trouble, c.changes
 	old, before := c.known[now.Key], c.failedBefore(now.Key)
 	if old != nil {
-		trouble.Outcomes, trouble.Streak = old.Outcomes, old.Streak
+		trouble.Outcomes = old.Outcomes
+		trouble.Streak = old.Streak
 	} else if trouble.Kind != Warning {
 		// It was not failing in the runs so far, which counts as passing.
 		trouble.Outcomes = strings.Repeat(string(Passed), min(len(c.history.Runs), flakyWindow))
@@ -178,19 +192,24 @@ func (c *comparison) present(now *sighting) Trouble {
 	switch {
 	case changes.Base == 0:
 	case trouble.Kind == Warning:
-		if standing = (pipeline.Standing{New: c.comparesWarnings && !before}); standing.New {
+		standing = (pipeline.Standing{New: c.comparesWarnings && !before})
+		if standing.New {
 			changes.NewWarnings = append(changes.NewWarnings, trouble.change())
 		}
 	case standing.Flaky:
-		changes.Flaky, c.flipped = append(changes.Flaky, trouble.change()), c.flipped || !before
+		changes.Flaky = append(changes.Flaky, trouble.change())
+		c.flipped = c.flipped || !before
 	case before:
-		changes.Still, changes.Longest = changes.Still+1, max(changes.Longest, trouble.Streak)
+		changes.Still = changes.Still + 1
+		changes.Longest = max(changes.Longest, trouble.Streak)
 		hasNewCode := slices.ContainsFunc(trouble.Codes, func(code string) bool { return !slices.Contains(old.Codes, code) })
-		if standing.Changed = trouble.Message != old.Message || hasNewCode && len(old.Codes) > 0; standing.Changed {
+		standing.Changed = trouble.Message != old.Message || hasNewCode && len(old.Codes) > 0
+		if standing.Changed {
 			changes.Changed = append(changes.Changed, trouble.change())
 		}
 	default:
-		changes.New, standing.New = append(changes.New, trouble.change()), true
+		changes.New = append(changes.New, trouble.change())
+		standing.New = true
 	}
 	for _, group := range now.groups {
 		was := group.Standing
@@ -222,7 +241,8 @@ func (c *comparison) absent(trouble *Trouble, evidence *evidence) bool {
 	case before && outcome == NotRun:
 		changes.NotRun = append(changes.NotRun, trouble.change())
 	case trouble.Flaky() && outcome == Passed:
-		changes.Flaky, c.flipped = append(changes.Flaky, trouble.change()), c.flipped || before
+		changes.Flaky = append(changes.Flaky, trouble.change())
+		c.flipped = c.flipped || before
 	case before:
 		changes.Fixed = append(changes.Fixed, trouble.change())
 	}

@@ -33,7 +33,8 @@ func (c *comparison) weighEvidence() *evidence {
 		failing: map[pipeline.Scope]map[string]bool{}, before: map[pipeline.Scope]Totals{},
 	}
 	count := func(counts map[pipeline.Scope]int, scope pipeline.Scope) {
-		if counts[scope]++; scope.Name != "" {
+		counts[scope]++
+		if scope.Name != "" {
 			counts[wholeRun(scope)]++
 		}
 	}
@@ -59,7 +60,8 @@ func (c *comparison) weighEvidence() *evidence {
 		if e.failing[now.Scope] == nil {
 			e.failing[now.Scope] = map[string]bool{}
 		}
-		if e.failing[now.Scope][now.Test] = true; isNew {
+		e.failing[now.Scope][now.Test] = true
+		if isNew {
 			count(e.appeared, now.Scope)
 		}
 	}
@@ -114,7 +116,8 @@ func (e *evidence) passedUnnamed(trouble *Trouble) bool {
 		return false
 	}
 	for name, nested := trouble.Test, true; nested; {
-		if name, _, nested = scan.CutLast(name, "/"); nested && e.failing[scope][name] {
+		name, _, nested = scan.CutLast(name, "/")
+		if nested && e.failing[scope][name] {
 			return false
 		}
 	}

@@ -135,7 +135,8 @@ func (t *Trouble) last() byte {
 func (t *Trouble) record(outcome byte) {
 	t.Outcomes += string(outcome)
 	t.Outcomes = t.Outcomes[max(len(t.Outcomes)-flakyWindow, 0):]
-	if t.Streak++; outcome != Failed {
+	t.Streak++
+	if outcome != Failed {
 		t.Streak = 0
 	}
 }

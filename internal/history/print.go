@@ -85,7 +85,8 @@ func (h *History) grid(colour bool) string {
 		for _, outcome := range fmt.Sprintf("%*s", len(runs), trouble.Outcomes[max(len(trouble.Outcomes)-len(runs), 0):]) {
 			grid.WriteString(strings.Repeat(" ", width-1) + cell(outcome, colour))
 		}
-		if grid.WriteString("  " + pipeline.Clip(trouble.Name, 160)); trouble.Flaky() {
+		grid.WriteString("  " + pipeline.Clip(trouble.Name, 160))
+		if trouble.Flaky() {
 			grid.WriteString(" (flaky)")
 		}
 	}
@@ -102,7 +103,8 @@ func cell(outcome rune, colour bool) string {
 	case Failed:
 		code = red
 	case Passed:
-		mark, code = ".", green
+		mark = "."
+		code = green
 	}
 	if !colour {
 		return mark

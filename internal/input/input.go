@@ -59,11 +59,14 @@ func (r *Reader) start() {
 	source := bufio.NewReaderSize(stickyError{r.Source, new(error)}, smallest)
 	text, decoded := io.Reader(source), false
 	if mark, _ := source.Peek(2); bytes.Equal(mark, []byte{0xff, 0xfe}) || bytes.Equal(mark, []byte{0xfe, 0xff}) {
-		text, decoded = transform.NewReader(bufio.NewReaderSize(source, 64<<10), unicode.BOMOverride(transform.Nop)), true
+		text = transform.NewReader(bufio.NewReaderSize(source, 64<<10), unicode.BOMOverride(transform.Nop))
+		decoded = true
 	}
 	first := firstLine(text)
-	if r.text = io.MultiReader(bytes.NewReader(first), text); endsLinesInReturns(first) {
-		r.text, decoded = transform.NewReader(r.text, runes.Map(returnAsNewline)), true
+	r.text = io.MultiReader(bytes.NewReader(first), text)
+	if endsLinesInReturns(first) {
+		r.text = transform.NewReader(r.text, runes.Map(returnAsNewline))
+		decoded = true
 	}
 	if decoded {
 		r.text = io.TeeReader(r.text, r.Decoded)
@@ -75,7 +78,8 @@ func firstLine(text io.Reader) []byte {
 	line := make([]byte, maxFirstLine)
 	for size := 0; ; {
 		n, err := text.Read(line[size:])
-		if size += n; err != nil || size == len(line) || bytes.IndexByte(line[size-n:size], '\n') >= 0 {
+		size += n
+		if err != nil || size == len(line) || bytes.IndexByte(line[size-n:size], '\n') >= 0 {
 			return line[:size]
 		}
 	}
@@ -118,7 +122,8 @@ func (r *Reader) isBinary(data []byte, last bool) bool {
 			r.controls++
 		}
 	}
-	if r.sampled += len(data); r.sampled < sampleSize && !last {
+	r.sampled += len(data)
+	if r.sampled < sampleSize && !last {
 		return false
 	}
 	return r.controls >= minControls && r.controls*controlShare > r.sampled-r.nuls || r.nuls == r.sampled && r.nuls > minControls

@@ -23,7 +23,8 @@ func (s *Scanner) quoted() bool {
 	if s.expect > aKeyOrEnd {
 		return s.fail(ErrSyntax)
 	} else if s.expect >= aKey {
-		kind, next = Key, aColon
+		kind = Key
+		next = aColon
 	}
 	if _, end := PlainScalar(s.text, s.at); end > 0 {
 		return s.found(kind, end, next)
@@ -39,7 +40,8 @@ func PlainScalar(text string, at int) (kind Kind, end int) {
 	case first == '"':
 		for end = at + 1; end+octet <= len(text) && end-at < maxKept-octet; end += octet {
 			if marks := special(scan.OctetAt(text, end)); marks != 0 {
-				if end += marks.First(); text[end] == '"' {
+				end += marks.First()
+				if text[end] == '"' {
 					return String, end + 1
 				}
 				break
@@ -47,18 +49,23 @@ func PlainScalar(text string, at int) (kind Kind, end int) {
 		}
 		return String, 0
 	case scan.IsDigit(first) || first == '-' && scan.At(text, at+1)-'1' <= '9'-'1':
-		if kind, end = Number, at+1; first != '0' {
+		kind = Number
+		end = at + 1
+		if first != '0' {
 			end = scan.Skip(text, end, scan.IsDigit)
 		}
 		if scan.At(text, end) == '.' && scan.IsDigit(scan.At(text, end+1)) {
 			end = scan.Skip(text, end+2, scan.IsDigit)
 		}
 	case first == 't' && strings.HasPrefix(text[at:], "true"):
-		kind, end = True, at+len("true")
+		kind = True
+		end = at + len("true")
 	case first == 'f' && strings.HasPrefix(text[at:], "false"):
-		kind, end = False, at+len("false")
+		kind = False
+		end = at + len("false")
 	case first == 'n' && strings.HasPrefix(text[at:], "null"):
-		kind, end = Null, at+len("null")
+		kind = Null
+		end = at + len("null")
 	}
 	if end == 0 || end == len(text) || bareBytes[text[end]] || end-at > maxKept {
 		return kind, 0
@@ -81,7 +88,8 @@ func (s *Scanner) anyQuoted(kind Kind, next expectation) bool {
 		}
 		switch c := text[at]; {
 		case c == '"':
-			if s.found(kind, at+1, next); len(s.Text) > maxKept+len(`"`) {
+			s.found(kind, at+1, next)
+			if len(s.Text) > maxKept+len(`"`) {
 				s.Text = head(s.Text) + `"`
 			}
 			return true
@@ -130,7 +138,8 @@ func cut(quoted string, limit int) string {
 	end := 0
 	for size := 0; end+size <= limit; {
 		end += size
-		if _, size = utf8.DecodeRuneInString(quoted[end:]); quoted[end] == '\\' {
+		_, size = utf8.DecodeRuneInString(quoted[end:])
+		if quoted[end] == '\\' {
 			size = escapeSize(quoted[end:])
 		}
 	}

@@ -90,10 +90,16 @@ type Scanner struct {
 // Feed gives the scanner its next text, once Next has reported false. More says
 // that a token may go on in the text after; otherwise the end acts as a line end.
 func (s *Scanner) Feed(text string, more bool) {
-	s.text, s.at, s.more, s.base = text, 0, more, s.fed
+	s.text = text
+	s.at = 0
+	s.more = more
+	s.base = s.fed
 	s.fed += int64(len(text))
-	if s.resumed = s.carry != ""; s.resumed {
-		s.text, s.base, s.carry = s.carry+text, s.base-int64(len(s.carry)), ""
+	s.resumed = s.carry != ""
+	if s.resumed {
+		s.text = s.carry + text
+		s.base = s.base - int64(len(s.carry))
+		s.carry = ""
 		return
 	}
 	// Indentation is most of the bytes of some documents.
@@ -131,7 +137,8 @@ func (s *Scanner) Next() bool {
 	for ; uint(at) < uint(len(text)); at++ {
 		switch c := text[at]; {
 		case c == '"':
-			s.at, s.expect = at, expect
+			s.at = at
+			s.expect = expect
 			return s.quoted()
 		case c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r'):
 		case c == ':' && expect == aColon:
@@ -139,11 +146,13 @@ func (s *Scanner) Next() bool {
 		case c == ',' && expect == aCommaOrEnd:
 			expect = s.afterComma
 		default:
-			s.at, s.expect = at, expect
+			s.at = at
+			s.expect = expect
 			return s.unquoted(c)
 		}
 	}
-	s.at, s.expect = at, expect
+	s.at = at
+	s.expect = expect
 	return false
 }
 
@@ -172,17 +181,24 @@ func (s *Scanner) unquoted(first byte) bool {
 }
 
 func (s *Scanner) fail(err error) bool {
-	s.Err, s.expect = err, noMore
+	s.Err = err
+	s.expect = noMore
 	return false
 }
 
 // found makes the text up to stop the token.
 func (s *Scanner) found(kind Kind, stop int, next expectation) bool {
-	s.Kind, s.Text, s.Start, s.Stop = kind, s.text[s.at:stop], s.base+int64(s.at), s.base+int64(stop)
+	s.Kind = kind
+	s.Text = s.text[s.at:stop]
+	s.Start = s.base + int64(s.at)
+	s.Stop = s.base + int64(stop)
 	if s.resumed {
-		s.Start, s.resumed = s.carried, false
+		s.Start = s.carried
+		s.resumed = false
 	}
-	if s.at, s.expect = stop, next; len(s.open) == 0 {
+	s.at = stop
+	s.expect = next
+	if len(s.open) == 0 {
 		s.expect = nothing
 	}
 	return true
@@ -196,7 +212,8 @@ func (s *Scanner) hold(start string) bool {
 	if !s.resumed {
 		s.carried = s.base + int64(s.at)
 	}
-	s.carry, s.at = strings.Clone(start), len(s.text)
+	s.carry = strings.Clone(start)
+	s.at = len(s.text)
 	return false
 }
 
@@ -216,7 +233,8 @@ func (s *Scanner) end(kind Kind, empty expectation) bool {
 	if s.expect != aCommaOrEnd && s.expect != empty || s.open[len(s.open)-1] != kind {
 		return s.fail(ErrSyntax)
 	}
-	if s.open = s.open[:len(s.open)-1]; len(s.open) > 0 {
+	s.open = s.open[:len(s.open)-1]
+	if len(s.open) > 0 {
 		s.afterComma = afterCommaIn(s.open[len(s.open)-1])
 	}
 	return s.found(End, s.at+1, aCommaOrEnd)

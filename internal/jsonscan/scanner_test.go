@@ -57,7 +57,8 @@ func TestALongStringIsNotHeld(t *testing.T) {
 	scanner.Feed(`"`, true)
 	for range chunks {
 		scanner.Next()
-		if scanner.Feed(strings.Repeat("x", chunk), true); len(scanner.text) > 2*chunk {
+		scanner.Feed(strings.Repeat("x", chunk), true)
+		if len(scanner.text) > 2*chunk {
 			t.Fatalf("%d bytes are held", len(scanner.text))
 		}
 	}

@@ -106,7 +106,8 @@ func translate(source string) (string, error) {
 			text = rest[:size]
 			for _, edge := range wordEdges {
 				if !inClass && strings.HasPrefix(rest, edge[0]) {
-					size, text = len(edge[0]), edge[1]
+					size = len(edge[0])
+					text = edge[1]
 				}
 			}
 		case inClass && (strings.HasPrefix(rest, "&&") || strings.HasPrefix(rest, "--[") || strings.HasPrefix(rest, "~~")):

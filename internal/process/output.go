@@ -40,7 +40,8 @@ func (o *output) commandEnded() {
 	o.timer = time.AfterFunc(lingerTime, func() {
 		o.mutex.Lock()
 		defer o.mutex.Unlock()
-		if o.overdue = true; o.reading {
+		o.overdue = true
+		if o.reading {
 			o.closeSoon()
 		}
 	})
@@ -50,7 +51,8 @@ func (o *output) closeSoon() { o.timer = time.AfterFunc(lastReadWait, func() { _
 
 func (o *output) Read(buffer []byte) (int, error) {
 	o.mutex.Lock()
-	if o.reading = true; o.overdue && !o.closed {
+	o.reading = true
+	if o.overdue && !o.closed {
 		o.closeSoon()
 	}
 	o.mutex.Unlock()
@@ -58,7 +60,8 @@ func (o *output) Read(buffer []byte) (int, error) {
 	n, err := o.pipe.Read(buffer)
 
 	o.mutex.Lock()
-	if o.reading = false; o.overdue {
+	o.reading = false
+	if o.overdue {
 		o.timer.Stop()
 		o.lateBytes += n
 	}
@@ -76,7 +79,8 @@ func (o *output) Read(buffer []byte) (int, error) {
 // Close ends the output, and interrupts a read in progress.
 func (o *output) Close() error {
 	o.mutex.Lock()
-	if o.closed = true; o.timer != nil {
+	o.closed = true
+	if o.timer != nil {
 		o.timer.Stop()
 	}
 	o.mutex.Unlock()

@@ -97,7 +97,11 @@ func (c Command) prepare(output *os.File) *exec.Cmd {
 	if errors.Is(cmd.Err, exec.ErrDot) {
 		cmd.Err = nil // The user's PATH says so, and their shell would agree.
 	}
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, c.Stdin, output, output, lastReadWait
+	cmd.Dir = c.Dir
+	cmd.Stdin = c.Stdin
+	cmd.Stdout = output
+	cmd.Stderr = output
+	cmd.WaitDelay = lastReadWait
 	return cmd
 }
 
@@ -136,7 +140,10 @@ func (p *Process) supervise(ctx context.Context, tree *tree, timeout time.Durati
 	}
 	cancelled := ctx.Done()
 	stop := func(reason string) {
-		stopped, expired, cancelled, overdue = &pipeline.Exit{Code: TimedOut, Reason: reason}, nil, nil, time.After(killDelay)
+		stopped = &pipeline.Exit{Code: TimedOut, Reason: reason}
+		expired = nil
+		cancelled = nil
+		overdue = time.After(killDelay)
 		tree.terminate()
 	}
 	for {

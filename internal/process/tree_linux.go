@@ -41,7 +41,8 @@ func strayGroups(group int) (strays []int) {
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, child := range children[queue[0].pid] {
-			queue, strays = append(queue, child), append(strays, child.group)
+			queue = append(queue, child)
+			strays = append(strays, child.group)
 		}
 		delete(children, queue[0].pid)
 	}

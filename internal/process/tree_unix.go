@@ -52,7 +52,8 @@ func startTree(cmd *exec.Cmd, command Command) (*tree, error) {
 		if err == nil {
 			t.pid = cmd.Process.Pid
 		}
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			exit := t.wait(command)
 			_ = cmd.Wait() // It has been reaped; this frees what exec holds.
 			t.exited <- exit

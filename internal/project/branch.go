@@ -46,7 +46,8 @@ func (p Project) checkedOut() string {
 }
 
 func pull(id, source, base string) Branch {
-	if id = cmp.Or(id, source); id == "" {
+	id = cmp.Or(id, source)
+	if id == "" {
 		return Branch{}
 	}
 	return Branch{Name: pullPrefix + id, Base: base, Source: source}
@@ -85,7 +86,8 @@ func gitHubBranch() Branch {
 	case event("issue.pull_request") != "":
 		id = event("issue.number")
 	case strings.HasPrefix(event("workflow_run.event"), "pull_request"), from != "" && from != event("repository.full_name"):
-		id, source = from+":"+branch, branch
+		id = from + ":" + branch
+		source = branch
 	}
 	return cmp.Or(pull(id, source, base), tagOrBranch("", branch, base))
 }

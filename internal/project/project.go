@@ -73,14 +73,16 @@ func remote(configFile string) (found string) {
 	config, _ := os.ReadFile(configFile) // Without one there is no remote.
 	section := ""
 	for line := range strings.Lines(string(config)) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "[") {
 			section = line
 		}
 		key, value, _ := strings.Cut(line, "=")
 		if !strings.HasPrefix(section, `[remote "`) || !strings.EqualFold(strings.TrimSpace(key), "url") {
 			continue
 		}
-		if value = strings.Trim(value, ` "`); strings.HasPrefix(section, `[remote "origin"]`) {
+		value = strings.Trim(value, ` "`)
+		if strings.HasPrefix(section, `[remote "origin"]`) {
 			return value
 		}
 		found = cmp.Or(found, value)

@@ -78,7 +78,9 @@ func (k *Key) Mask(text string) string {
 		k.gapLeft--
 		return text
 	}
-	if k.gapLeft, k.lead = maxKeyGap, nil; end-start >= fullLine {
+	k.gapLeft = maxKeyGap
+	k.lead = nil
+	if end-start >= fullLine {
 		k.lead = new(leadOf(text[:start]))
 	}
 	return text[:start] + Masked + text[end:]
@@ -89,8 +91,10 @@ func isMaterial(c byte) bool { return scan.IsAlnum(c) || c == '+' || c == '/' ||
 func longestRun(text string) (start, end int) {
 	for at := 0; at < len(text); at++ {
 		from := at
-		if at = scan.Skip(text, at, isMaterial); at-from > end-start {
-			start, end = from, at
+		at = scan.Skip(text, at, isMaterial)
+		if at-from > end-start {
+			start = from
+			end = at
 		}
 	}
 	if start == 0 && scan.At(text, 0) == '+' {

@@ -129,7 +129,8 @@ func Mask(text string) string {
 				continue
 			}
 			rest := text[max(from, done):]
-			if tries++; tries > maxTries && !hint.rule.pattern().MatchString(rest[:min(len(rest), shortReach)]) {
+			tries++
+			if tries > maxTries && !hint.rule.pattern().MatchString(rest[:min(len(rest), shortReach)]) {
 				continue
 			}
 			if start, end := hint.rule.secretIn(rest); start < end {

@@ -135,7 +135,8 @@ type content interface {
 
 func (b *Bucket) put(ctx context.Context, input *s3.PutObjectInput, body content, options ...func(*s3.Options)) error {
 	return b.do(ctx, func(ctx context.Context, client *s3.Client, clock *clock) error {
-		input.Bucket, input.ContentLength = &b.name, aws.Int64(body.Size())
+		input.Bucket = &b.name
+		input.ContentLength = aws.Int64(body.Size())
 		input.Body = struct {
 			io.Reader
 			io.Seeker
@@ -161,8 +162,10 @@ func (b *Bucket) get(ctx context.Context, name string, byteRange *string, limit 
 			return err
 		}
 		defer func() { _ = object.Body.Close() }()
-		got.version, got.contentRange = aws.ToString(object.ETag), aws.ToString(object.ContentRange)
-		switch got.data, err = io.ReadAll(io.LimitReader(metered{object.Body, clock}, limit+1)); {
+		got.version = aws.ToString(object.ETag)
+		got.contentRange = aws.ToString(object.ContentRange)
+		got.data, err = io.ReadAll(io.LimitReader(metered{object.Body, clock}, limit+1))
+		switch {
 		case err != nil:
 			return plainError("broke off its answer")
 		case int64(len(got.data)) > limit:

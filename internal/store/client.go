@@ -66,13 +66,15 @@ func configuredClient(ctx context.Context) (*s3.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	lastClient.settings, lastClient.client = settings, s3.NewFromConfig(loaded, func(o *s3.Options) {
+	lastClient.settings = settings
+	lastClient.client = s3.NewFromConfig(loaded, func(o *s3.Options) {
 		// Many other servers have no name for each bucket, and none of AWS's newer checksums.
 		o.UsePathStyle = o.BaseEndpoint != nil
 		o.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
 		o.RetryMaxAttempts, o.Retryer = 0, retry.NewStandard(func(o *retry.StandardOptions) {
-			o.MaxBackoff, o.RateLimiter = maxRetryPause, ratelimit.None
+			o.MaxBackoff = maxRetryPause
+			o.RateLimiter = ratelimit.None
 		})
 	})
 	return lastClient.client, nil

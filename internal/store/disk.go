@@ -91,7 +91,8 @@ func notFound(err error) error {
 
 // Load reads a file. Its version is a hash of its content.
 func (d *Disk) Load(_ context.Context, name string) (data []byte, version string, err error) {
-	if data, err = os.ReadFile(d.path(name)); err != nil {
+	data, err = os.ReadFile(d.path(name))
+	if err != nil {
 		return nil, "", notFound(err)
 	}
 	sum := sha256.Sum256(data)

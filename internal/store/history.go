@@ -38,7 +38,8 @@ type historyFile struct {
 func HistoryFile(name history.Name) string {
 	hashed, start := name.Key, ""
 	if name.Branch != "" {
-		hashed, start = name.Key+"\n"+name.Branch, label(name.Branch)+"."
+		hashed = name.Key + "\n" + name.Branch
+		start = label(name.Branch) + "."
 	}
 	sum := sha256.Sum256([]byte(hashed))
 	return historiesFolder + "/" + start + hex.EncodeToString(sum[:historyNameLength/2]) + historiesSuffix
@@ -91,7 +92,8 @@ func loadHistory(ctx context.Context, backend Backend, name string, details bool
 		file  historyFile
 		whole history.History
 	)
-	if err = json.Unmarshal(data, &file); file.Version > Version {
+	err = json.Unmarshal(data, &file)
+	if file.Version > Version {
 		return stored, ErrNewer
 	}
 	if err == nil && details {

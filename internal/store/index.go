@@ -47,7 +47,8 @@ func (w *Writer) Note(slot int, span pipeline.Span) {
 		return
 	}
 	w.flushIndex()
-	w.index.slot, w.index.span = slot, span
+	w.index.slot = slot
+	w.index.span = span
 }
 
 func (w *Writer) flushIndex() {
@@ -57,14 +58,16 @@ func (w *Writer) flushIndex() {
 	}
 	b, of := x.blockForEntry()
 	if b.part == nil {
-		b.part, b.end = newPart(of), 0
+		b.part = newPart(of)
+		b.end = 0
 		b.part.Covers = x.span
 	}
 	data := binary.AppendUvarint(b.part.data, uint64(x.slot))
 	data = binary.AppendVarint(data, x.span.Start-b.end)
 	b.part.data = binary.AppendUvarint(data, uint64(x.span.End-x.span.Start))
 	b.part.Covers = pipeline.Span{Start: min(b.part.Covers.Start, x.span.Start), End: max(b.part.Covers.End, x.span.End)}
-	b.end, x.span = x.span.End, pipeline.Span{}
+	b.end = x.span.End
+	x.span = pipeline.Span{}
 	if len(b.part.data) >= indexBlockSize {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
@@ -100,7 +103,8 @@ func (o *Original) Spans(window pipeline.Span, wanted []bool) ([]pipeline.Span, 
 		if entry.Covers.End <= window.Start || entry.Covers.Start >= window.End || entry.Stream == commonStream && !wantsCommon {
 			continue
 		}
-		if data, err = o.readBlock(data, entry); err != nil {
+		data, err = o.readBlock(data, entry)
+		if err != nil {
 			return nil, err
 		}
 		for rest, end := data, int64(0); len(rest) > 0; {
@@ -109,7 +113,8 @@ func (o *Original) Spans(window pipeline.Span, wanted []bool) ([]pipeline.Span, 
 				return nil, fmt.Errorf("%w: its index cannot be read", ErrDamaged)
 			}
 			start := end + skip
-			rest, end = rest[width:], start+size
+			rest = rest[width:]
+			end = start + size
 			if span := (pipeline.Span{Start: max(start, window.Start), End: min(end, window.End)}); span.Start < span.End && wanted[o.Slots[slot]] {
 				spans = append(spans, span)
 			}

@@ -42,7 +42,8 @@ func TestARareGroupIsFoundWithoutTheWholeIndex(t *testing.T) {
 	blob := original.blob
 	for slot := range want {
 		wanted := make([]bool, 5)
-		wanted[slot+1], original.blob = true, countedBlob{blob, &reads[slot]}
+		wanted[slot+1] = true
+		original.blob = countedBlob{blob, &reads[slot]}
 		if got := must(original.Spans(pipeline.Span{End: size}, wanted)); !slices.Equal(got, want[slot]) {
 			t.Errorf("slot %d has %d spans, want %d", slot, len(got), len(want[slot]))
 		}

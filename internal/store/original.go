@@ -175,7 +175,8 @@ func (s *Stream) block(number int) ([]byte, error) {
 	cached := &s.cache[number%len(s.cache)]
 	if cached.number != number || len(cached.data) == 0 {
 		var err error
-		if cached.data, err = s.original.readBlock(cached.data, s.blocks[number]); err != nil {
+		cached.data, err = s.original.readBlock(cached.data, s.blocks[number])
+		if err != nil {
 			return nil, err
 		}
 		cached.number = number

@@ -41,10 +41,12 @@ func OneWait(ctx context.Context) context.Context {
 
 func newPatience(ctx context.Context) (p patience, err error) {
 	p.spent, _ = ctx.Value(spentKey{}).(*atomic.Int64)
-	if p.full = defaultWait; os.Getenv("PITH_STORE_WAIT") == "" {
+	p.full = defaultWait
+	if os.Getenv("PITH_STORE_WAIT") == "" {
 		return p, nil
 	}
-	if p.full, err = time.ParseDuration(os.Getenv("PITH_STORE_WAIT")); err != nil || p.full <= 0 {
+	p.full, err = time.ParseDuration(os.Getenv("PITH_STORE_WAIT"))
+	if err != nil || p.full <= 0 {
 		return p, errors.New("PITH_STORE_WAIT is not a time such as 10s")
 	}
 	return p, nil
@@ -70,7 +72,8 @@ func (p patience) during(ctx context.Context, request func(context.Context, *clo
 	defer cancel(nil)
 	c := &clock{full: p.full, deadline: time.Now().Add(left), timer: time.AfterFunc(left, func() { cancel(tooSlow) })}
 	err := request(ctx, c)
-	if left = c.stop(); p.spent != nil {
+	left = c.stop()
+	if p.spent != nil {
 		p.spent.Store(int64(p.full - left))
 	}
 	if err != nil && ctx.Err() != nil {

@@ -13,7 +13,8 @@ func transfer(ctx context.Context, p patience, rate int, moving, stalled time.Du
 	return p.during(ctx, func(ctx context.Context, c *clock) error {
 		const step = 100 * time.Millisecond
 		for at := time.Duration(0); at < moving+stalled && ctx.Err() == nil; at += step {
-			if time.Sleep(step); at < moving {
+			time.Sleep(step)
+			if at < moving {
 				c.moved(rate / int(time.Second/step))
 			}
 		}

@@ -137,7 +137,8 @@ func (p *pruning) choose(originals []Entry) (due []Entry) {
 	}
 	for _, entry := range originals {
 		if (age(entry) >= p.limits.Older || size > p.limits.MaxSize) && !p.spare(entry) {
-			due, size = append(due, entry), size-entry.Size
+			due = append(due, entry)
+			size = size - entry.Size
 		} else {
 			p.kept[entry.Name] = entry.Size
 		}
@@ -147,11 +148,13 @@ func (p *pruning) choose(originals []Entry) (due []Entry) {
 
 func (p *pruning) result() (pruned Pruned) {
 	for _, size := range p.kept {
-		pruned.Kept, pruned.KeptBytes = pruned.Kept+1, pruned.KeptBytes+size
+		pruned.Kept = pruned.Kept + 1
+		pruned.KeptBytes = pruned.KeptBytes + size
 	}
 	for name, size := range p.removed {
 		if _, stays := p.kept[name]; isOriginalName(name) && !stays {
-			pruned.Removed, pruned.RemovedBytes = pruned.Removed+1, pruned.RemovedBytes+size
+			pruned.Removed = pruned.Removed + 1
+			pruned.RemovedBytes = pruned.RemovedBytes + size
 		} else if isHistoryName(name) {
 			pruned.Histories++
 		}

@@ -89,7 +89,8 @@ type Store struct {
 // At returns the store at a location, else at $PITH_STORE, else the user's own.
 // Nothing is created until something is written. See [OneWait] for ctx.
 func At(ctx context.Context, location string) (*Store, error) {
-	if location = Resolve(location); location != "" && !IsShared(location) {
+	location = Resolve(location)
+	if location != "" && !IsShared(location) {
 		return &Store{disk: &Disk{Dir: location}}, nil
 	}
 	cache, err := os.UserCacheDir()

@@ -78,7 +78,8 @@ func TestAnyDamageIsNoticed(t *testing.T) {
 			}
 		}
 	}
-	if put(t, s, text); string(must(readAll(t, s, id))) != text {
+	put(t, s, text)
+	if string(must(readAll(t, s, id))) != text {
 		t.Error("storing the input again did not mend it")
 	}
 }

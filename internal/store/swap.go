@@ -44,7 +44,8 @@ func (b *Bucket) Swap(ctx context.Context, name, version string, data []byte) er
 	on := ifUnchanged
 	err := b.probe(ctx, on)
 	if version == "" && err == nil {
-		on, err = ifAbsent, b.probe(ctx, ifAbsent)
+		on = ifAbsent
+		err = b.probe(ctx, ifAbsent)
 	}
 	if err != nil {
 		return err
@@ -103,7 +104,8 @@ func (b *Bucket) probe(ctx context.Context, on condition) error {
 	// The first write may rightly succeed, if the probe's object is not there yet.
 	first, stop := b.untilOvertaken(ctx, probeName, otherThan(""))
 	err := write(first)
-	if stop(); err == nil || errors.Is(err, errOvertaken) {
+	stop()
+	if err == nil || errors.Is(err, errOvertaken) {
 		err = write(ctx)
 	}
 	switch answer := answerTo(err); {

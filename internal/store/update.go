@@ -80,22 +80,28 @@ func (u *update) try(ctx context.Context) (again bool, _ error) {
 		return false, u.failure(errors.New("too many runs have come since to tell"))
 	case u.run > 0 && h.version != u.version:
 		// Losing to another run shows a bucket that works.
-		if u.unconfirmed, u.fruitless = false, 0; u.bucket != nil {
+		u.unconfirmed = false
+		u.fruitless = 0
+		if u.bucket != nil {
 			u.bucket.patience.renew()
 		}
 	}
 	h.Name = u.name
 	u.add(&h.History)
-	u.version, u.run, u.wasDamaged = h.version, h.Last().Number, damaged
+	u.version = h.version
+	u.run = h.Last().Number
+	u.wasDamaged = damaged
 	data, err := encodeHistory(&h.History, append(h.writes[max(len(h.writes)+1-keptWrites, 0):], u.id))
 	if err != nil {
 		return false, err
 	}
-	if err = u.shared().Swap(ctx, file, h.version, data); err == nil {
+	err = u.shared().Swap(ctx, file, h.version, data)
+	if err == nil {
 		return false, nil
 	}
 	lost := errors.Is(err, ErrUnconfirmed)
-	u.unconfirmed, u.fruitless = u.unconfirmed || lost, u.fruitless+1
+	u.unconfirmed = u.unconfirmed || lost
+	u.fruitless = u.fruitless + 1
 	conflict := errors.Is(err, ErrConflict)
 	if conflict && u.fruitless > maxFruitless {
 		err = errors.New("its writes are refused as conflicts, though no other run has changed it")

@@ -61,7 +61,9 @@ var parts = sync.Pool{New: func() any { return &part{} }}
 
 func newPart(of stream) *part {
 	fresh, _ := parts.Get().(*part)
-	fresh.block, fresh.data, fresh.last = block{Stream: of}, fresh.data[:0], false
+	fresh.block = block{Stream: of}
+	fresh.data = fresh.data[:0]
+	fresh.last = false
 	return fresh
 }
 
@@ -107,7 +109,8 @@ func (s *streamWriter) Write(data []byte) (int, error) {
 			s.part = newPart(s.stream)
 		}
 		size := min(len(rest), blockSize-len(s.part.data))
-		s.part.data, rest = append(s.part.data, rest[:size]...), rest[size:]
+		s.part.data = append(s.part.data, rest[:size]...)
+		rest = rest[size:]
 		if len(s.part.data) == blockSize {
 			s.w.send(&s.part)
 		}
@@ -129,7 +132,9 @@ func pack(p *part) (_ *part, err error) {
 		p.Newlines = uint32(bytes.Count(p.data, []byte{'\n'}))
 	}
 	p.stored, err = compress(p.stored[:cap(p.stored)], p.data)
-	p.Size, p.Stored, p.Checksum = uint32(len(p.data)), uint32(len(p.stored)), checksum(p.stored)
+	p.Size = uint32(len(p.data))
+	p.Stored = uint32(len(p.stored))
+	p.Checksum = checksum(p.stored)
 	return p, err
 }
 
@@ -151,7 +156,8 @@ func (w *Writer) write(p *part) error {
 
 func (w *Writer) append(data []byte) (err error) {
 	if w.spool == nil {
-		if w.spool, err = w.store.disk.spool(originalsFolder); err != nil {
+		w.spool, err = w.store.disk.spool(originalsFolder)
+		if err != nil {
 			return err
 		}
 	}
@@ -204,7 +210,8 @@ func (w *Writer) Commit(ctx context.Context, manifest Manifest) (id string, err 
 	sum := sha256.Sum256(covered)
 	id = hex.EncodeToString(sum[:IDLength/2])
 
-	if table = appendList(table, w.blocks); len(w.index.common) > 0 {
+	table = appendList(table, w.blocks)
+	if len(w.index.common) > 0 {
 		table = appendList(table, w.index.common)
 	}
 	sumOfTable := checksum(table)

@@ -82,7 +82,8 @@ func removeControls(line []byte) []byte {
 		case len(rest) == 0:
 		case rest[0] == escape:
 			size, redraws := sequence(rest[1:])
-			if at += 1 + size; redraws {
+			at += 1 + size
+			if redraws {
 				out = append(out, '\r')
 			}
 		case rest[0] == '^' && isSpelledColour(rest):
@@ -92,11 +93,13 @@ func removeControls(line []byte) []byte {
 			at += len(byteOrderMark)
 		case rest[0] == '\b':
 			_, size := utf8.DecodeLastRune(out)
-			out, at = out[:len(out)-size], at+1
+			out = out[:len(out)-size]
+			at = at + 1
 		case rest[0] == 0:
 			at++
 		default:
-			out, at = append(out, rest[0]), at+1
+			out = append(out, rest[0])
+			at = at + 1
 		}
 	}
 	return out

@@ -42,7 +42,8 @@ func (f *Finder) advance(start int) {
 		if f.next[i] >= start {
 			continue
 		}
-		if f.next[i] = start + bytes.Index(f.data[start:], mark); f.next[i] < start {
+		f.next[i] = start + bytes.Index(f.data[start:], mark)
+		if f.next[i] < start {
 			f.next[i] = len(f.data)
 		}
 	}

@@ -23,7 +23,8 @@ func Size(bytes int64) string {
 	}
 	size, units := float64(bytes)/step, "kMGTPE"
 	for size >= step-0.05 {
-		size, units = size/step, units[1:]
+		size = size / step
+		units = units[1:]
 	}
 	return strconv.FormatFloat(size, 'f', 1, 64) + " " + units[:1] + "B"
 }

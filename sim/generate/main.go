@@ -16,7 +16,8 @@ func main() {
 	log.SetFlags(0)
 	var names []string
 	for _, input := range inputs.All() {
-		if names = append(names, input.Name); len(os.Args) != 3 || os.Args[1] != input.Name {
+		names = append(names, input.Name)
+		if len(os.Args) != 3 || os.Args[1] != input.Name {
 			continue
 		}
 		size, err := humanize.ParseBytes(os.Args[2])

@@ -67,7 +67,8 @@ func httpResponses(p *page) {
 		status := "200 OK"
 		body := fmt.Sprintf(`{"id": %d, "kind": "%s", "owner": "%s", "total": %d}`, n, p.noun(), p.word(), p.IntN(10_000))
 		if p.oneIn(2000) {
-			status, body = "503 Service Unavailable", `{"error": "the index is rebuilding"}`
+			status = "503 Service Unavailable"
+			body = `{"error": "the index is rebuilding"}`
 		}
 		p.printf("HTTP/1.1 %s\r\nServer: shop\r\nContent-Type: application/json\r\nX-Request-Id: %016x\r\nContent-Length: %d\r\n\r\n%s",
 			status, p.Uint64(), len(body), body)

@@ -15,7 +15,8 @@ func goTestText(p *page) {
 			name, result := "Test_"+p.noun(), "PASS"
 			p.printf("=== RUN   %s%d\n", name, n)
 			if p.oneIn(2000) {
-				verdict, result = "FAIL\nFAIL", "FAIL"
+				verdict = "FAIL\nFAIL"
+				result = "FAIL"
 				p.printf("    shop_test.go:%d: got %d, want %d\n", n, pkg, n)
 			}
 			p.printf("--- %s: %s%d (0.00s)\n", result, name, n)
@@ -37,7 +38,9 @@ func goTestJSON(p *page) {
 			event("run", `,"Test":"TestOrder%d"`, n)
 			event("output", `,"Test":"TestOrder%d","Output":"=== RUN   TestOrder%[1]d\n"`, n)
 			if p.oneIn(2000) {
-				verdict, action, result = "fail", "fail", "FAIL"
+				verdict = "fail"
+				action = "fail"
+				result = "FAIL"
 				event("output", `,"Test":"TestOrder%d","Output":"    shop_test.go:%[1]d: got %d\n"`, n, pkg)
 			}
 			event("output", `,"Test":"TestOrder%d","Output":"--- %s: TestOrder%[1]d (0.00s)\n"`, n, result)

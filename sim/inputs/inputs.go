@@ -59,7 +59,8 @@ func (p *page) more() bool { return p.left > 0 }
 
 func (p *page) printf(format string, args ...any) {
 	n, err := fmt.Fprintf(p.w, format, args...)
-	if p.left -= n; err != nil {
+	p.left -= n
+	if err != nil {
 		p.left = 0 // Flush reports it.
 	}
 }

@@ -127,7 +127,8 @@ func nodeSpec(p *page) {
 			p.printf("  ✔ %s (0.%06dms)\n", p.testTitle(), p.IntN(1e6))
 		}
 		if passed%failureOdds == 0 {
-			failed, mark = failed+1, "✖"
+			failed = failed + 1
+			mark = "✖"
 			p.printf("  ✖ totals (1.250031ms)\n    Error: got %d\n        at total (/home/dev/shop/cart.js:9:23)\n\n", failed)
 		}
 		p.printf("%s %s (9.%06dms)\n", mark, suite, p.IntN(1e6))
@@ -139,8 +140,10 @@ func nodeTAP(p *page) {
 	tests, failed := 0, 0
 	for p.printf("TAP version 13\n"); p.more(); {
 		title, verdict, problem := p.testTitle(), "ok", ""
-		if tests++; tests%failureOdds == 1 {
-			failed, verdict = failed+1, "not ok"
+		tests++
+		if tests%failureOdds == 1 {
+			failed = failed + 1
+			verdict = "not ok"
 			problem = "  error: 'no total'\n  stack: |-\n    total (/home/dev/shop/cart.js:9:23)\n"
 		}
 		p.printf("# Subtest: %s\n%s %d - %[1]s\n  ---\n  duration_ms: 0.%06[4]d\n  type: 'test'\n%s  ...\n", title, verdict, tests, p.IntN(1e6), problem)
@@ -167,7 +170,8 @@ func eslintStylish(p *page) {
 	for file := 0; p.more(); file++ {
 		p.printf("\n/home/dev/shop/src/%s/p%d.js\n", p.noun(), file)
 		for line := 1; line < 200; line += 1 + p.IntN(40) {
-			if p.printf("  %3d:%-2d  ", line, 1+p.IntN(60)); p.oneIn(3) {
+			p.printf("  %3d:%-2d  ", line, 1+p.IntN(60))
+			if p.oneIn(3) {
 				warnings++
 				p.printf("warning  %-50s  no-console\n", "Unexpected console statement")
 			} else {

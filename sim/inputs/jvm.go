@@ -32,7 +32,8 @@ func mavenReactor(p *page) {
 			for !p.oneIn(4) {
 				p.javaLogLine("")
 			}
-			if run += tests; !p.oneIn(500) {
+			run += tests
+			if !p.oneIn(500) {
 				p.printf("[INFO] Tests run: %d, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.%03d s -- in com.example.shop.%s\n", tests, p.IntN(1000), class)
 				continue
 			}

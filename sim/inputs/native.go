@@ -30,7 +30,8 @@ func lintFindings(p *page) {
 		file := "shop/" + p.noun() + "/" + p.word() + ".py"
 		for line := 1 + p.IntN(40); !p.oneIn(8); line += 1 + p.IntN(40) {
 			p.printf("%s:%d:%d: ", file, line, 1+p.IntN(60))
-			switch found++; p.IntN(3) {
+			found++
+			switch p.IntN(3) {
 			case 0:
 				p.printf("E501 Line too long (%d > 88)\n", 89+p.IntN(60))
 			case 1:
@@ -58,7 +59,8 @@ func gtestRun(p *page) {
 	run, failed := 0, 0
 	for ; p.more(); run++ {
 		fails := p.oneIn(2000)
-		if p.gtestCase("Shop_"+p.noun()+"."+p.word(), fails); fails {
+		p.gtestCase("Shop_"+p.noun()+"."+p.word(), fails)
+		if fails {
 			failed++
 		}
 	}

@@ -54,7 +54,8 @@ func cargoTest(p *page) {
 		for n := range testsPerPackage {
 			name, result := rustTestName(p, n), "ok"
 			if p.oneIn(rareFailure) {
-				failed, result = append(failed, name), "FAILED"
+				failed = append(failed, name)
+				result = "FAILED"
 			}
 			p.printf("test %s ... %s\n", name, result)
 		}

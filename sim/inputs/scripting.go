@@ -27,7 +27,8 @@ func pytestVerbose(p *page) {
 	for ; p.more(); n++ {
 		name, result := fmt.Sprintf("test_%s[%d]", p.noun(), n), "PASSED"
 		if p.oneIn(rareFailure) {
-			failed, result = append(failed, name), "FAILED"
+			failed = append(failed, name)
+			result = "FAILED"
 		}
 		p.printf("%-72s [%3d%%]\n", "tests/test_shop.py::"+name+" "+result, n%100)
 	}
@@ -77,7 +78,8 @@ func unittestVerbose(p *page) {
 	for ; p.more(); n++ {
 		name, result := fmt.Sprintf("test_%s_%d (tests.test_shop.ShopTest.test_%[1]s_%[2]d)", p.noun(), n), "ok"
 		if p.oneIn(rareFailure) {
-			failed, result = append(failed, name), "FAIL"
+			failed = append(failed, name)
+			result = "FAIL"
 		}
 		p.printf("%s ... %s\n", name, result)
 	}

@@ -95,7 +95,8 @@ func (b *bench) ask(ctx context.Context) error {
 
 func (b *bench) start(ctx context.Context) (err error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "timing"}, nil)
-	if b.agent, err = client.Connect(ctx, &mcp.CommandTransport{Command: b.command(ctx, b.binary, "mcp")}, nil); err != nil {
+	b.agent, err = client.Connect(ctx, &mcp.CommandTransport{Command: b.command(ctx, b.binary, "mcp")}, nil)
+	if err != nil {
 		return err
 	}
 	service := b.command(ctx, b.binary, "serve", "-addr", "127.0.0.1:0", "-store", b.store)

@@ -31,7 +31,8 @@ func main() {
 	log.SetFlags(0)
 	sizes := flag.String("sizes", "2kB,2MB,200MB", "the sizes of input")
 	only := flag.String("only", "", "time the inputs whose names start with this")
-	if flag.Parse(); flag.NArg() != 1 {
+	flag.Parse()
+	if flag.NArg() != 1 {
 		log.Fatal("usage: timing [-sizes LIST] [-only PREFIX] PITH")
 	}
 	if err := run(context.Background(), flag.Arg(0), strings.Split(*sizes, ","), *only); err != nil {

@@ -55,18 +55,21 @@ func (s *Step) Declare(flags *flag.FlagSet) {
 // history has a store and a cache of its own, so that steps and jobs with other
 // commands do not overwrite it.
 func (s *Step) settle() (id string, err error) {
-	switch s.script = strings.TrimSpace(s.script); {
+	s.script = strings.TrimSpace(s.script)
+	switch {
 	case s.script == "":
 		return "", errors.New("the run input is empty")
 	case s.timeout < 0:
 		return "", errors.New("the timeout cannot be negative")
 	}
-	s.Options.Key, s.Options.Title = cmp.Or(s.Options.Key, project.Find("").Key(s.script)), s.script
+	s.Options.Key = cmp.Or(s.Options.Key, project.Find("").Key(s.script))
+	s.Options.Title = s.script
 	id = digest(secrets.Mask(s.Options.Key))
 	s.Options.Store = cmp.Or(s.Options.Store, filepath.Join(s.Runner.temp, "pith", "store-"+id))
 	if !store.IsShared(s.Options.Store) {
 		// Later steps may run in another directory.
-		if s.Options.Store, err = filepath.Abs(store.Resolve(s.Options.Store)); err != nil {
+		s.Options.Store, err = filepath.Abs(store.Resolve(s.Options.Store))
+		if err != nil {
 			return "", err
 		}
 	}
@@ -159,7 +162,8 @@ func (s *Step) summarize(report *pith.Report) error {
 		return nil
 	}
 	options := *s.Options
-	options.View, options.Budget = pith.ViewMarkdown, min(options.Budget, maxSummary)
+	options.View = pith.ViewMarkdown
+	options.Budget = min(options.Budget, maxSummary)
 	text, err := options.Render(report)
 	if err != nil {
 		return err
@@ -179,7 +183,8 @@ func (s *Step) setOutputs(report *pith.Report, dir string) error {
 	}
 	result, failing := "pass", report.Counts.Failed
 	if report.Exit.Code != 0 {
-		result, failing = "fail", cmp.Or(failing, report.Counts.Errors)
+		result = "fail"
+		failing = cmp.Or(failing, report.Counts.Errors)
 	}
 	changes := cmp.Or(report.Changes, &pipeline.Changes{})
 	return s.Runner.setOutputs(

@@ -74,7 +74,8 @@ func TestABucketTakesThePlaceOfTheCache(t *testing.T) {
 	inputs := values{"run": "cat out", "store": location, "share-originals": "true"}
 	run := func(github values, env string, failing ...int) *job {
 		r.write("out", goTests(failing...))
-		r.github, r.env = github, strings.Fields(env+" PITH_STORE_WAIT=1m")
+		r.github = github
+		r.env = strings.Fields(env + " PITH_STORE_WAIT=1m")
 		j := r.run(inputs)
 		if len(j.used) > 0 {
 			t.Errorf("it used %v", j.used)
@@ -101,7 +102,8 @@ func TestABucketTakesThePlaceOfTheCache(t *testing.T) {
 func TestARefusingBucketIsAWarning(t *testing.T) {
 	storetest.Machine(t, storetest.Serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }))
 	j := newSerialRepository(t).run(values{"run": "exit 3", "store": storetest.NewLocation()})
-	if j.expect(3, values{"result": "fail"}, "::warning title=pith::this run was not added"); len(j.used) > 0 {
+	j.expect(3, values{"result": "fail"}, "::warning title=pith::this run was not added")
+	if len(j.used) > 0 {
 		t.Errorf("it used %v", j.used)
 	}
 }
@@ -120,7 +122,8 @@ func TestInputs(t *testing.T) {
 	r.write("out", goTests(1)+"WARN memory is short\n")
 	inputs["run"], inputs["warnings"], inputs["summary"], inputs["annotations"] = "cat ./out; false", "true", "false", "false"
 	j = r.run(inputs)
-	if j.expect(0, values{"new-warnings": "1"}); j.summary != "" {
+	j.expect(0, values{"new-warnings": "1"})
+	if j.summary != "" {
 		t.Errorf("there is a summary:\n%s", j.summary)
 	}
 	inputs["full"] = "true"
@@ -128,7 +131,8 @@ func TestInputs(t *testing.T) {
 	j.holds(j.log, "FAILED (1)")
 
 	j = r.run(values{"run": `env | grep ^PITH_ || false | true`, "cache": "false", "format": "logs"})
-	if j.expect(1, values{"result": "fail"}); len(j.used) > 0 || strings.Contains(j.log, "PITH_INPUT_RUN") {
+	j.expect(1, values{"result": "fail"})
+	if len(j.used) > 0 || strings.Contains(j.log, "PITH_INPUT_RUN") {
 		t.Errorf("it used %v, or the command saw the inputs:\n%s", j.used, j.log)
 	}
 	r.run(values{"run": "sleep 60", "timeout": "50ms"}).expect(124, values{"result": "fail", "exit-code": "124"})
@@ -142,7 +146,8 @@ func TestMistakesAreErrorsWhateverFailSays(t *testing.T) {
 		{"run": " "}, {"budget": "10"}, {"budget": "1\n::warning::x"}, {"format": "nothing"}, {"keep": "("}, {"warnings": "maybe"},
 		{"cache-key": "a\npath=/"}, {"working-directory": "broken"}, {"store": "gs://team"}, {"key": "a\nb"},
 	} {
-		if inputs["fail"] = "false"; inputs["run"] == "" {
+		inputs["fail"] = "false"
+		if inputs["run"] == "" {
 			inputs["run"] = "touch ran"
 		}
 		j := r.run(inputs)
@@ -185,7 +190,8 @@ func TestPithIsBuiltIfItIsNotThere(t *testing.T) {
 		r.path = filepath.Join(r.workspace, "bin")
 		j := r.run(values{"run": "true", "version": version})
 		j.expect(0, values{"result": "pass"})
-		if j.holds(j.log, "go install "+want); slices.Contains(j.used, "actions/setup-go") {
+		j.holds(j.log, "go install "+want)
+		if slices.Contains(j.used, "actions/setup-go") {
 			t.Error("the job's Go is replaced")
 		}
 	}

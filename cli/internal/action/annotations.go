@@ -88,7 +88,8 @@ func titleOf(group *pipeline.Group) string {
 	} else if group.Claimed() {
 		title = strings.TrimSuffix(group.Tool.Title, " output")
 	}
-	switch title = pipeline.Clip(title, maxTitle); {
+	title = pipeline.Clip(title, maxTitle)
+	switch {
 	case group.Standing.New:
 		return title + " (new)"
 	case group.Standing.Flaky:

@@ -160,7 +160,8 @@ func (j *job) evaluate(expression string) string {
 		}
 		return ""
 	}
-	if expression = strings.TrimSpace(expression); expression == "always()" || expression[0] == '\'' {
+	expression = strings.TrimSpace(expression)
+	if expression == "always()" || expression[0] == '\'' {
 		return strings.Trim(expression, "'")
 	}
 	return j.context[expression]
@@ -212,7 +213,8 @@ func (j *job) script(s step) {
 	if cmd.ProcessState == nil {
 		j.Fatal(err)
 	}
-	j.log, j.status = j.log+string(log), cmp.Or(j.status, cmd.ProcessState.ExitCode())
+	j.log = j.log + string(log)
+	j.status = cmp.Or(j.status, cmd.ProcessState.ExitCode())
 	j.summary += read(j.T, filepath.Join(dir, "GITHUB_STEP_SUMMARY"))
 	for line := range strings.Lines(read(j.T, filepath.Join(dir, "GITHUB_OUTPUT"))) {
 		name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")

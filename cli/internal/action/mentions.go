@@ -44,7 +44,8 @@ func mentionOf(word string) (m mention, ok bool) {
 	}
 	// Parentheses that close before the line's number belong to a folder's name.
 	if file, _, _ := strings.Cut(inside, ":"); inside != "" && !strings.Contains(file, ")") {
-		m.context, word = before, inside
+		m.context = before
+		word = inside
 	}
 	m.Place, _, ok = scan.Place(word)
 	return m, ok

@@ -75,11 +75,13 @@ func (w *workspace) locate(m mention, group *pipeline.Group) (place pipeline.Pla
 	}
 	// A Go test names its file alone, wherever its package is.
 	if group.Role == pipeline.Test && group.Scope != "" && path.Ext(name) == ".go" && path.Base(name) == name {
-		if place.File = w.inGoPackage(name, group.Scope); place.File != "" {
+		place.File = w.inGoPackage(name, group.Scope)
+		if place.File != "" {
 			return place, true
 		}
 	}
-	if place.File = w.direct(name, group.Lane); place.File == "" && scan.IsFile(name) {
+	place.File = w.direct(name, group.Lane)
+	if place.File == "" && scan.IsFile(name) {
 		place.File = w.search(name, words.Join(" ", m.context, group.Scope, group.Lane))
 	}
 	return place, place.File != ""
@@ -128,7 +130,8 @@ func (w *workspace) search(name, hints string) (best string) {
 			continue
 		}
 		if score > top {
-			best, top = file, score
+			best = file
+			top = score
 		} else if score == top {
 			best = ""
 		}
@@ -170,7 +173,8 @@ func (w *workspace) named(name string) []string {
 	w.byName = map[string][]string{}
 	seen := 0
 	_ = fs.WalkDir(os.DirFS(w.root), ".", func(file string, entry fs.DirEntry, err error) error {
-		switch seen++; {
+		seen++
+		switch {
 		case seen > maxIndexed:
 			return fs.SkipAll
 		case err != nil || file == ".":

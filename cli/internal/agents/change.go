@@ -41,11 +41,13 @@ func openChange(path string) (*Change, error) {
 		return c, nil
 	}
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		if c.target, err = filepath.EvalSymlinks(path); err != nil {
+		c.target, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return nil, fmt.Errorf("a link that cannot be followed (%w)", err)
 		}
 	}
-	if c.info, err = os.Stat(path); err != nil {
+	c.info, err = os.Stat(path)
+	if err != nil {
 		return nil, err
 	}
 	if !c.info.Mode().IsRegular() {
@@ -117,7 +119,8 @@ func replaceFile(path, text string, old fs.FileInfo) error {
 		return err
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
-	if _, err = file.WriteString(text); old != nil {
+	_, err = file.WriteString(text)
+	if old != nil {
 		keepOwner(file, old)
 		err = errors.Join(err, file.Chmod(mode))
 	}

@@ -30,7 +30,9 @@ func claudeLayout(place Place) layout {
 	if place.User {
 		l.serverFile = filepath.Join(place.Dir, ".claude.json")
 		if moved := os.Getenv("CLAUDE_CONFIG_DIR"); moved != "" {
-			l.base, dir, l.serverFile = moved, moved, filepath.Join(moved, ".claude.json")
+			l.base = moved
+			dir = moved
+			l.serverFile = filepath.Join(moved, ".claude.json")
 		}
 	} else {
 		l.instructionFiles = []string{filepath.Join(place.Dir, "CLAUDE.md")}
@@ -78,7 +80,8 @@ func readClaude(response gjson.Result) (*result, error) {
 			kept[name] = []byte(field.Raw)
 		}
 		kept["stdout"] = gjson.AppendJSONString(nil, text)
-		reply.Specific.Event, reply.Specific.Output = "PostToolUse", kept
+		reply.Specific.Event = "PostToolUse"
+		reply.Specific.Output = kept
 		return reply
 	})
 	return r, nil

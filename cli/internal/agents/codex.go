@@ -27,12 +27,14 @@ func codexLayout(place Place) layout {
 	dir, instructions := filepath.Join(place.Dir, ".codex"), place.Dir
 	if place.User {
 		if moved := os.Getenv("CODEX_HOME"); moved != "" {
-			l.base, dir = moved, moved
+			l.base = moved
+			dir = moved
 		}
 		instructions = dir
 	}
 	l.instructionFiles = []string{filepath.Join(instructions, "AGENTS.override.md"), filepath.Join(instructions, "AGENTS.md")}
-	l.hookFile, l.serverFile = filepath.Join(dir, "hooks.json"), filepath.Join(dir, "config.toml")
+	l.hookFile = filepath.Join(dir, "hooks.json")
+	l.serverFile = filepath.Join(dir, "config.toml")
 	return l
 }
 

@@ -58,7 +58,8 @@ func editJSON(text string, comments bool, edit func(*document) error) (string, e
 
 func (d *document) parse(text string) (err error) {
 	d.text = text
-	if d.root, err = hujson.Parse([]byte(text)); err != nil {
+	d.root, err = hujson.Parse([]byte(text))
+	if err != nil {
 		return errors.New("not JSON: " + strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	return nil
@@ -167,7 +168,8 @@ func (d *document) insert(container *hujson.Value, label, value string) error {
 	indent, shape := outer+step, &d.root
 	if len(items) > 0 {
 		last := items[len(items)-1]
-		indent, shape = d.indentAt(last.first.StartOffset), container
+		indent = d.indentAt(last.first.StartOffset)
+		shape = container
 		if d.text[last.comma()] != ',' {
 			before = d.text[:last.value.EndOffset] + "," + d.text[last.value.EndOffset:end]
 		}
@@ -206,7 +208,8 @@ func (d *document) remove(path []string) error {
 	if err := d.parse(before + after); err != nil || len(parent) == 0 {
 		return err
 	}
-	if container, _ = d.descend(parent); strings.Trim(d.text[container.StartOffset+1:container.EndOffset-1], whitespace) == "" {
+	container, _ = d.descend(parent)
+	if strings.Trim(d.text[container.StartOffset+1:container.EndOffset-1], whitespace) == "" {
 		return d.remove(parent)
 	}
 	return nil

@@ -110,7 +110,8 @@ func (r *result) reduce(ctx context.Context, line commandLine, options pith.Opti
 		defer func() { _ = file.Close() }()
 		source = file
 	}
-	options.NoHistory, options.Budget = true, max(budget-len(r.frame(expandHint)), pith.MinBudget)
+	options.NoHistory = true
+	options.Budget = max(budget-len(r.frame(expandHint)), pith.MinBudget)
 	if r.exit != nil && (*r.exit != 0 || !line.hidesFailure) {
 		options.Exit = r.exit
 	}

@@ -182,7 +182,8 @@ func TestCodexIsToldWhatTheHookCannotKnow(t *testing.T) {
 	mustHold(t, shown(respond(t, "codex", finished("codex", "go test", redRun), pith.Options{})), "got 3, want 4", "exit status unknown")
 	cut := "Warning: truncated output (original token count: 9000)\nTotal output lines: 900\n\n" + passingTests + "…500 tokens truncated…\n" + greenRun
 	text := shown(respond(t, "codex", finished("codex", "go test", cut), pith.Options{}))
-	if mustHold(t, text, "failures may be missing"); strings.Contains(text, "warning") {
+	mustHold(t, text, "failures may be missing")
+	if strings.Contains(text, "warning") {
 		t.Errorf("Codex's warning counts as the command's:\n%s", text)
 	}
 }

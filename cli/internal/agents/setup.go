@@ -93,7 +93,8 @@ func (a *Agent) Plan(request Request) (*Plan, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w; nothing was changed", path, err)
 		}
-		if change.base = l.base; change.before != change.after {
+		change.base = l.base
+		if change.before != change.after {
 			plan.Changes = append(plan.Changes, change)
 		}
 	}
@@ -153,7 +154,8 @@ func planFile(path string, slots []slot, undo bool) (*Change, error) {
 		original = change.spent.read(change.holding(bare))
 	}
 	if undo {
-		change.after, change.Parts = original, names
+		change.after = original
+		change.Parts = names
 		return change, change.check()
 	}
 	for _, slot := range slots {
@@ -165,11 +167,14 @@ func planFile(path string, slots []slot, undo bool) (*Change, error) {
 			return nil, err
 		}
 		if text != change.after.text {
-			change.after, change.Parts = content{text, true}, append(change.Parts, slot.name)
+			change.after = content{text, true}
+			change.Parts = append(change.Parts, slot.name)
 		}
 	}
-	if bare, _, err = strip(change.after.text, slots); original != change.holding(bare) {
-		change.issued, change.original = receiptFor(change.target, bare), original.text
+	bare, _, err = strip(change.after.text, slots)
+	if original != change.holding(bare) {
+		change.issued = receiptFor(change.target, bare)
+		change.original = original.text
 	}
 	return change, cmp.Or(err, change.check())
 }
@@ -178,7 +183,8 @@ func planFile(path string, slots []slot, undo bool) (*Change, error) {
 func strip(text string, slots []slot) (_ string, names []string, err error) {
 	for _, slot := range slices.Backward(slots) {
 		had := text
-		if text, err = slot.remove(text); err != nil {
+		text, err = slot.remove(text)
+		if err != nil {
 			return "", nil, err
 		}
 		if text != had {

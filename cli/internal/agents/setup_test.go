@@ -41,7 +41,8 @@ func snapshot(t *testing.T, dir string) files {
 	all := files{}
 	if err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		data, _ := os.ReadFile(filepath.Join(dir, path))
-		if all[path] = string(data); entry.IsDir() {
+		all[path] = string(data)
+		if entry.IsDir() {
 			all[path] = "/"
 		}
 		return err
@@ -253,7 +254,8 @@ func TestAFileThatChangesMeanwhileIsKept(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if write(t, plan.Changes[0].Path, "theirs"); plan.Changes[0].Apply() == nil {
+	write(t, plan.Changes[0].Path, "theirs")
+	if plan.Changes[0].Apply() == nil {
 		t.Error("it was overwritten")
 	}
 }
@@ -266,7 +268,8 @@ func FuzzSettings(f *testing.F) {
 	}
 	meaning := func(t *testing.T, text string) map[string]any {
 		t.Helper()
-		if text = strings.TrimPrefix(text, byteOrderMark); strings.TrimSpace(text) == "" {
+		text = strings.TrimPrefix(text, byteOrderMark)
+		if strings.TrimSpace(text) == "" {
 			text = "{}"
 		}
 		plain, err := hujson.Standardize([]byte(text))

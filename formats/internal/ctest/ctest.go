@@ -93,7 +93,8 @@ func (p *ctestParser) Read(line *pipeline.Line) formats.Verdict {
 	case text == "The following tests passed:":
 		p.endOutput()
 	case p.running[p.latest] != nil && (p.searching || strings.HasPrefix(text, "Could not find executable ")):
-		if p.searching = !strings.HasPrefix(text, "Unable to find executable: "); p.searching {
+		p.searching = !strings.HasPrefix(text, "Unable to find executable: ")
+		if p.searching {
 			p.running[p.latest].output.lines.Cover(line)
 		} else {
 			p.running[p.latest].output.add(line, text)
@@ -141,10 +142,13 @@ func isRoutine(text string) bool {
 // readProgress reads a test's start or its result.
 func (p *ctestParser) readProgress(line *pipeline.Line) bool {
 	if number, name, ok := parseStart(line.Text); ok {
-		p.latest, p.searching = number, false
-		if p.endOutput(); len(p.running) < maxRunning {
+		p.latest = number
+		p.searching = false
+		p.endOutput()
+		if len(p.running) < maxRunning {
 			started := p.spare
-			if p.spare = nil; started == nil {
+			p.spare = nil
+			if started == nil {
 				started = &test{}
 			}
 			started.name, p.running[number] = name, started
@@ -182,7 +186,8 @@ func (p *ctestParser) settle(line *pipeline.Line, r result) {
 	case r.level == pipeline.Fail:
 		p.last = p.hold(line, r)
 	case r.counted:
-		if p.named.Count(r.level); r.reason == "Not Run (Disabled)" {
+		p.named.Count(r.level)
+		if r.reason == "Not Run (Disabled)" {
 			p.disabled++
 		}
 		p.out.EmitTest(line, r.level, "", r.name)
@@ -273,7 +278,8 @@ func (p *ctestParser) Close() {
 		p.totals.Skipped = p.named.Skipped
 		p.totals.Passed -= p.named.Skipped - p.disabled
 	}
-	if p.out.End(pipeline.Ending{Totals: p.totals, Partial: p.totals == nil, NamesPasses: true}); !p.ended {
+	p.out.End(pipeline.Ending{Totals: p.totals, Partial: p.totals == nil, NamesPasses: true})
+	if !p.ended {
 		p.out.CutOff()
 	}
 }

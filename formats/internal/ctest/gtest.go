@@ -54,7 +54,8 @@ func cutMark(text string) (mark, rest string) {
 	if len(text) < len(markAll) || text[0] != '[' {
 		return "", text
 	}
-	switch mark = text[:len(markAll)]; mark {
+	mark = text[:len(markAll)]
+	switch mark {
 	case markAll, markSuite, markRun, markOK, markFailed, markSkipped, markPassed, markDisabled:
 		return mark, text[len(mark):]
 	}
@@ -126,10 +127,12 @@ func (p *gtestParser) readMark(line *pipeline.Line, mark, rest string) {
 		p.abandon()
 	}
 	p.output.reset()
-	p.running, p.capturing = "", mark == markRun
+	p.running = ""
+	p.capturing = mark == markRun
 	switch total, ran, _ := scan.Number(rest); {
 	case mark == markRun:
-		p.running, p.verbose = name, true
+		p.running = name
+		p.verbose = true
 		p.output.lines.Cover(line)
 	case mark == markAll && strings.Contains(ran, " ran."):
 		p.totals = &pipeline.TestCounts{Passed: total}
@@ -154,7 +157,9 @@ func (p *gtestParser) abandon() {
 	case p.running != "":
 		record.Note = formats.DidNotFinish
 	case len(p.output.rows) > 0:
-		record.Role, record.Level, record.Text = pipeline.Entry, pipeline.Error, "failure outside any test"
+		record.Role = pipeline.Entry
+		record.Level = pipeline.Error
+		record.Text = "failure outside any test"
 	default:
 		return
 	}
@@ -177,7 +182,8 @@ func (p *gtestParser) readSummary(line *pipeline.Line, mark, rest string) format
 		p.fail(line, caseName(rest))
 	case strings.HasPrefix(body, "Repeating all tests (iteration "):
 		p.earlier.Add(*p.totals)
-		p.totals, p.verbose = nil, false
+		p.totals = nil
+		p.verbose = false
 	case mark == markFailed, mark == markSkipped, body == "", strings.Contains(body, " FAILED TEST"), strings.HasPrefix(body, "YOU HAVE "):
 	default:
 		return formats.Leave
@@ -186,7 +192,8 @@ func (p *gtestParser) readSummary(line *pipeline.Line, mark, rest string) format
 }
 
 func (p *gtestParser) Close() {
-	if p.abandon(); p.totals != nil {
+	p.abandon()
+	if p.totals != nil {
 		p.totals.Add(p.earlier)
 	}
 	p.out.End(pipeline.Ending{Totals: p.totals, Partial: p.totals == nil, NamesPasses: p.verbose})

@@ -36,10 +36,12 @@ func parseResult(text string) (r result, ok bool) {
 	if _, rest, ok := cutNumbered(text, "/"); ok {
 		_, text, r.counted = cutNumbered(rest, " ")
 	}
-	if text, ok = scan.CutPrefix(text, "Test ", "MemCheck "); !ok {
+	text, ok = scan.CutPrefix(text, "Test ", "MemCheck ")
+	if !ok {
 		return r, false
 	}
-	if r.number, text, ok = cutNumbered(strings.TrimPrefix(scan.Unindent(text), "#"), ": "); !ok {
+	r.number, text, ok = cutNumbered(strings.TrimPrefix(scan.Unindent(text), "#"), ": ")
+	if !ok {
 		return r, false
 	}
 	r.name, text, ok = scan.CutLast(text, " ..")
@@ -55,14 +57,16 @@ func parseResult(text string) (r result, ok bool) {
 	case r.reason == "Skipped" || r.reason == "Not Run (Disabled)":
 		r.level = pipeline.Skip
 	default:
-		r.level, ok = pipeline.Fail, ok && after != ""
+		r.level = pipeline.Fail
+		ok = ok && after != ""
 	}
 	return r, ok
 }
 
 // parseListed reads "	  2 - area (Failed)", which labels may follow.
 func parseListed(text string) (r result, ok bool) {
-	if r.number, text, ok = cutNumbered(scan.Unindent(text), " - "); ok {
+	r.number, text, ok = cutNumbered(scan.Unindent(text), " - ")
+	if ok {
 		r.name, text, ok = scan.CutLast(text, " (")
 		r.reason, _, _ = strings.Cut(text, ")")
 	}

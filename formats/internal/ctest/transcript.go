@@ -58,11 +58,15 @@ func (t *transcript) start(i int) int {
 	return t.rows[i-1].end
 }
 
-func (t *transcript) truncate(rows int) { t.text, t.rows = t.text[:t.start(rows)], t.rows[:rows] }
+func (t *transcript) truncate(rows int) {
+	t.text = t.text[:t.start(rows)]
+	t.rows = t.rows[:rows]
+}
 
 func (t *transcript) dropMiddle() {
 	from, to := t.start(keptRows), t.start(2*keptRows)
-	t.text, t.rows = slices.Delete(t.text, from, to), slices.Delete(t.rows, keptRows, 2*keptRows)
+	t.text = slices.Delete(t.text, from, to)
+	t.rows = slices.Delete(t.rows, keptRows, 2*keptRows)
 	for i := keptRows; i < len(t.rows); i++ {
 		t.rows[i].end -= to - from
 	}
@@ -121,7 +125,8 @@ func (w *weigher) weigh(text string) pipeline.Weight {
 		w.message = 1
 		return pipeline.Cause
 	case w.message > 0:
-		if w.message++; w.message <= causeLines {
+		w.message++
+		if w.message <= causeLines {
 			return pipeline.Cause
 		}
 	case scan.HasPrefix(body, "Running main() from ", "Note: Google Test filter", "YOU HAVE ", "Note: Randomizing") || scan.HasSuffix(body, " FAILED TEST", " FAILED TESTS"):
@@ -156,7 +161,8 @@ func (w *weigher) weighCatch(text string) (pipeline.Weight, bool) {
 	w.titled = false
 	switch {
 	case len(text) > rulerWidth && strings.Trim(text, "-=~.") == "":
-		w.message, w.titled = 0, w.titling
+		w.message = 0
+		w.titled = w.titling
 		w.titling = text[0] == '-' && !w.titling && w.asserts
 	case w.titling && text != w.name:
 		return pipeline.Cause, true

@@ -49,7 +49,8 @@ func (b *body) mayEnd(more int) bool {
 func (b *body) isComplete() bool { return b.length >= 0 && !b.encoded && b.size+b.lines >= b.length }
 
 func (b *body) add(text string, number int) {
-	b.size, b.lines = b.size+len(text), b.lines+1
+	b.size = b.size + len(text)
+	b.lines = b.lines + 1
 	if b.room <= 0 {
 		return
 	}
@@ -74,7 +75,8 @@ func (b *body) node(last int) *pipeline.Node {
 			row.Rank = rankTelling
 		}
 		if row.Text != quote.Text {
-			row.Longer, row.LongerRank = quote.Text, row.Rank+1
+			row.Longer = quote.Text
+			row.LongerRank = row.Rank + 1
 		}
 		node.Children = append(node.Children, row)
 	}
@@ -106,14 +108,16 @@ func (p *page) visible(text string) (rows []string) {
 	}
 	for found := true; found; {
 		if p.until != "" {
-			if _, text, found = strings.Cut(text, p.until); found {
+			_, text, found = strings.Cut(text, p.until)
+			if found {
 				p.until = ""
 			}
 			continue
 		}
 		var words string
 		words, text, found = strings.Cut(text, "<")
-		if row.WriteString(words); !found {
+		row.WriteString(words)
+		if !found {
 			break
 		}
 		switch name := strings.TrimPrefix(text, "/"); name[:scan.Skip(name, 0, scan.IsAlnum)] {

@@ -74,7 +74,8 @@ func meterLeadsOn(ahead iter.Seq[string], first bool) bool {
 		if statusCode(text) != 0 || scan.HasPrefix(text, "* ", "> ") || first && (isCurlError(text) || startsJSON(text)) {
 			return true
 		}
-		if seen++; seen == meterLines || text != "" && !isMeterTitle(text) {
+		seen++
+		if seen == meterLines || text != "" && !isMeterTitle(text) {
 			break
 		}
 	}

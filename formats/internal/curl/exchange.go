@@ -60,10 +60,14 @@ func clip(text string) string { return strings.Clone(pipeline.Clip(text, maxHead
 
 func (e *exchange) request(text string) {
 	target, _, _ := scan.CutLast(text, " ")
-	e.sent.Text, e.target = "> "+clip(text), clip(target)
+	e.sent.Text = "> " + clip(text)
+	e.target = clip(target)
 }
 
-func (e *exchange) status(text string) { e.received.Text, e.code = clip(text), statusCode(text) }
+func (e *exchange) status(text string) {
+	e.received.Text = clip(text)
+	e.code = statusCode(text)
+}
 
 func (e *exchange) requestHeader(text string) {
 	rank := rankHeader
@@ -123,7 +127,8 @@ func rankOf(name string) int {
 }
 
 func addHeader(head *pipeline.Node, text string, rank int) {
-	if head.Items++; rank > 0 && len(head.Children) < maxHeaders {
+	head.Items++
+	if rank > 0 && len(head.Children) < maxHeaders {
 		head.Children = append(head.Children, &pipeline.Node{Text: "  " + clip(text), Rank: rank, From: head.Items - 1, To: head.Items})
 	}
 }
@@ -136,7 +141,9 @@ func (e *exchange) outline() pipeline.Outline {
 		if head.Text == "" {
 			continue
 		}
-		if head.Rank, head.OneGap = rankStatus, true; len(root.Children) == 0 {
+		head.Rank = rankStatus
+		head.OneGap = true
+		if len(root.Children) == 0 {
 			head.Selector = e.lines.Selector()
 		}
 		head.Gap = func(gap pipeline.Gap) string {
@@ -186,7 +193,8 @@ func (t *tally) add(out *formats.Output, e *exchange) {
 		t.admit(e, out.Budget)
 	}
 	if !e.brief {
-		if out.Outline(e.outline()); e.body.json != nil {
+		out.Outline(e.outline())
+		if e.body.json != nil {
 			out.Outline(e.body.json.Close())
 		}
 		return
@@ -195,7 +203,8 @@ func (t *tally) add(out *formats.Output, e *exchange) {
 		out.CutOff()
 	}
 	if t.codes == nil {
-		t.codes, t.lines.First = map[int]int{}, e.lines.First
+		t.codes = map[int]int{}
+		t.lines.First = e.lines.First
 	}
 	t.codes[e.code]++
 	t.lines.Last = e.lines.Last

@@ -100,7 +100,8 @@ func (p *parser) status(line *pipeline.Line, from int, traced bool) {
 	const firstError = 400
 	text := strings.TrimSpace(line.Text[from:])
 	if at := slices.Index(p.unechoed, text); !traced && at >= 0 {
-		p.unechoed, p.echoing = p.unechoed[at+1:], true
+		p.unechoed = p.unechoed[at+1:]
+		p.echoing = true
 		return
 	}
 	if traced && len(p.unechoed) < maxUnechoed {
@@ -111,11 +112,14 @@ func (p *parser) status(line *pipeline.Line, from int, traced bool) {
 	}
 	// One address may refuse before another answers.
 	p.exchange.status(text)
-	p.phase, p.troubles = inHeaders, nil
+	p.phase = inHeaders
+	p.troubles = nil
 	p.exchange.failed = p.exchange.code >= firstError
-	if p.tally.admit(p.exchange, p.out.Budget); p.exchange.failed {
+	p.tally.admit(p.exchange, p.out.Budget)
+	if p.exchange.failed {
 		record := pipeline.NewRecord(pipeline.Entry, pipeline.Error, text)
-		if record.Note = p.exchange.target; traced {
+		record.Note = p.exchange.target
+		if traced {
 			from -= len("< ")
 		}
 		formats.ExtentAt(line, from).Cover(record, line, len(line.Text))
@@ -126,7 +130,8 @@ func (p *parser) status(line *pipeline.Line, from int, traced bool) {
 // readJSON reads a line of a JSON body, and then what ran into it.
 func (p *parser) readJSON(line *pipeline.Line, from int) formats.Verdict {
 	json, to := p.exchange.body.json, len(line.Text)
-	if p.exchange.lines.Last = line.Number; line.Ended {
+	p.exchange.lines.Last = line.Number
+	if line.Ended {
 		to = from + jsonscan.AsideAt(line.Text[from:])
 	}
 	stop := json.Read(line, from, to)
@@ -158,7 +163,8 @@ func (p *parser) readText(line *pipeline.Line, from int) formats.Verdict {
 		at = failure
 	}
 	p.exchange.lines.Last = line.Number
-	if body.add(text[:at], line.Number); at < len(text) {
+	body.add(text[:at], line.Number)
+	if at < len(text) {
 		p.out.EmitPart(line, from, from+at)
 		p.readHead(line, from+at)
 		return formats.Take
@@ -173,7 +179,8 @@ func (p *parser) readText(line *pipeline.Line, from int) formats.Verdict {
 func (p *parser) next(line *pipeline.Line) {
 	if p.phase != beforeResponse || p.exchange.target != "" {
 		p.finish()
-		p.exchange, p.phase = p.exchange.after(line, p.out.Budget), beforeResponse
+		p.exchange = p.exchange.after(line, p.out.Budget)
+		p.phase = beforeResponse
 	}
 }
 

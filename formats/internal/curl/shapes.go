@@ -26,7 +26,8 @@ func statusCode(text string) int {
 func statusAt(text string) int {
 	start := max(len(text)-maxStatusLine, 0)
 	at := strings.Index(text[start:], "HTTP/")
-	if at += start; at < start || statusCode(text[at:]) == 0 || strings.ContainsAny(text[at:], "\"<`") {
+	at += start
+	if at < start || statusCode(text[at:]) == 0 || strings.ContainsAny(text[at:], "\"<`") {
 		return len(text)
 	}
 	return at

@@ -60,7 +60,8 @@ func (p *parser) note(line *pipeline.Line, from int) {
 	if p.troubles == nil {
 		p.troubles = pipeline.NewRecord(pipeline.Entry, pipeline.Error, text)
 	}
-	if formats.ExtentAt(line, from).Cover(p.troubles, line, len(line.Text)); len(p.troubles.Detail.Quotes) < maxTroubles {
+	formats.ExtentAt(line, from).Cover(p.troubles, line, len(line.Text))
+	if len(p.troubles.Detail.Quotes) < maxTroubles {
 		p.troubles.Detail.Add(pipeline.Quote{Text: text, Line: line.Number, Weight: pipeline.Clue})
 	}
 }
@@ -82,6 +83,7 @@ func (p *parser) fail(line *pipeline.Line, from int) {
 		record.Absorb(troubles)
 	}
 	formats.ExtentAt(line, from).Cover(record, line, len(line.Text))
-	record.Heading, p.troubles = pipeline.Quote{Text: record.Text, Line: line.Number}, nil
+	record.Heading = pipeline.Quote{Text: record.Text, Line: line.Number}
+	p.troubles = nil
 	p.out.Emit(record)
 }

@@ -9,7 +9,8 @@ import (
 
 // readClosing takes what tools print after their messages.
 func (r *Reader) readClosing(line *pipeline.Line, text string) bool {
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case isWrapUp(text):
 		r.Flush()
 		r.emitText(line, text, pipeline.WrapUp, pipeline.Error)

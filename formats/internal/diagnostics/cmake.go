@@ -52,7 +52,8 @@ func (r *Reader) readCMake(line *pipeline.Line, text string) bool {
 			r.quote(line, body, pipeline.Clue)
 		}
 	case r.section == cmakeMessage:
-		if r.extend(" " + body); strings.HasSuffix(body, ".") || len(r.record.Text) > cmakeSentences {
+		r.extend(" " + body)
+		if strings.HasSuffix(body, ".") || len(r.record.Text) > cmakeSentences {
 			r.section = cmakeAdvice
 		}
 	default:

@@ -60,7 +60,8 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 // lineAhead returns the nth line from here, or "".
 func lineAhead(ahead iter.Seq[string], n int) string {
 	for next := range ahead {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return next
 		}
 	}
@@ -99,7 +100,8 @@ type parser struct {
 
 func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	text, first := line.Text, !p.started
-	if p.started = true; first {
+	p.started = true
+	if first {
 		if _, ok := parseShellPlace(text); ok {
 			p.shell = &shellCheck{out: p.out}
 		}

@@ -51,8 +51,10 @@ func parseHead(text string, stated pipeline.Level) (h head, ok bool) {
 	if place.File == "" {
 		return h, false
 	}
-	h.place, h.style = place, styleOf(place.File)
-	if h.message, ok = scan.CutPrefix(rest, ": ", " - "); !ok && how != fileOnly {
+	h.place = place
+	h.style = styleOf(place.File)
+	h.message, ok = scan.CutPrefix(rest, ": ", " - ")
+	if !ok && how != fileOnly {
 		h.message, ok = strings.CutPrefix(rest, " ")
 		ok = ok && (stated != pipeline.Unrated || codeWidth(h.message) > 0)
 	}
@@ -60,7 +62,8 @@ func parseHead(text string, stated pipeline.Level) (h head, ok bool) {
 		return h, false
 	}
 	level, code := severity(h.message)
-	switch h.level = level; {
+	h.level = level
+	switch {
 	case code == "TS":
 		return h, false // The format tsc reads those.
 	case how == fileOnly || how == parenthesized:
@@ -113,7 +116,8 @@ func severity(message string) (level pipeline.Level, code string) {
 	}
 	rest := strings.TrimPrefix(message[end:], " ")
 	if width := codeWidth(rest); width > 0 {
-		code, rest = rest[:scan.Skip(rest, 0, scan.IsLetter)], rest[width:]
+		code = rest[:scan.Skip(rest, 0, scan.IsLetter)]
+		rest = rest[width:]
 	}
 	switch {
 	case scan.At(rest, 0) != ':':
@@ -138,7 +142,8 @@ func codeWidth(text string) int {
 func (h *head) microsoft(how spelling, code string) bool {
 	message, project, _ := scan.CutLast(h.message, " [")
 	inProject := strings.HasSuffix(project, "proj]") || strings.Contains(project, "proj::") || strings.HasSuffix(project, ".sln]")
-	if h.style = microsoft; inProject {
+	h.style = microsoft
+	if inProject {
 		h.message = message
 	}
 	if how == parenthesized {
@@ -154,11 +159,14 @@ func (h *head) byRule() bool {
 	switch isPylint := width == len("C0114") && scan.IsDigit(message[1]) && message[width] != ' '; {
 	case scan.At(message, 1) == ':' && scan.At(message, 2) == ' ' && strings.IndexByte("IRCWEF", message[0]) >= 0:
 		// RuboCop, which fails on any offence that it has not corrected.
-		if h.style, h.level = rubocop, pipeline.Error; message[0] == 'I' || strings.Contains(message, " [Corrected] ") {
+		h.style = rubocop
+		h.level = pipeline.Error
+		if message[0] == 'I' || strings.Contains(message, " [Corrected] ") {
 			h.level = pipeline.Warn
 		}
 	case isPylint:
-		if h.level = pipeline.Warn; message[0] == 'E' || message[0] == 'F' {
+		h.level = pipeline.Warn
+		if message[0] == 'E' || message[0] == 'F' {
 			h.level = pipeline.Error
 		}
 	case strings.HasPrefix(h.message, "[warning] "), width > 0 && scan.HasPrefix(message[width:], " warning: ", " info: ", " style: "):

@@ -32,10 +32,12 @@ func parseLinker(text string) (h head, ok bool) {
 	// "main.c:(.text+0x3d): undefined reference to `f'": the offset says nothing to a reader.
 	where, message, _ := strings.Cut(rest, ": ")
 	if scan.HasPrefix(strings.TrimPrefix(message, "error: "), "undefined reference to ", "multiple definition of ", "more undefined references to ") {
-		if h.place, _, _ = cutPlace(where + ":"); !named && !scan.IsFile(h.place.File) && !strings.HasSuffix(h.place.File, ")") {
+		h.place, _, _ = cutPlace(where + ":")
+		if !named && !scan.IsFile(h.place.File) && !strings.HasSuffix(h.place.File, ")") {
 			return h, false
 		}
-		if h.message = message; strings.HasPrefix(message, "more ") {
+		h.message = message
+		if strings.HasPrefix(message, "more ") {
 			h.level = pipeline.Info
 		}
 		return h, true

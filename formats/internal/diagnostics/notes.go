@@ -78,7 +78,8 @@ func (l *leadUp) add(line *pipeline.Line, text string, s step) {
 	quote := pipeline.Quote{Text: scan.Unindent(text), Line: line.Number, Weight: pipeline.Clue}
 	switch {
 	case s.instantiates:
-		if l.uses.Add(quote); l.origin.File == "" {
+		l.uses.Add(quote)
+		if l.origin.File == "" {
 			l.origin = s.place
 		}
 	case l.included.Line == 0:
@@ -114,7 +115,8 @@ func (r *Reader) takeLeadUp() {
 		r.included = steps.included
 	}
 	r.record.Absorb(&steps.lines)
-	r.record.Detail, r.origin = steps.uses, steps.origin
+	r.record.Detail = steps.uses
+	r.origin = steps.origin
 	r.leadUp = leadUp{}
 }
 
@@ -123,7 +125,8 @@ func (r *Reader) addNote(line *pipeline.Line, text string, h head) {
 	r.record.Absorb(&r.leadUp.lines)
 	r.leadUp = leadUp{}
 	r.record.Cover(line)
-	r.head, r.under = h, under{weight: pipeline.Noise}
+	r.head = h
+	r.under = under{weight: pipeline.Noise}
 	own := r.record.Place
 	// gcc indents the reasons why the candidate above does not fit.
 	r.foreign = isLibrary(h.place.File) || r.foreign && strings.HasPrefix(h.message, "note:   ")
@@ -131,7 +134,8 @@ func (r *Reader) addNote(line *pipeline.Line, text string, h head) {
 		return
 	}
 	weight := pipeline.Context
-	if r.notes++; r.notes <= clueNotes {
+	r.notes++
+	if r.notes <= clueNotes {
 		weight = pipeline.Clue
 	}
 	if h.place.File == own.File && h.place.Line == own.Line {
@@ -140,7 +144,9 @@ func (r *Reader) addNote(line *pipeline.Line, text string, h head) {
 		r.weight = pipeline.Context
 	}
 	if r.inLibrary && r.origin.File == "" && scan.Contains(h.message, "requested here", "instantiation", "expansion of macro") {
-		r.origin, r.weight, text = h.place, pipeline.Clue, h.message
+		r.origin = h.place
+		r.weight = pipeline.Clue
+		text = h.message
 	}
 	r.quote(line, text, weight)
 }

@@ -35,12 +35,17 @@ func cutPlace(text string) (place pipeline.Place, how spelling, rest string) {
 	if colon <= drive {
 		return place, fileOnly, text
 	}
-	place.File, rest = strings.TrimSuffix(text[:colon], " "), text[colon:]
+	place.File = strings.TrimSuffix(text[:colon], " ")
+	rest = text[colon:]
 	if line, after, ok := scan.Number(rest[1:]); ok {
-		place.Line, how, rest = line, withLine, after
+		place.Line = line
+		how = withLine
+		rest = after
 		if column, after, ok := scan.Number(strings.TrimPrefix(rest, ":")); ok {
 			// The end of a range may follow: "3:5:3:9", "3:5-9".
-			place.Column, how, rest = column, withColumn, after[rangeWidth(after):]
+			place.Column = column
+			how = withColumn
+			rest = after[rangeWidth(after):]
 		}
 		return place, how, rest
 	}
@@ -51,7 +56,8 @@ func cutPlace(text string) (place pipeline.Place, how spelling, rest string) {
 	}
 	if file, inner, ok := scan.CutLast(place.File, "("); ok {
 		if after, ok := cutPosition(inner, &place); ok && after == "" {
-			place.File, how = file, parenthesized
+			place.File = file
+			how = parenthesized
 		}
 	}
 	return place, how, rest

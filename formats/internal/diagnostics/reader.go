@@ -102,9 +102,12 @@ func (r *Reader) begin(line *pipeline.Line, text string, h head) {
 		Place: h.place, Heading: pipeline.Quote{Text: line.Text, Line: line.Number},
 	}}
 	if h.level == pipeline.Info {
-		r.record.Role, r.record.Text, r.record.Place = pipeline.Entry, text, pipeline.Place{}
+		r.record.Role = pipeline.Entry
+		r.record.Text = text
+		r.record.Place = pipeline.Place{}
 	}
-	if r.inLibrary = h.style != python && h.style != goTool && isLibrary(h.place.File); r.inLibrary {
+	r.inLibrary = h.style != python && h.style != goTool && isLibrary(h.place.File)
+	if r.inLibrary {
 		r.weight = pipeline.Context
 	}
 	r.takeLeadUp()
@@ -123,7 +126,8 @@ func (r *Reader) emit() {
 	}
 	r.release()
 	if record := r.record; r.inLibrary && r.origin.File != "" && record.Role == pipeline.Diagnostic {
-		record.Text, record.Place = record.Text+" (in "+record.Place.String()+")", r.origin
+		record.Text = record.Text + " (in " + record.Place.String() + ")"
+		record.Place = r.origin
 	} else {
 		record.Detail.Add(r.included)
 	}

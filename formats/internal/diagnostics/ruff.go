@@ -34,7 +34,8 @@ func cutArrow(text string) (pipeline.Place, bool) {
 // readRuff takes the place, the help and the fix under a message.
 func (r *Reader) readRuff(line *pipeline.Line, body string) bool {
 	if place, ok := cutArrow(body); ok {
-		r.record.Place, r.head.place = place, place
+		r.record.Place = place
+		r.head.place = place
 		return true
 	}
 	if scan.HasPrefix(body, "help: ", "info: ", "note: ") {

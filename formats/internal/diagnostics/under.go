@@ -113,14 +113,16 @@ func (r *Reader) hold(line *pipeline.Line, text string, stated pipeline.Level) b
 	if r.ended || r.framed || r.lines >= maxExplanation {
 		return false
 	}
-	switch r.lines++; {
+	r.lines++
+	switch {
 	case r.head.style == javac && depth > 0 && (r.caret > 0 || isJavacLabel(text)):
 		r.release()
 		r.explainJavac(line, scan.Unindent(text))
 		return true
 	case r.caret > 0:
 		// One line may follow a caret: the text that clang would insert there.
-		if r.ended = true; r.caret <= len("  CC") || scan.Indent(text) < r.caret-1 {
+		r.ended = true
+		if r.caret <= len("  CC") || scan.Indent(text) < r.caret-1 {
 			return false
 		}
 		r.record.Cover(line)
@@ -130,7 +132,8 @@ func (r *Reader) hold(line *pipeline.Line, text string, stated pipeline.Level) b
 		return false
 	}
 	r.release()
-	r.held, r.heldText = *line, text
+	r.held = *line
+	r.heldText = text
 	return true
 }
 
@@ -155,7 +158,8 @@ func (r *Reader) mayBeSource(text string) bool {
 // is indented, and otherwise a line of the log around.
 func (r *Reader) release() {
 	text := r.heldText
-	if r.heldText = ""; text == "" {
+	r.heldText = ""
+	if text == "" {
 		return
 	}
 	if scan.Indent(text) <= r.head.indent {

@@ -79,7 +79,8 @@ func (c *changes) change(line *pipeline.Line, changed hunkLine, h *hunk) {
 		return
 	}
 	if changed.sign == unchanged {
-		if c.endBlock(); scan.Indent(changed.content) < len(changed.content) {
+		c.endBlock()
+		if scan.Indent(changed.content) < len(changed.content) {
 			c.draft.before = changed.text
 		} else {
 			c.draft.before = ""
@@ -98,7 +99,8 @@ func (c *changes) change(line *pipeline.Line, changed hunkLine, h *hunk) {
 		c.out.Emit(&record)
 	}
 	if d := &c.draft; d.count == 0 {
-		if d.line = number; d.startsHunk {
+		d.line = number
+		if d.startsHunk {
 			d.section = h.section
 		}
 	}
@@ -113,17 +115,21 @@ func (d *draft) add(changed hunkLine, isKept bool, shelf *outline.Shelf, depth i
 		d.removedFirst = -1
 	}
 	trimmed := strings.TrimSpace(changed.content)
-	side.hash, side.size = xxh3.HashString(trimmed)+side.hash*31+1, side.size+len(trimmed)
+	side.hash = xxh3.HashString(trimmed) + side.hash*31 + 1
+	side.size = side.size + len(trimmed)
 	if side.lines%chunkLines == 0 {
 		side.chunkStart = side.bytes
 	}
 	if side.lines < chunkLines {
 		d.headBytes += outline.Size(changed.text)
 	}
-	if depth += side.chunkStart; isKept && shelf.Wants(depth) {
+	depth += side.chunkStart
+	if isKept && shelf.Wants(depth) {
 		d.quotes = append(d.quotes, outline.Quote{Text: changed.text, Index: d.count, Depth: depth})
 	}
-	side.lines, side.bytes, d.count = side.lines+1, side.bytes+outline.Size(changed.text), d.count+1
+	side.lines = side.lines + 1
+	side.bytes = side.bytes + outline.Size(changed.text)
+	d.count = d.count + 1
 }
 
 // remark takes a line such as "\ No newline at end of file", which may be all that changed.
@@ -145,7 +151,8 @@ func (c *changes) endBlock() {
 	old, now := d.sides[0], d.sides[1]
 	hash := old.hash*0x9e3779b97f4a7c15 + now.hash
 	if origin := c.origins[hash]; origin != nil {
-		if origin.places++; c.file.repeats == 0 {
+		origin.places++
+		if c.file.repeats == 0 {
 			c.file.like = origin.file
 		} else if c.file.like != origin.file {
 			c.file.like = nil
@@ -153,7 +160,8 @@ func (c *changes) endBlock() {
 		c.file.repeats++
 	} else if c.file.distinct++; len(d.quotes) > 0 {
 		kept := c.keep(d)
-		if kept.isSpacing = old.hash == now.hash; old.size+now.size >= minRepeat {
+		kept.isSpacing = old.hash == now.hash
+		if old.size+now.size >= minRepeat {
 			c.origins[hash] = kept
 		}
 	}
@@ -164,7 +172,9 @@ func (c *changes) endBlock() {
 func (c *changes) keep(d *draft) *block {
 	kept, file := new(d.block), c.file
 	file.depth += d.headBytes + blockOverhead
-	kept.file, kept.depth, kept.places = file, file.depth, 1
+	kept.file = file
+	kept.depth = file.depth
+	kept.places = 1
 	kept.section = strings.Clone(pipeline.Clip(d.section, outline.Width/3))
 	kept.before = strings.Clone(pipeline.Clip(d.before, outline.Width))
 	if kept.removedFirst == 0 {

@@ -81,7 +81,8 @@ func (c *changes) isNew() bool { return c.commit == nil }
 
 // cover adds a line to all that is being read.
 func (c *changes) cover(number int) {
-	if c.lines.Last = number; c.commit != nil {
+	c.lines.Last = number
+	if c.commit != nil {
 		c.commit.lines.Last = number
 	}
 	if c.file != nil {
@@ -92,13 +93,16 @@ func (c *changes) cover(number int) {
 func (c *changes) openCommit(hash string, number int) {
 	c.endCommit()
 	c.commit = &commit{hash: hash, lines: outline.At(number), isKept: len(c.commits) < c.shelf.MaxFiles()}
-	if c.commitCount++; c.commit.isKept {
-		c.commit.hash, c.commits = strings.Clone(hash[:min(len(hash), shortHash)]), append(c.commits, c.commit)
+	c.commitCount++
+	if c.commit.isKept {
+		c.commit.hash = strings.Clone(hash[:min(len(hash), shortHash)])
+		c.commits = append(c.commits, c.commit)
 	}
 }
 
 func (c *changes) endCommit() {
-	if c.endFile(); c.commit != nil {
+	c.endFile()
+	if c.commit != nil {
 		c.totals.files += c.commit.files
 		c.totals.add(c.commit.tally)
 	}
@@ -107,14 +111,17 @@ func (c *changes) endCommit() {
 // forgetFiles makes way for a fuller list of the same files.
 func (c *changes) forgetFiles() {
 	c.keptFiles -= len(c.commit.entries)
-	c.commit.totals, c.commit.entries, c.commit.form = totals{}, nil, noSummary
+	c.commit.totals = totals{}
+	c.commit.entries = nil
+	c.commit.form = noSummary
 	if c.commitCount == 1 {
 		c.tree = newFileTree(c.out.Budget)
 	}
 }
 
 func (c *changes) startFile(h header, number int) {
-	if c.endFile(); c.commit == nil {
+	c.endFile()
+	if c.commit == nil {
 		c.openCommit("", number)
 	}
 	c.file = &file{summary: summary{header: h}, lines: outline.At(number), isKept: c.commit.isKept && c.keptFiles < c.shelf.MaxFiles()}
@@ -122,20 +129,24 @@ func (c *changes) startFile(h header, number int) {
 
 func (c *changes) addSummary(listed summary, form summaryForm, number int) {
 	c.startFile(listed.header, number)
-	c.file.tally, c.commit.form = listed.tally, form
+	c.file.tally = listed.tally
+	c.commit.form = form
 	c.endFile()
 }
 
 func (c *changes) startHunk() {
 	c.endBlock()
-	c.draft.before, c.draft.startsHunk, c.file.wasCutShort = "", true, c.file.isCutShort
+	c.draft.before = ""
+	c.draft.startsHunk = true
+	c.file.wasCutShort = c.file.isCutShort
 	c.file.settle()
 }
 
 // settle judges the file by its name, once that is known.
 func (f *file) settle() {
 	if !f.isSettled {
-		f.aside, f.isSettled = machineMade(f.path), true
+		f.aside = machineMade(f.path)
+		f.isSettled = true
 	}
 }
 
@@ -153,14 +164,17 @@ func (c *changes) endFile() {
 	c.commit.add(file.tally)
 	if c.commitCount == 1 {
 		entry := outline.EntryAt(cmp.Or(file.path, unnamed), file.lines)
-		entry.Note, entry.Sums = file.briefly(), outline.Sums{int64(file.added), int64(file.removed)}
+		entry.Note = file.briefly()
+		entry.Sums = outline.Sums{int64(file.added), int64(file.removed)}
 		c.tree.Add(&entry)
 	}
 	if !file.isKept {
 		return
 	}
 	file.settle()
-	file.path, file.oldPath, file.note = pipeline.Copy(file.path), pipeline.Copy(file.oldPath), pipeline.Copy(file.note)
+	file.path = pipeline.Copy(file.path)
+	file.oldPath = pipeline.Copy(file.oldPath)
+	file.note = pipeline.Copy(file.note)
 	entries := c.commit.entries
 	if file.onlyRepeats() {
 		if len(entries) > 0 && entries[len(entries)-1].run != nil {
@@ -181,10 +195,12 @@ func (f *file) onlyRepeats() bool {
 func (r *run) join(file *file, budget int) {
 	r.files++
 	r.add(file.tally)
-	if outline.Extend(&r.lines, file.lines); r.like != file.like {
+	outline.Extend(&r.lines, file.lines)
+	if r.like != file.like {
 		r.like = nil
 	}
 	if r.size <= budget {
-		r.members, r.size = append(r.members, file), r.size+len(file.path)+len(" +1 -1, ")
+		r.members = append(r.members, file)
+		r.size = r.size + len(file.path) + len(" +1 -1, ")
 	}
 }

@@ -55,7 +55,8 @@ func isMailLine(text string) bool {
 // readField takes a line of a commit's or a mail's header.
 func (c *commit) readField(text string) bool {
 	name, value, _ := strings.Cut(text, " ")
-	switch value = scan.Unindent(value); name {
+	value = scan.Unindent(value)
+	switch name {
 	case "Author:", "From:", "author":
 		if c.isKept {
 			c.author, _, _ = strings.Cut(value, " <")
@@ -109,7 +110,8 @@ func dayOf(date string) string {
 
 // say takes a line of the message.
 func (c *commit) say(text string, shelf *outline.Shelf) {
-	if text = pipeline.Unpad(text); text == "" || !c.isKept {
+	text = pipeline.Unpad(text)
+	if text == "" || !c.isKept {
 		return
 	}
 	if c.subject == "" {

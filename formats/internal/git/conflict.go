@@ -45,9 +45,11 @@ func (c *changes) readConflict(line *pipeline.Line, changed hunkLine, number int
 		c.conflict.record.Place = pipeline.Place{File: pipeline.Copy(cmp.Or(c.file.path, unnamed)), Line: number}
 	}
 	weight := pipeline.Context
-	switch c.conflict.sideLines++; {
+	c.conflict.sideLines++
+	switch {
 	case marks || content == "=======" || strings.HasPrefix(content, "|||||||"):
-		weight, c.conflict.sideLines = pipeline.Cause, 0
+		weight = pipeline.Cause
+		c.conflict.sideLines = 0
 	case c.conflict.sideLines == 1:
 		weight = pipeline.Cause
 	case c.conflict.sideLines <= clueLines:

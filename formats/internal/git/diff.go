@@ -65,7 +65,8 @@ func (p *diffParser) Read(line *pipeline.Line) formats.Verdict {
 		return formats.Pass
 	}
 	verdict := p.readOutsideHunk(line, text)
-	if p.afterBlank = text == ""; verdict == formats.Take && text != "" {
+	p.afterBlank = text == ""
+	if verdict == formats.Take && text != "" {
 		p.strangers = 0
 		p.cover(line.Number)
 	}
@@ -95,8 +96,11 @@ func (p *diffParser) readHunk(line *pipeline.Line, text string) bool {
 	case sign != ruler:
 		p.change(line, hunkLine{text, content, sign}, &p.hunk)
 	}
-	if p.cover(line.Number); p.hunk.isDone() {
-		p.state, p.afterBlank, p.file.isCutShort = afterHunk, false, p.file.wasCutShort
+	p.cover(line.Number)
+	if p.hunk.isDone() {
+		p.state = afterHunk
+		p.afterBlank = false
+		p.file.isCutShort = p.file.wasCutShort
 	}
 	return true
 }
@@ -152,7 +156,8 @@ func (p *diffParser) readPatch(line *pipeline.Line, text string) bool {
 		if p.file == nil {
 			p.startFile(header{}, line.Number)
 		}
-		if p.startHunk(); p.hunk.isDone() {
+		p.startHunk()
+		if p.hunk.isDone() {
 			p.state = afterHunk
 		} else {
 			p.state = inHunk
@@ -175,14 +180,16 @@ func (p *diffParser) readNewName(text string) bool {
 		p.startFile(header{}, p.oldName.Number)
 	}
 	p.file.name(p.oldName.Text, text)
-	p.oldName, p.state = pipeline.Line{}, afterHunk
+	p.oldName = pipeline.Line{}
+	p.state = afterHunk
 	return true
 }
 
 // disownOldName gives the log a line that only looked like a header.
 func (p *diffParser) disownOldName() {
 	p.out.EmitLine(&p.oldName, pipeline.Entry, pipeline.Unrated)
-	p.oldName, p.state = pipeline.Line{}, adrift
+	p.oldName = pipeline.Line{}
+	p.state = adrift
 }
 
 // startsAnotherCommand reports whether a list of files that starts here is not
@@ -204,7 +211,8 @@ func (p *diffParser) startPatch(line *pipeline.Line, text string) formats.Verdic
 	} else if p.state != inFileHeader || !p.file.isSubversion {
 		p.startFile(newHeader(text), line.Number)
 	}
-	p.state, p.file.isSubversion = inFileHeader, text[0] == 'I'
+	p.state = inFileHeader
+	p.file.isSubversion = text[0] == 'I'
 	return formats.Take
 }
 
@@ -214,7 +222,9 @@ func (p *diffParser) stranger() formats.Verdict {
 		limit = maxStrangers
 		p.endFile()
 	}
-	if p.state, p.strangers = adrift, p.strangers+1; p.strangers > limit {
+	p.state = adrift
+	p.strangers = p.strangers + 1
+	if p.strangers > limit {
 		return formats.Leave
 	}
 	return formats.Pass

@@ -135,7 +135,8 @@ func TestADiffLetsGo(t *testing.T) {
 func TestOneChangeStandsOutAmongThousands(t *testing.T) {
 	var input strings.Builder
 	for i := range 3000 {
-		if input.WriteString(patch(fmt.Sprintf("svc/s%d/start.go", i), oneChange)); i == 2000 {
+		input.WriteString(patch(fmt.Sprintf("svc/s%d/start.go", i), oneChange))
+		if i == 2000 {
 			input.WriteString(patch("limits.yaml", "@@ -1 +1 @@\n-max: 50\n+max: 5\n"))
 		}
 	}

@@ -71,9 +71,13 @@ func (h *header) read(text string) bool {
 	case scan.HasPrefix(text, "rename from ", "copy from "):
 		h.oldPath = unquote(value)
 	case strings.HasPrefix(text, "rename to "):
-		h.path, h.action, h.isNamed = unquote(value), "renamed", true
+		h.path = unquote(value)
+		h.action = "renamed"
+		h.isNamed = true
 	case strings.HasPrefix(text, "copy to "):
-		h.path, h.action, h.isNamed = unquote(value), "copied", true
+		h.path = unquote(value)
+		h.action = "copied"
+		h.isNamed = true
 	case strings.HasPrefix(text, "new mode "):
 		h.note = rest
 	case strings.HasPrefix(text, "new file mode "):
@@ -92,7 +96,8 @@ func (h *header) read(text string) bool {
 func (h *header) name(oldLine, newLine string) {
 	old, oldStamp, _ := strings.Cut(oldLine[len("--- "):], "\t")
 	name, stamp, _ := strings.Cut(newLine[len("+++ "):], "\t")
-	old, name = unquote(old), unquote(name)
+	old = unquote(old)
+	name = unquote(name)
 	// diff -N dates a missing file at the epoch, in the local zone.
 	isMissing := func(name, stamp string) bool {
 		return name == noFile || scan.HasPrefix(stamp, "1970-01-01 ", "1969-12-31 ", "(nonexistent)")
@@ -101,7 +106,8 @@ func (h *header) name(oldLine, newLine string) {
 	case oldMissing && !missing:
 		h.action = cmp.Or(h.action, "new")
 	case missing && !oldMissing:
-		h.action, name = cmp.Or(h.action, "deleted"), old
+		h.action = cmp.Or(h.action, "deleted")
+		name = old
 	}
 	if h.isNamed {
 		return

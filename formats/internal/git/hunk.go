@@ -44,11 +44,13 @@ func (h *hunk) open(text string) bool {
 	var ok bool
 	next, rest := hunk{parents: marks - 1}, text[marks:]
 	for i := range next.parents {
-		if _, next.old[i], rest, ok = cutRange(rest, " -", 1); !ok {
+		_, next.old[i], rest, ok = cutRange(rest, " -", 1)
+		if !ok {
 			return false
 		}
 	}
-	if next.line, next.result, rest, ok = cutRange(rest, " +", 1); !ok || !strings.HasPrefix(rest, " @@") {
+	next.line, next.result, rest, ok = cutRange(rest, " +", 1)
+	if !ok || !strings.HasPrefix(rest, " @@") {
 		return false
 	}
 	next.section = strings.TrimSpace(strings.TrimLeft(rest[1:], "@"))
@@ -127,7 +129,8 @@ func (h *hunk) take(text string) (sign byte, content string) {
 		}
 	}
 	if sign != removed {
-		h.result, h.line = h.result-1, h.line+1
+		h.result = h.result - 1
+		h.line = h.line + 1
 	}
 	return sign, text[len(marks):]
 }
@@ -143,7 +146,8 @@ func (h *hunk) takePlain(text string) (sign byte, content string) {
 		h.old[0]--
 		return removed, content
 	case mark == '>' && h.old[0] == 0 && h.result > 0:
-		h.result, h.line = h.result-1, h.line+1
+		h.result = h.result - 1
+		h.line = h.line + 1
 		return added, content
 	}
 	return 0, ""

@@ -46,7 +46,8 @@ func (c *changes) emit() {
 		outline.Append(list, l.commitNode(commit, i), 1)
 	}
 	budget := c.out.Budget
-	switch l.bodies.Rank(budget, 10, 660); {
+	l.bodies.Rank(budget, 10, 660)
+	switch {
 	case c.commitCount > 1:
 		l.rankLog(budget)
 	case c.keptFiles < c.shelf.MaxFiles() && outline.NamesFit(&l.names, budget):
@@ -172,10 +173,12 @@ func (l *layout) addEntry(files *pipeline.Node, entry *file, c *commit, nth int)
 func (l *layout) runNode(r *run, nth int) *pipeline.Node {
 	node := outline.Sample(r.files, "  ", "file")
 	node.Text = words.Count(r.files, "file") + " " + r.signed() + " (" + sameAs(r.like) + ")"
-	node.WithChildren, node.Selector = false, r.lines.Selector()
+	node.WithChildren = false
+	node.Selector = r.lines.Selector()
 	items := make([]outline.Item, len(r.members))
 	for i, file := range r.members {
-		if items[i] = (outline.Item{Text: file.path, Count: 1}); r.like == nil {
+		items[i] = (outline.Item{Text: file.path, Count: 1})
+		if r.like == nil {
 			items[i].Text += " " + file.signed()
 		}
 	}
@@ -192,7 +195,8 @@ func sameAs(like *file) string {
 
 // briefly is what follows the file's name in a row of names.
 func (f *file) briefly() string {
-	if f.settle(); f.action+f.note+f.aside == "" {
+	f.settle()
+	if f.action+f.note+f.aside == "" {
 		return f.signed()
 	}
 	return words.Join(" ", f.signed(), strings.TrimPrefix(pipeline.Parenthesize(f.action, f.note, f.aside), " "))
@@ -216,7 +220,8 @@ func (l *layout) fileNode(f *file, nth int) *pipeline.Node {
 	}
 	node := outline.Sample(f.distinct, "", "change")
 	name := pipeline.Clip(words.Join(" -> ", f.oldPath, cmp.Or(f.path, unnamed)), 2*outline.Width)
-	node.Text, node.WithChildren = words.Join(" ", name, f.signed())+pipeline.Parenthesize(notes...), false
+	node.Text = words.Join(" ", name, f.signed()) + pipeline.Parenthesize(notes...)
+	node.WithChildren = false
 	if f.aside != "" {
 		return node
 	}
@@ -236,10 +241,12 @@ func (l *layout) blockNode(b *block, delay int) *pipeline.Node {
 	var spacing, places string
 	score := b.depth + delay
 	if b.places > 1 {
-		places, score = "same change in "+words.Count(b.places, "place"), b.depth/b.places+delay
+		places = "same change in " + words.Count(b.places, "place")
+		score = b.depth/b.places + delay
 	}
 	if b.isSpacing {
-		spacing, score = "white space only", score+spacingDelay
+		spacing = "white space only"
+		score = score + spacingDelay
 	}
 	heading := words.Join(" ", "@@ line "+strconv.Itoa(max(b.line, 1)), b.section) + pipeline.Parenthesize(spacing, places)
 	node := &pipeline.Node{Text: heading, WithChildren: true, Items: b.count, Gap: b.gap}
@@ -257,12 +264,16 @@ func (l *layout) blockNode(b *block, delay int) *pipeline.Node {
 		if first == nil {
 			first, line.From, node.Children = line, quote.Index, append(node.Children, line)
 		} else {
-			last.Children, last.WithChildren, size = []*pipeline.Node{line}, true, size+len(last.Text)+1
+			last.Children = []*pipeline.Node{line}
+			last.WithChildren = true
+			size = size + len(last.Text) + 1
 		}
-		first.To, last = quote.Index+1, line
+		first.To = quote.Index + 1
+		last = line
 		if i+1 == len(b.Quotes) || b.Quotes[i+1].Index > quote.Index+1 || b.Quotes[i+1].Depth != quote.Depth {
 			l.edits.Add(last, float64(score+2*(quote.Depth-top)), size)
-			first, size = nil, 0
+			first = nil
+			size = 0
 		}
 	}
 	return node

@@ -16,7 +16,8 @@ func (p *diffParser) startCommit(line *pipeline.Line, text string, next state) f
 	}
 	hash, rest, _ := cutHash(text)
 	p.openCommit(hash, line.Number)
-	switch p.state = next; {
+	p.state = next
+	switch {
 	case !p.commit.isKept:
 	case next == inCommitHeader:
 		p.commit.refs = pipeline.Copy(rest)
@@ -77,7 +78,8 @@ func (p *diffParser) readSummary(line *pipeline.Line, text string) formats.Verdi
 	listed, form := parseSummary(text)
 	inList := p.state == inSummary || p.state == inMessage
 	if form == noSummary && inList && (p.afterBlank && p.state == inMessage || p.commit.form == namesOnly && !p.afterBlank) && isFileName(text) {
-		listed.path, form = unquote(text), namesOnly
+		listed.path = unquote(text)
+		form = namesOnly
 	}
 	total, isTotal := parseTotal(text)
 	switch {
@@ -89,7 +91,8 @@ func (p *diffParser) readSummary(line *pipeline.Line, text string) formats.Verdi
 		}
 		p.addSummary(listed, form, line.Number)
 	case isTotal && inList:
-		p.commit.totals, p.commit.form = total, max(p.commit.form, histogram)
+		p.commit.totals = total
+		p.commit.form = max(p.commit.form, histogram)
 	case isSummaryNote(text) && inList:
 	case form == histogram:
 		return formats.Leave

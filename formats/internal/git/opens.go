@@ -46,7 +46,8 @@ func followedBy(ahead iter.Seq[string], tests ...test) bool {
 		if !tests[0](text) {
 			return false
 		}
-		if tests = tests[1:]; len(tests) == 0 {
+		tests = tests[1:]
+		if len(tests) == 0 {
 			return true
 		}
 	}

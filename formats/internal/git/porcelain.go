@@ -39,7 +39,8 @@ func parseVersion2(text string) (s shortLine, ok bool) {
 	if !scan.HasPrefix(text[min(len(text), len("1 MM ")):], "N... ", "S") {
 		return s, false
 	}
-	s.code, s.path = text[2:4], text
+	s.code = text[2:4]
+	s.path = text
 	for range count {
 		_, s.path, ok = strings.Cut(s.path, " ")
 	}
@@ -69,7 +70,8 @@ func opensShortStatus(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	fits := func(text string) bool {
 		s, ok := parseShort(text)
 		if ok {
-			if files++; isFileName(s.path) {
+			files++
+			if isFileName(s.path) {
 				named++
 			}
 		}

@@ -65,7 +65,8 @@ func opensStatus(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	// A clean tree's status is no content, and stays with the log.
 	lines := 0
 	for text := range ahead {
-		if lines++; areaOf(text) != noArea || lines > maxRemarks || !isRemark(text) && text != "" && text[0] != ' ' {
+		lines++
+		if areaOf(text) != noArea || lines > maxRemarks || !isRemark(text) && text != "" && text[0] != ' ' {
 			return areaOf(text) != noArea
 		}
 	}
@@ -155,7 +156,8 @@ func (p *statusParser) readListed(line *pipeline.Line, text string) formats.Verd
 	}
 	action, path, _ := strings.Cut(text, ":")
 	at := slices.Index(words, action)
-	if path = scan.Unindent(path); at < 0 || path == "" {
+	path = scan.Unindent(path)
+	if at < 0 || path == "" {
 		return formats.Leave
 	}
 	old, path := cutRename(path, action == "renamed" || action == "copied")
@@ -176,14 +178,16 @@ func cutRename(text string, isRename bool) (old, path string) {
 func (p *statusParser) add(line *pipeline.Line, s standing, old, path string) {
 	at := slices.IndexFunc(p.groups, func(g *statusGroup) bool { return g.standing == s })
 	if at < 0 {
-		at, p.groups = len(p.groups), append(p.groups, &statusGroup{standing: s, tree: newFileTree(p.out.Budget)})
+		at = len(p.groups)
+		p.groups = append(p.groups, &statusGroup{standing: s, tree: newFileTree(p.out.Budget)})
 	}
 	entry := outline.EntryAt(unquote(path), outline.At(line.Number))
 	if old != "" {
 		entry.Note = "(from " + unquote(old) + ")"
 	}
 	p.groups[at].tree.Add(&entry)
-	if outline.Extend(&p.groups[at].lines, entry.Lines); s.area == unmerged {
+	outline.Extend(&p.groups[at].lines, entry.Lines)
+	if s.area == unmerged {
 		record := pipeline.Record{Role: pipeline.Item, Level: pipeline.Error, Text: s.action + ": " + unquote(path)}
 		record.Cover(line)
 		p.out.Emit(&record)

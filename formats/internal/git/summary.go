@@ -24,7 +24,10 @@ const (
 // A tally counts changed lines.
 type tally struct{ added, removed int }
 
-func (t *tally) add(other tally) { t.added, t.removed = t.added+other.added, t.removed+other.removed }
+func (t *tally) add(other tally) {
+	t.added = t.added + other.added
+	t.removed = t.removed + other.removed
+}
 
 // A summary is a file of which only the size of its change is known.
 type summary struct {
@@ -91,9 +94,12 @@ func (s *summary) setPaths(text string) {
 	start, from, opens := strings.Cut(old, "{")
 	to, end, closes := strings.Cut(name, "}")
 	if opens && closes {
-		old, name = strings.Replace(start+from+end, "//", "/", 1), strings.Replace(start+to+end, "//", "/", 1)
+		old = strings.Replace(start+from+end, "//", "/", 1)
+		name = strings.Replace(start+to+end, "//", "/", 1)
 	}
-	s.oldPath, s.path, s.action = unquote(old), unquote(name), "renamed"
+	s.oldPath = unquote(old)
+	s.path = unquote(name)
+	s.action = "renamed"
 }
 
 func parseCounts(text string) (s summary, form summaryForm) {
@@ -103,7 +109,8 @@ func parseCounts(text string) (s summary, form summaryForm) {
 	} else {
 		var first, second bool
 		s.added, name, first = scan.Number(text)
-		if s.removed, name, second = scan.Number(strings.TrimPrefix(name, "\t")); !first || !second || scan.At(name, 0) != '\t' {
+		s.removed, name, second = scan.Number(strings.TrimPrefix(name, "\t"))
+		if !first || !second || scan.At(name, 0) != '\t' {
 			return s, noSummary
 		}
 		name = name[1:]
@@ -136,29 +143,34 @@ func parseLetter(text string) (s summary, form summaryForm) {
 	code, name, _ := strings.Cut(text, "\t")
 	action, ok := actionOf(scan.At(code, 0))
 	if old, renamed, isPair := strings.Cut(name, "\t"); isPair && len(code) > 1 {
-		s.oldPath, name = unquote(old), renamed
+		s.oldPath = unquote(old)
+		name = renamed
 	}
 	if !ok || len(code) > 1 && !scan.All(code[1:], scan.IsDigit) || !isFileName(name) && (name == "" || strings.ContainsAny(name, " \t") || !scan.IsLetter(name[0])) {
 		return s, noSummary
 	}
-	s.path, s.action = unquote(name), action
+	s.path = unquote(name)
+	s.action = action
 	return s, letters
 }
 
 func parseBrief(text string) (s summary, form summaryForm) {
 	if name, ok := strings.CutPrefix(text, "* Unmerged path "); ok {
-		s.path, s.action = name, "unmerged"
+		s.path = name
+		s.action = "unmerged"
 		return s, brief
 	}
 	if rest, ok := strings.CutPrefix(text, "Only in "); ok {
 		if dir, name, ok := strings.Cut(rest, ": "); ok {
-			s.path, s.note = strings.TrimSuffix(dir, "/")+"/"+name, "only on this side"
+			s.path = strings.TrimSuffix(dir, "/") + "/" + name
+			s.note = "only on this side"
 			return s, brief
 		}
 	}
 	rest, ok := scan.CutPrefix(text, "Files ", "Binary files ", "Symbolic links ")
 	if rest, differ := strings.CutSuffix(rest, " differ"); ok && differ {
-		if _, s.path, ok = strings.Cut(rest, " and "); text[0] == 'B' {
+		_, s.path, ok = strings.Cut(rest, " and ")
+		if text[0] == 'B' {
 			s.note = "binary"
 		}
 		if ok {

@@ -51,7 +51,8 @@ func (b *build) flushOther() {
 }
 
 func (b *build) flush() {
-	if b.flushOther(); b.pending != nil {
+	b.flushOther()
+	if b.pending != nil {
 		b.pending.Flush()
 		b.pending = nil
 	}

@@ -55,7 +55,8 @@ func (p *jsonParser) Read(line *pipeline.Line) formats.Verdict {
 		p.build.add(line, strings.TrimRight(event.output(), "\r\n"))
 		return formats.Take
 	}
-	if p.build.flush(); event.action == "build-fail" {
+	p.build.flush()
+	if event.action == "build-fail" {
 		return formats.Take
 	}
 	suite := p.suite(event.pkg)
@@ -84,7 +85,8 @@ func (p *jsonParser) suite(name string) *jsonSuite {
 	if p.latest != nil && p.latest.name == name {
 		return p.latest
 	}
-	if p.latest = p.suites[name]; p.latest == nil {
+	p.latest = p.suites[name]
+	if p.latest == nil {
 		if len(p.suites) == maxSuites {
 			p.Close()
 			clear(p.suites)
@@ -108,16 +110,19 @@ func (s *jsonSuite) output(line *pipeline.Line, event event) {
 	}
 	text, whole := strings.CutSuffix(event.output(), "\n")
 	if s.partial != "" {
-		text, s.partial = endsOf(s.partial+text), ""
+		text = endsOf(s.partial + text)
+		s.partial = ""
 	}
 	if name, how, ok := parsePackage(text); ok && event.test == "" && name == s.name {
-		s.summary, s.how = text, how
+		s.summary = text
+		s.how = how
 		return
 	}
 	if whole {
 		s.print(owner, line, strings.TrimSuffix(text, "\r"))
 	} else {
-		s.partial, s.printer = text, owner
+		s.partial = text
+		s.printer = owner
 		owner.record.Cover(line)
 	}
 }
@@ -156,7 +161,8 @@ func (p *jsonParser) endPackage(suite *jsonSuite, event event, line *pipeline.Li
 		suite.how = unbuilt
 	case event.action == "fail" && suite.how != unbuilt:
 		// Events name every test, so a failure among them explains this one.
-		suite.how, suite.finished = failed, suite.finished || suite.failed && suite.loose == nil
+		suite.how = failed
+		suite.finished = suite.finished || suite.failed && suite.loose == nil
 	case event.action == "skip":
 		suite.how = ranNothing
 	case suite.summary != "" && suite.how == passed:

@@ -28,9 +28,12 @@ func parseResult(text string) (r result, ok bool) {
 	if start < label || text[start-label:][:len("--- ")] != "--- " || text[start-len(": "):start] != ": " {
 		return r, false
 	}
-	r.name, r.elapsed = head[start:], strings.TrimSuffix(elapsed, ")")
-	r.level, r.indent = levelOf(text[start-len("PASS: "):start-len(": ")]), scan.Indent(text)
-	if r.glued = r.indent < start-label; r.glued {
+	r.name = head[start:]
+	r.elapsed = strings.TrimSuffix(elapsed, ")")
+	r.level = levelOf(text[start-len("PASS: ") : start-len(": ")])
+	r.indent = scan.Indent(text)
+	r.glued = r.indent < start-label
+	if r.glued {
 		r.indent = 0
 	}
 	return r, r.level != pipeline.Unrated
@@ -84,7 +87,8 @@ func parsePackage(text string) (name string, how outcome, ok bool) {
 	}
 	rest = scan.Unindent(rest)
 	end := scan.Skip(rest, 0, func(c byte) bool { return c > ' ' })
-	name, rest = rest[:end], scan.Unindent(rest[end:])
+	name = rest[:end]
+	rest = scan.Unindent(rest[end:])
 	_, unit, timed := strings.Cut(rest, ".")
 	timed = timed && scan.IsDigit(rest[0]) && scan.Shaped(unit, "999s")
 	switch {

@@ -51,7 +51,8 @@ func precedes(ahead iter.Seq[string], parts ...string) bool {
 		if scan.Contains(next, parts...) {
 			return true
 		}
-		if headings++; !strings.HasPrefix(next, "# ") || strings.HasPrefix(next, "# [") {
+		headings++
+		if !strings.HasPrefix(next, "# ") || strings.HasPrefix(next, "# [") {
 			headings = 0
 		} else if headings > 1 {
 			break

@@ -40,11 +40,14 @@ func (r *running) start(name string) *test {
 		r.newest.detach()
 		r.others[r.newest.record.Text] = r.newest
 	}
-	if r.newest, r.spare = r.spare, nil; r.newest == nil {
+	r.newest = r.spare
+	r.spare = nil
+	if r.newest == nil {
 		if len(r.block) == 0 {
 			r.block = make([]test, testsPerBlock)
 		}
-		r.newest, r.block = &r.block[0], r.block[1:]
+		r.newest = &r.block[0]
+		r.block = r.block[1:]
 	}
 	*r.newest = test{record: pipeline.Record{Role: pipeline.Test, Text: name}}
 	return r.newest
@@ -63,7 +66,8 @@ func (r *running) adopt(child *test) {
 		return
 	}
 	for name, ok := parentOf(child.record.Text); ok; name, ok = parentOf(name) {
-		if child.parent = r.find(name); child.parent != nil {
+		child.parent = r.find(name)
+		if child.parent != nil {
 			child.parent.newestChild = child
 			return
 		}

@@ -180,7 +180,8 @@ func (s *suite) blame(name string, how outcome, line *pipeline.Line) {
 	// A binary that exits early has failed in a way that no result shows.
 	explained := s.failed && (s.finished || s.loose == nil)
 	if s.crash != nil && s.crash.settle(s) {
-		s.crash, explained = nil, true
+		s.crash = nil
+		explained = true
 	}
 	for _, hung := range s.unfinished() {
 		if hung.hasReturned() && hung.record.Level != pipeline.Fail && !hung.complained() {

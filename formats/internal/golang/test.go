@@ -59,7 +59,8 @@ func (t *test) print(text string, number int) {
 		t.transcript = &transcript{}
 	}
 	printed, message := cutGluedMessage(text)
-	if t.transcript.add(&t.body().Detail, printed, number); message != "" {
+	t.transcript.add(&t.body().Detail, printed, number)
+	if message != "" {
 		t.transcript.add(&t.body().Detail, message, number)
 	}
 }

@@ -53,8 +53,12 @@ func (p *textParser) Read(line *pipeline.Line) formats.Verdict {
 		p.endBuild()
 		return formats.Take
 	case text == "PASS" || text == "FAIL":
-		if p.endBuild(); p.suite != nil {
-			p.verdict, p.current, p.reported, p.suite.finished = text, "", nil, true
+		p.endBuild()
+		if p.suite != nil {
+			p.verdict = text
+			p.current = ""
+			p.reported = nil
+			p.suite.finished = true
 		}
 		return formats.Take
 	}
@@ -99,7 +103,8 @@ func (p *textParser) begin() *suite {
 func (p *textParser) marker(line *pipeline.Line) bool {
 	rest, ok := strings.CutPrefix(line.Text, "=== ")
 	if !ok {
-		if rest, ok = p.gluedRun(line.Text); !ok {
+		rest, ok = p.gluedRun(line.Text)
+		if !ok {
 			return false
 		}
 	}
@@ -114,13 +119,16 @@ func (p *textParser) marker(line *pipeline.Line) bool {
 	if len(p.reported) == 1 {
 		suite.running.reuse(p.reported[0])
 	}
-	suite.verbose, p.reported = true, p.reported[:0]
+	suite.verbose = true
+	p.reported = p.reported[:0]
 	name := scan.Unindent(rest[len(verb):])
 	name = name[:scan.Skip(name, 0, isInWord)]
-	if p.current = name; suite.running.find(name) != nil || verb == "RUN" && suite.running.hasRoom() {
+	p.current = name
+	if suite.running.find(name) != nil || verb == "RUN" && suite.running.hasRoom() {
 		marked := suite.test(name)
 		marked.record.Cover(line)
-		if marked.paused = marked.paused || verb == "PAUSE"; verb == "RUN" {
+		marked.paused = marked.paused || verb == "PAUSE"
+		if verb == "RUN" {
 			suite.running.adopt(marked)
 		}
 	}
@@ -159,7 +167,8 @@ func (p *textParser) result(line *pipeline.Line) bool {
 		done.record.Announce(line)
 	}
 	depth := min(result.indent/len("    "), len(p.reported))
-	p.current, p.reported = "", append(p.reported[:depth], done)
+	p.current = ""
+	p.reported = append(p.reported[:depth], done)
 	return true
 }
 
@@ -190,7 +199,8 @@ func (p *textParser) betweenPackages(line *pipeline.Line) formats.Verdict {
 		return formats.Take
 	}
 	p.endBuild()
-	if p.strangers++; p.strangers > maxStrangers {
+	p.strangers++
+	if p.strangers > maxStrangers {
 		return formats.Leave
 	}
 	if !line.Blank() {
@@ -211,7 +221,9 @@ func (p *textParser) output(line *pipeline.Line) formats.Verdict {
 	switch depth := scan.Indent(text) / len("    "); {
 	case strings.HasPrefix(text, "Benchmark") && suite.crash == nil:
 		// With -v, a benchmark's name stands alone above what it logs.
-		if p.current, p.reported = "", nil; !strings.ContainsAny(text, " \t") {
+		p.current = ""
+		p.reported = nil
+		if !strings.ContainsAny(text, " \t") {
 			p.current = text
 		}
 		return formats.Pass
@@ -222,7 +234,8 @@ func (p *textParser) output(line *pipeline.Line) formats.Verdict {
 	case len(p.reported) > 0 && (depth > 0 || text == "" || strings.HasPrefix(p.reported[0].record.Text, "Example")):
 		owner = p.reported[max(min(depth, len(p.reported))-1, 0)]
 	default:
-		owner, p.reported = suite.outside(), nil
+		owner = suite.outside()
+		p.reported = nil
 		if p.verdict == "" { // The verdict may stand behind a test's last output.
 			suite.finished = suite.failed && strings.HasSuffix(text, "FAIL")
 		}
@@ -240,11 +253,16 @@ func (p *textParser) endPackage(name string, how outcome, line *pipeline.Line) {
 		p.suite = newSuite(p.out, "")
 		p.suite.outside().body().Detail.Add(p.lastStranger)
 	}
-	if p.lastStranger = (pipeline.Quote{}); how == passed && line != nil {
+	p.lastStranger = (pipeline.Quote{})
+	if how == passed && line != nil {
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Info)
 	}
 	p.suite.end(name, how, line)
-	p.suite, p.current, p.reported, p.verdict, p.strangers = nil, "", nil, "", 0
+	p.suite = nil
+	p.current = ""
+	p.reported = nil
+	p.verdict = ""
+	p.strangers = 0
 }
 
 func (p *textParser) Close() {

@@ -34,15 +34,21 @@ func (t *transcript) add(detail *pipeline.Detail, text string, number int) {
 	case t.indent > 0 && scan.Indent(text) > t.indent:
 		quote = t.continuation(quote)
 	case isMessage && strings.HasPrefix(message, ":") && body != text:
-		t.weight, t.indent, t.lastMessage, t.spoke = pipeline.Context, scan.Indent(text), number, true
-		if t.messages++; scan.Alarm(message) > pipeline.Calm || strings.TrimSpace(message) == ":" {
+		t.weight = pipeline.Context
+		t.indent = scan.Indent(text)
+		t.lastMessage = number
+		t.spoke = true
+		t.messages++
+		if scan.Alarm(message) > pipeline.Calm || strings.TrimSpace(message) == ":" {
 			t.weight = pipeline.Cause
 		} else if t.messages <= fewMessages {
 			t.weight = pipeline.Clue
 		}
-		quote.Text, quote.Weight = body, t.weight
+		quote.Text = body
+		quote.Weight = t.weight
 	default:
-		t.indent, t.example = 0, t.example || text == "got:"
+		t.indent = 0
+		t.example = t.example || text == "got:"
 		quote.Weight = t.weighPrint(text)
 	}
 	t.folder.Add(detail, quote)
@@ -52,11 +58,13 @@ func (t *transcript) add(detail *pipeline.Detail, text string, number int) {
 // with tabs, and repeats the place and the test's name.
 func (t *transcript) continuation(quote pipeline.Quote) pipeline.Quote {
 	const nesting = len("    ")
-	quote.Text, quote.Weight = quote.Text[min(t.indent+nesting, scan.Indent(quote.Text)):], t.weight
+	quote.Text = quote.Text[min(t.indent+nesting, scan.Indent(quote.Text)):]
+	quote.Weight = t.weight
 	if padded, ok := strings.CutPrefix(quote.Text, "\t"); ok {
 		if label, value, ok := strings.Cut(padded, "\t"); ok {
 			label = strings.TrimSpace(label)
-			if quote.Text = label + " " + value; label == "Error Trace:" || label == "Test:" {
+			quote.Text = label + " " + value
+			if label == "Error Trace:" || label == "Test:" {
 				quote.Weight = pipeline.Noise
 			}
 		}

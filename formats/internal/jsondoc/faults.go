@@ -43,7 +43,8 @@ func (r *Reader) expectFault() {
 	if r.faults.depth > 0 || scan.HasSuffix(owner, `"properties"`, `"schemas"`, `"definitions"`, `"$defs"`, `"responses"`, `ependencies"`) {
 		return
 	}
-	r.faults.depth, r.faults.filled = len(r.open), false
+	r.faults.depth = len(r.open)
+	r.faults.filled = false
 	r.faults.extent = formats.ExtentAt(r.line, int(r.scanner.Start-r.origin))
 }
 
@@ -67,7 +68,9 @@ func (r *Reader) weighFault() {
 // endFault emits the error field that has ended, and reports whether it holds anything.
 func (r *Reader) endFault(at int) bool {
 	ended := &r.sample.values[at]
-	if r.faults.depth, ended.urgency = 0, 0; !r.faults.filled {
+	r.faults.depth = 0
+	ended.urgency = 0
+	if !r.faults.filled {
 		return false
 	}
 	line := inliner{limit: maxFaultText}
@@ -83,7 +86,8 @@ func (r *Reader) endFault(at int) bool {
 
 // rank puts the first examples of each error before the further repeats of any.
 func (f *faults) rank(text string) int {
-	if f.count++; f.seen == nil {
+	f.count++
+	if f.seen == nil {
 		f.seen = map[string]int{}
 	}
 	repeats, known := f.seen[text]
@@ -112,7 +116,8 @@ func (r *Reader) path(ended *value) string {
 		frames = frames[1:]
 	}
 	if len(frames) > maxFaultPath {
-		frames, pointer = frames[len(frames)-maxFaultPath:], pointer.AppendToken(pipeline.Ellipsis)
+		frames = frames[len(frames)-maxFaultPath:]
+		pointer = pointer.AppendToken(pipeline.Ellipsis)
 	}
 	for _, frame := range frames {
 		step(&r.sample.values[frame.at])

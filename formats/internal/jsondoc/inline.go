@@ -19,7 +19,8 @@ type inliner struct {
 // inline returns a tree on one line, if all of it is known and fits the limit.
 func inline(t tree, limit int) (string, bool) {
 	line := inliner{limit: limit}
-	if line.add(t); line.partial || len(line.text) > limit && t[0].count > 0 && !t[0].secret {
+	line.add(t)
+	if line.partial || len(line.text) > limit && t[0].count > 0 && !t[0].secret {
 		return "", false
 	}
 	return string(line.text), true
@@ -29,7 +30,8 @@ func (l *inliner) add(t tree) {
 	v := &t[0]
 	if !v.kind.Opens() {
 		text, cut := v.scalar(pipeline.MaxText)
-		l.text, l.partial = append(l.text, text...), l.partial || cut
+		l.text = append(l.text, text...)
+		l.partial = l.partial || cut
 		return
 	}
 	open, end := v.brackets()
@@ -43,13 +45,15 @@ func (l *inliner) add(t tree) {
 		if len(l.text) > l.limit {
 			return
 		}
-		if written++; written > 1 {
+		written++
+		if written > 1 {
 			l.text = append(l.text, ", "...)
 		}
 		l.text = append(l.text, child[0].label()...)
 		l.add(child)
 	}
-	l.text, l.partial = append(l.text, end...), l.partial || v.open || written < v.count
+	l.text = append(l.text, end...)
+	l.partial = l.partial || v.open || written < v.count
 }
 
 func (v *value) brackets() (open, end string) {

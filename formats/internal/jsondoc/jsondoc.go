@@ -75,7 +75,8 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 			read(text, false)
 			after = len(strings.TrimSpace(scanner.Rest()))
 		default:
-			if after += len(text); int64(after*dominance) > scanner.Stop {
+			after += len(text)
+			if int64(after*dominance) > scanner.Stop {
 				return false
 			}
 		}
@@ -114,7 +115,8 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 			p.out.EmitPart(line, from, len(line.Text))
 			break
 		}
-		if from = p.reader.Read(line, from, len(line.Text)); p.reader.Broken() {
+		from = p.reader.Read(line, from, len(line.Text))
+		if p.reader.Broken() {
 			return formats.Leave
 		}
 	}

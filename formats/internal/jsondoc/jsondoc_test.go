@@ -23,7 +23,8 @@ func reduce(t *testing.T, input string) *pith.Report {
 func rows(count int, odd map[int]string) string {
 	elements := make([]string, count)
 	for i := range elements {
-		if elements[i] = odd[i]; elements[i] == "" {
+		elements[i] = odd[i]
+		if elements[i] == "" {
 			elements[i] = fmt.Sprintf(`{"id": %d, "state": "paid", "code": 200, "note": "parcel %[1]d", "tags": []}`, i)
 		}
 	}

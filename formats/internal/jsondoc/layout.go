@@ -43,7 +43,8 @@ func (l layout) root(documents tree, line int) *pipeline.Node {
 	place := seriesAt(line)
 	documents[0].open = false
 	if documents[0].count == 1 && len(documents) > 1 {
-		documents, place = documents[1:], documentAt(line)
+		documents = documents[1:]
+		place = documentAt(line)
 	}
 	documents.rank()
 	root := l.node(documents, place, "", false)
@@ -68,8 +69,12 @@ func (l layout) node(t tree, place pointer, indent string, inError bool) *pipeli
 		return node
 	}
 	open, end := v.brackets()
-	node.Text, node.Close, node.Separator, node.Items = node.Text+open, indent+end, ",", v.count
-	if indent += indentStep; len(indent) <= maxShownDepth*len(indentStep) {
+	node.Text = node.Text + open
+	node.Close = indent + end
+	node.Separator = ","
+	node.Items = v.count
+	indent += indentStep
+	if len(indent) <= maxShownDepth*len(indentStep) {
 		l.children(node, t, place, indent, inError)
 	}
 	if v.open {
@@ -80,11 +85,15 @@ func (l layout) node(t tree, place pointer, indent string, inError bool) *pipeli
 	node.Gap = func(gap pipeline.Gap) string {
 		var end string
 		if isOpen && gap.To > count {
-			gap.To, gap.Count, end = count, gap.Count-1, ", then cut off"
+			gap.To = count
+			gap.Count = gap.Count - 1
+			end = ", then cut off"
 		}
 		start, noun, hidden := `"… `, "item", place.elements(gap.From, gap.To)
 		if node.OneGap {
-			start, noun, hidden = `"…": "`, "key", place
+			start = `"…": "`
+			noun = "key"
+			hidden = place
 		}
 		if gap.Count == 0 {
 			return indent + start + `cut off"`
@@ -96,7 +105,8 @@ func (l layout) node(t tree, place pointer, indent string, inError bool) *pipeli
 
 // more writes "3 more keys", or "3 keys" if that is all of them.
 func more(hidden, all int, noun string) string {
-	if noun = english.PluralWord(hidden, noun, ""); hidden < all {
+	noun = english.PluralWord(hidden, noun, "")
+	if hidden < all {
 		noun = "more " + noun
 	}
 	return words.Number(hidden) + " " + noun
@@ -110,17 +120,22 @@ func (l layout) children(node *pipeline.Node, t tree, place pointer, indent stri
 		inner := place.elements(v.index, v.index+1)
 		if v.key != "" {
 			key := jsonscan.Unquote(v.key)
-			inner, keys[key] = place.member(key, keys[key]), true
+			inner = place.member(key, keys[key])
+			keys[key] = true
 		}
 		next := l.node(child, inner, indent, inError)
 		// An element says nothing without its content, as a key does.
 		next.WithChildren = v.key == "" && len(next.Children) > 0
 		isCell := v.key == "" && !v.kind.Opens() && next.Refer == nil
 		if isCell && row != nil && row.To == next.From && len(row.Text)+len(next.Text) <= min(rowWidth, l.width)+2*len(indent) {
-			row.Text, row.To, row.Rank = row.Text+", "+next.Text[len(indent):], next.To, min(row.Rank, next.Rank)
+			row.Text = row.Text + ", " + next.Text[len(indent):]
+			row.To = next.To
+			row.Rank = min(row.Rank, next.Rank)
 			continue
 		}
-		if node.Children, row = append(node.Children, next), nil; isCell {
+		node.Children = append(node.Children, next)
+		row = nil
+		if isCell {
 			row = next
 		}
 	}
@@ -133,11 +148,13 @@ func (l layout) scalar(node *pipeline.Node, v *value, place pointer, inError boo
 		width = l.width
 	}
 	text, cut := v.scalar(max(width, minWidth))
-	if node.Text += text; !cut {
+	node.Text += text
+	if !cut {
 		return
 	}
 	text, _ = v.scalar(l.longest)
-	node.Longer, node.LongerRank = start+text, min(node.Rank+longerDelay, lastRank)
+	node.Longer = start + text
+	node.LongerRank = min(node.Rank+longerDelay, lastRank)
 	if inError {
 		node.LongerRank = min(node.Rank+rankContent, lastRank)
 	}

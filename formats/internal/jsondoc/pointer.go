@@ -36,7 +36,8 @@ func (p pointer) String() string {
 }
 
 func (p pointer) step(text string) pointer {
-	if p.stuck = p.stuck || len(p.path)+len(text) > maxPointer; !p.stuck {
+	p.stuck = p.stuck || len(p.path)+len(text) > maxPointer
+	if !p.stuck {
 		p.path += "/" + text
 	}
 	return p
@@ -76,7 +77,8 @@ func (p pointer) member(key string, repeated bool) pointer {
 func mayBeSecret(key string) bool {
 	for at := 0; at < len(key); at++ {
 		start := at
-		if at = scan.Skip(key, at, scan.IsAlnum); at-start >= secretRun && strings.ContainsAny(key[start:at], "0123456789") {
+		at = scan.Skip(key, at, scan.IsAlnum)
+		if at-start >= secretRun && strings.ContainsAny(key[start:at], "0123456789") {
 			return true
 		}
 	}

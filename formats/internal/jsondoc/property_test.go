@@ -64,7 +64,8 @@ func drawInput(t *rapid.T) []byte {
 		var text strings.Builder
 		text.WriteString(`{"padding":"` + strings.Repeat("x ", 300) + `","data":`)
 		drawValue(t, &text, 0)
-		if text.WriteString("}\n"); !pretty {
+		text.WriteString("}\n")
+		if !pretty {
 			input.WriteString(text.String())
 			break
 		}

@@ -63,7 +63,8 @@ func (t tree) spread(earned, asLabel int) {
 	v := &t[0]
 	pull := int(v.pull)
 	// What is notable is read like a document of its own.
-	if earned = min(earned, max(pull, rankContent)); v.urgency > 0 {
+	earned = min(earned, max(pull, rankContent))
+	if v.urgency > 0 {
 		earned = pull
 	}
 	v.rank = int16(min(earned, pull, asLabel))
@@ -78,7 +79,8 @@ func (t tree) spread(earned, asLabel int) {
 		case v.kind == jsonscan.Array:
 			step += index / scalarsPerRank
 		case !isRecord:
-			if step += index / membersPerRank; scalars < labels && index < membersPerRank {
+			step += index / membersPerRank
+			if scalars < labels && index < membersPerRank {
 				label = pull + 1
 			}
 			scalars++

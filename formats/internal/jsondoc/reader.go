@@ -70,9 +70,12 @@ func (r *Reader) Read(line *pipeline.Line, from, to int) (stop int) {
 		scanner.Again()
 	}
 	if r.firstLine == 0 {
-		r.firstLine, r.firstSpan, r.document.Span = line.Number, line.Span, line.Locate(from, from)
+		r.firstLine = line.Number
+		r.firstSpan = line.Span
+		r.document.Span = line.Locate(from, from)
 	}
-	r.line, r.origin = line, scanner.Fed()-int64(from)
+	r.line = line
+	r.origin = scanner.Fed() - int64(from)
 	scanner.Feed(line.Text[from:to], !line.Ended || to < len(line.Text))
 	r.readTokens()
 	if scanner.Fed()-r.detached > detachEvery {
@@ -82,7 +85,8 @@ func (r *Reader) Read(line *pipeline.Line, from, to int) (stop int) {
 	stop = max(to-len(scanner.Rest()), from)
 	r.document.Span.End = line.Locate(stop, stop).End
 	if line.Altered || line.Envelope() != "" || to < len(line.Text) {
-		r.document.Wrapped, r.document.Span.Start = true, r.firstSpan.Start
+		r.document.Wrapped = true
+		r.document.Span.Start = r.firstSpan.Start
 	}
 	if errors.Is(scanner.Err, jsonscan.ErrTooDeep) {
 		r.out.Refuse(scanner.Err.Error())

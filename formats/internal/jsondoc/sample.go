@@ -74,17 +74,26 @@ func (s *sample) add(kind jsonscan.Kind, index int) *value {
 	}
 	s.values = s.values[:len(s.values)+1]
 	v := &s.values[len(s.values)-1]
-	v.kind, v.index, v.size, v.urgency, v.open, v.secret = kind, index, 1, 0, false, false
+	v.kind = kind
+	v.index = index
+	v.size = 1
+	v.urgency = 0
+	v.open = false
+	v.secret = false
 	return v
 }
 
 // drop removes the last tree, which starts at the given place.
-func (s *sample) drop(at int) { s.values, s.owned = s.values[:at], min(s.owned, at) }
+func (s *sample) drop(at int) {
+	s.values = s.values[:at]
+	s.owned = min(s.owned, at)
+}
 
 func (s *sample) detach() {
 	for at := s.owned; at < len(s.values); at++ {
 		v := &s.values[at]
-		v.key, v.text = strings.Clone(v.key), strings.Clone(v.text)
+		v.key = strings.Clone(v.key)
+		v.text = strings.Clone(v.text)
 	}
 	s.owned = len(s.values)
 	clear(s.values[len(s.values):cap(s.values)])
@@ -105,7 +114,8 @@ func (s *sample) prune() {
 	kept := s.values[:0]
 	var keep func(tree)
 	keep = func(t tree) {
-		if counts[t[0].rank]--; counts[t[0].rank] < 0 && !t[0].open {
+		counts[t[0].rank]--
+		if counts[t[0].rank] < 0 && !t[0].open {
 			return
 		}
 		at := len(kept)
@@ -116,5 +126,7 @@ func (s *sample) prune() {
 		kept[at].size = len(kept) - at
 	}
 	keep(s.values)
-	s.values, s.owned, s.limit = kept, 0, 4*max(s.quota, len(kept))
+	s.values = kept
+	s.owned = 0
+	s.limit = 4 * max(s.quota, len(kept))
 }

@@ -54,8 +54,10 @@ func newSchema() *field { return &field{room: new(maxFields)} }
 func (f *field) element() *field {
 	if f.elements == nil {
 		f.elements = &field{room: f.room}
-		if *f.room--; *f.room < 0 {
-			f.elements.elements, f.elements.varied = f.elements, true
+		*f.room--
+		if *f.room < 0 {
+			f.elements.elements = f.elements
+			f.elements.varied = true
 		}
 	}
 	return f.elements
@@ -68,7 +70,8 @@ func (f *field) member(key string, before *field) (*field, topic) {
 		if *f.room <= 0 || len(f.members) == maxMembers || len(key) > maxKey {
 			return f.element(), topicOf(key)
 		}
-		if *f.room--; f.members == nil {
+		*f.room--
+		if f.members == nil {
 			f.members = map[string]*field{}
 		}
 		found = &field{key: strings.Clone(key), topic: topicOf(key), owner: f, room: f.room}
@@ -97,7 +100,8 @@ func (f *field) count(kind jsonscan.Kind, text string) (novel *variant, nth uint
 	if sort.count > examples {
 		return nil, 0
 	}
-	sort.field, sort.kind = f, kind
+	sort.field = f
+	sort.kind = kind
 	return sort, uint8(sort.count - 1)
 }
 
@@ -120,7 +124,8 @@ func (f *field) variantOf(kind jsonscan.Kind, text string) *variant {
 	if known := f.find(kind, text); known != nil {
 		return known
 	}
-	if f.varied = len(f.variants) == maxVariants; f.varied {
+	f.varied = len(f.variants) == maxVariants
+	if f.varied {
 		return nil
 	}
 	f.variants = append(f.variants, &variant{kind: kind, text: strings.Clone(text)})

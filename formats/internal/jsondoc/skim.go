@@ -55,16 +55,20 @@ func (f *field) skim(text string, at, depth int) int {
 		}
 		child := f.elements
 		if isObject {
-			child, at = member, member.afterKey(text, at)
+			child = member
+			at = member.afterKey(text, at)
 		}
 		if child == nil || at == 0 {
 			return 0
 		}
-		if at, member = child.skim(text, at, depth-1), child.next; at == 0 {
+		at = child.skim(text, at, depth-1)
+		member = child.next
+		if at == 0 {
 			return 0
 		}
 	}
-	if kind = jsonscan.Array; isObject {
+	kind = jsonscan.Array
+	if isObject {
 		kind = jsonscan.Object
 	}
 	return f.endIfKnown(kind, shapeOf(isObject, count), at+1)
@@ -80,7 +84,8 @@ func (f *field) afterKey(text string, at int) int {
 	if scan.At(text, colon) != ':' || text[at:colon] != f.key {
 		return 0
 	}
-	if at = afterMark(text, colon); f.topic == aboutErrors && !scan.HasPrefix(text[at:], "null", "false", "[]", "{}", `""`) {
+	at = afterMark(text, colon)
+	if f.topic == aboutErrors && !scan.HasPrefix(text[at:], "null", "false", "[]", "{}", `""`) {
 		return 0
 	}
 	return at
@@ -95,7 +100,9 @@ func (f *field) endIfKnown(kind jsonscan.Kind, text string, end int) int {
 	if exact == nil || exact.count < examples {
 		return 0
 	}
-	if f.total, sort.count = f.total+1, sort.count+1; exact != sort {
+	f.total = f.total + 1
+	sort.count = sort.count + 1
+	if exact != sort {
 		exact.count++
 	}
 	return end

@@ -43,7 +43,8 @@ func (r *Reader) readTokens() {
 func (r *Reader) readKey(parent *frame) {
 	r.key = r.scanner.Text
 	if found := parent.predicted(); found != nil && found.key == r.key {
-		parent.latest, r.topic = found, found.topic
+		parent.latest = found
+		r.topic = found.topic
 	} else {
 		parent.latest, r.topic = parent.field.member(r.key, parent.latest)
 	}
@@ -56,19 +57,25 @@ func (r *Reader) readKey(parent *frame) {
 func (r *Reader) begin(parent *frame) {
 	token := &r.scanner.Token
 	next, field := r.sample.add(token.Kind, parent.count), parent.latest
-	if parent.count++; !parent.object {
-		next.key, field = "", parent.field.element()
+	parent.count++
+	if !parent.object {
+		next.key = ""
+		field = parent.field.element()
 	} else if next.key = r.key; r.topic != plain {
 		next.secret = r.isSecret(r.topic)
 	}
 	if token.Kind.Opens() {
-		if next.open, next.text, next.variant = true, "", nil; r.faults.depth == len(r.open) {
+		next.open = true
+		next.text = ""
+		next.variant = nil
+		if r.faults.depth == len(r.open) {
 			next.urgency = rankError // So that it outlasts a pruning.
 		}
 		r.open = append(r.open, frame{at: len(r.sample.values) - 1, field: field, object: token.Kind == jsonscan.Object})
 		return
 	}
-	next.text, next.count = token.Text, int(token.Stop-token.Start)
+	next.text = token.Text
+	next.count = int(token.Stop - token.Start)
 	next.variant, next.nth = field.count(token.Kind, token.Text)
 	if r.faults.depth > 0 {
 		r.weighFault()
@@ -82,7 +89,9 @@ func (r *Reader) end() {
 	closed := &r.open[len(r.open)-1]
 	r.open = r.open[:len(r.open)-1]
 	ended := &r.sample.values[closed.at]
-	ended.open, ended.count, ended.size = false, closed.count, len(r.sample.values)-closed.at
+	ended.open = false
+	ended.count = closed.count
+	ended.size = len(r.sample.values) - closed.at
 	ended.variant, ended.nth = closed.field.count(ended.kind, shapeOf(closed.object, closed.count))
 	r.finish(closed.at, closed.notable)
 }
@@ -118,7 +127,8 @@ func (r *Reader) finish(at int, notable bool) {
 func (r *Reader) settle() {
 	for _, frame := range r.open {
 		unfinished := &r.sample.values[frame.at]
-		unfinished.count, unfinished.size = frame.count, len(r.sample.values)-frame.at
+		unfinished.count = frame.count
+		unfinished.size = len(r.sample.values) - frame.at
 	}
 }
 

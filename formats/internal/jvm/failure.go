@@ -68,7 +68,8 @@ func (f *failure) add(line *pipeline.Line, text string) {
 	switch {
 	case body == "":
 	case strings.HasPrefix(body, "at ") && trace.IsFrame(text), trace.IsElision(body):
-		f.framed, f.message = true, 0
+		f.framed = true
+		f.message = 0
 		f.addFrame(quote, body)
 	case f.repeats:
 		f.addRepeat(quote)
@@ -79,7 +80,8 @@ func (f *failure) add(line *pipeline.Line, text string) {
 		f.addCause(quote)
 	default:
 		// The class of an assertion says nothing if the message is on the next lines.
-		if f.message++; f.message > causeLines || f.message == 1 && isBareAssertion(body) {
+		f.message++
+		if f.message > causeLines || f.message == 1 && isBareAssertion(body) {
 			quote.Weight = pipeline.Context
 		}
 		f.folder.Add(&f.record.Detail, quote)
@@ -89,7 +91,8 @@ func (f *failure) add(line *pipeline.Line, text string) {
 // addRepeat keeps the start of a further exception, if that is new.
 func (f *failure) addRepeat(quote pipeline.Quote) {
 	isKnown := func(known pipeline.Quote) bool { return known.Text == strings.TrimRight(quote.Text, " ") }
-	if f.message++; !f.framed && f.message <= repeatLines && !slices.ContainsFunc(f.record.Detail.Quotes, isKnown) {
+	f.message++
+	if !f.framed && f.message <= repeatLines && !slices.ContainsFunc(f.record.Detail.Quotes, isKnown) {
 		quote.Weight = pipeline.Context
 		f.record.Detail.Add(quote)
 	}
@@ -109,7 +112,8 @@ func (f *failure) addFrame(quote pipeline.Quote, body string) {
 	case f.repeats || isForeign && f.thrown:
 		f.record.Detail.Dropped++
 	case f.class != "" && outerClass(class) == f.class:
-		f.class, quote.Weight = "", pipeline.Clue
+		f.class = ""
+		quote.Weight = pipeline.Clue
 		f.record.Detail.Add(quote)
 	default:
 		f.folder.Add(&f.record.Detail, quote)
@@ -125,10 +129,13 @@ func (f *failure) addCause(quote pipeline.Quote) {
 		if earlier.Weight != pipeline.Cause {
 			continue
 		}
-		if inCause = inCause || strings.HasPrefix(scan.Unindent(earlier.Text), causedBy); inCause {
+		inCause = inCause || strings.HasPrefix(scan.Unindent(earlier.Text), causedBy)
+		if inCause {
 			earlier.Weight = pipeline.Context
 		}
 	}
-	f.caused, f.thrown, f.message = false, false, 1
+	f.caused = false
+	f.thrown = false
+	f.message = 1
 	f.folder.Add(&f.record.Detail, quote)
 }

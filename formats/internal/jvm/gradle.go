@@ -161,7 +161,8 @@ func (p *gradleParser) readEnd(line *pipeline.Line) bool {
 		p.enter(inWhere)
 	case text == wentWrong:
 		p.enter(inWentWrong)
-		p.explained, p.welcoming = true, false
+		p.explained = true
+		p.welcoming = false
 	case text == "* Try:":
 		p.section = inTry
 	case text == "* Exception is:":
@@ -178,7 +179,8 @@ func (p *gradleParser) readEnd(line *pipeline.Line) bool {
 			p.endAdvice()
 		}
 	case isGradleVerdict(text, "SUCCESSFUL"):
-		p.ended, p.succeeded = true, true
+		p.ended = true
+		p.succeeded = true
 	case p.ended && strings.HasPrefix(text, "Waiting for changes to input files"):
 		p.watching = true
 	case p.watching && strings.HasPrefix(text, "Change detected, executing build"):

@@ -28,7 +28,8 @@ func cutTag(text string) (level pipeline.Level, rest string) {
 	case "[ERROR]", "[FATAL]":
 		level = pipeline.Error
 	case "Error:", "Warning:":
-		if level = pipeline.Warn; tag == "Error:" {
+		level = pipeline.Warn
+		if tag == "Error:" {
 			level = pipeline.Error
 		}
 		if strings.HasPrefix(rest, " ") {

@@ -129,7 +129,8 @@ func TestResults(t *testing.T) {
 			if report.CutOff {
 				got += ", cut off"
 			}
-			if got += ": " + names(report.Document().Failed); got != test.want {
+			got += ": " + names(report.Document().Failed)
+			if got != test.want {
 				t.Errorf("got  %s\nwant %s", got, test.want)
 			}
 			if text := formattest.Reduced(t, report); !strings.Contains(text, test.shows) {

@@ -40,9 +40,11 @@ func opensMaven(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	if _, ok := parseTally(text); ok {
 		return true
 	}
-	if text = strings.TrimSpace(text); level == pipeline.Error && (text == "Failures:" || text == "Errors:") {
+	text = strings.TrimSpace(text)
+	if level == pipeline.Error && (text == "Failures:" || text == "Errors:") {
 		for next := range ahead {
-			if _, next = cutTag(next); strings.HasPrefix(next, "Tests run: ") {
+			_, next = cutTag(next)
+			if strings.HasPrefix(next, "Tests run: ") {
 				return true
 			}
 		}
@@ -147,13 +149,15 @@ func (p *mavenParser) readStructure(line *pipeline.Line, level pipeline.Level, t
 	case level != pipeline.Info || p.ended:
 		return false
 	case isGoal:
-		if p.started = true; !p.parallel {
+		p.started = true
+		if !p.parallel {
 			p.tests.enter(scope)
 		}
 	case strings.HasPrefix(text, "Using the ") && strings.Contains(text, "Builder implementation"):
 		p.parallel = !strings.HasSuffix(text, " thread count of 1")
 	case isVerdict(text):
-		if p.end(); text == "BUILD FAILURE" {
+		p.end()
+		if text == "BUILD FAILURE" {
 			p.verdict = pipeline.NewRecord(pipeline.WrapUp, pipeline.Error, text)
 			p.verdict.Cover(line)
 		}
@@ -207,14 +211,17 @@ func (p *mavenParser) startProblem(line *pipeline.Line, text string) {
 	title, reason := text, ""
 	if at := strings.Index(text, " on project "); len(text) > maxGoalLine && at > 0 {
 		if colon := strings.Index(text[at:], ": "); colon > 0 {
-			title, reason = text[:at+colon+1], text[at+colon+len(": "):]
+			title = text[:at+colon+1]
+			reason = text[at+colon+len(": "):]
 		}
 	}
 	p.problem.record = pipeline.NewRecord(pipeline.Entry, pipeline.Error, strings.TrimSpace(title))
 	p.problem.weigh(text)
 	p.problem.add(line, reason, pipeline.Cause)
 	p.incomplete = p.incomplete || !strings.Contains(text, "test failures")
-	p.verdict, p.advising, p.crashed = nil, false, p.crashed || isCrash(text)
+	p.verdict = nil
+	p.advising = false
+	p.crashed = p.crashed || isCrash(text)
 }
 
 func isCrash(text string) bool {

@@ -35,26 +35,31 @@ type results struct {
 func (r *results) fail(out *formats.Output, failed *failure, scope string) *failure {
 	if first := r.byName[failed.record.Text]; first != nil {
 		first.Absorb(failed.record)
-		failed.record, failed.repeats = first, true
+		failed.record = first
+		failed.repeats = true
 		return failed
 	}
 	if len(r.traced) == maxHeld {
 		for _, record := range r.traced {
 			out.Emit(record)
 		}
-		r.traced, r.byName, r.emitted = nil, nil, r.emitted+maxHeld
+		r.traced = nil
+		r.byName = nil
+		r.emitted = r.emitted + maxHeld
 	}
 	if r.byName == nil {
 		r.byName = map[string]*pipeline.Record{}
 	}
 	failed.record.Scope = scope
-	r.traced, r.byName[failed.record.Text] = append(r.traced, failed.record), failed.record
+	r.traced = append(r.traced, failed.record)
+	r.byName[failed.record.Text] = failed.record
 	return failed
 }
 
 func (r *results) total(counts pipeline.TestCounts) {
 	r.totals.Add(counts)
-	r.classes, r.totalled = pipeline.TestCounts{}, true
+	r.classes = pipeline.TestCounts{}
+	r.totalled = true
 }
 
 // end emits the failures and the counts. The lists stand in for exceptions that
@@ -63,7 +68,8 @@ func (r *results) end(out *formats.Output, scope string, partial bool) {
 	failed, known := r.emitted, map[string]bool{}
 	for _, record := range r.traced {
 		key := keyOf(record.Text)
-		if known[key] = true; r.flakes[key] || r.totalled && r.totals.Failed+r.classes.Failed == 0 {
+		known[key] = true
+		if r.flakes[key] || r.totalled && r.totals.Failed+r.classes.Failed == 0 {
 			out.Emit(formats.AsFlaky(record))
 		} else {
 			out.Emit(record)
@@ -93,7 +99,9 @@ func (s *surefire) readListing(line *pipeline.Line, level pipeline.Level, text s
 	}
 	// Some versions start the list in the heading's line.
 	if ok && (entry == "" || entry == " " || strings.HasPrefix(entry, "   ")) {
-		if s.listing, s.spoke = listingFailures, true; strings.HasPrefix(text, "Flak") {
+		s.listing = listingFailures
+		s.spoke = true
+		if strings.HasPrefix(text, "Flak") {
 			s.listing = listingFlakes
 		}
 		s.readEntry(line, strings.TrimSpace(entry))

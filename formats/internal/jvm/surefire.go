@@ -33,7 +33,8 @@ func parseTally(text string) (t tally, ok bool) {
 	if !ok {
 		return t, false
 	}
-	t.Failed, t.Skipped = counts[1]+counts[2], counts[3]
+	t.Failed = counts[1] + counts[2]
+	t.Skipped = counts[3]
 	t.Passed = max(counts[0]-t.Failed-t.Skipped, 0)
 	t.ofClass = strings.Contains(rest, "Time elapsed")
 	_, t.class, _ = strings.Cut(rest, "- in ")
@@ -78,7 +79,9 @@ func (s *surefire) read(line *pipeline.Line, level pipeline.Level, text string) 
 		return true
 	}
 	if class, ok := strings.CutPrefix(text, "Running "); ok && s.isClass(level, class) {
-		s.current, s.testing, s.spoke = nil, true, true
+		s.current = nil
+		s.testing = true
+		s.spoke = true
 		if len(s.running) < maxRunning {
 			s.running = append(s.running, class)
 		}
@@ -86,11 +89,13 @@ func (s *surefire) read(line *pipeline.Line, level pipeline.Level, text string) 
 	}
 	switch strings.TrimSpace(text) {
 	case "T E S T S":
-		s.testing, s.spoke = true, true
+		s.testing = true
+		s.spoke = true
 		return true
 	case "Results:", "Results :":
 		if len(s.running) == 0 || level == pipeline.Info || text == "Results :" {
-			s.current, s.testing = nil, false
+			s.current = nil
+			s.testing = false
 			return true
 		}
 	}
@@ -128,7 +133,9 @@ func (s *surefire) capture(line *pipeline.Line) bool {
 }
 
 func (s *surefire) readTally(t tally) {
-	s.current, s.listing, s.spoke = nil, notListing, true
+	s.current = nil
+	s.listing = notListing
+	s.spoke = true
 	if !t.ofClass {
 		s.total(t.TestCounts)
 		s.testing = s.testing && len(s.running) > 0 && !s.scoped
@@ -141,7 +148,8 @@ func (s *surefire) readTally(t tally) {
 	} else if len(s.running) > 0 {
 		s.running = s.running[:len(s.running)-1]
 	}
-	if s.class = t.class; t.Failed == 0 || s.output.empty() {
+	s.class = t.class
+	if t.Failed == 0 || s.output.empty() {
 		s.output.drop()
 		return
 	}
@@ -162,18 +170,24 @@ func (s *surefire) readFailure(line *pipeline.Line, text string) bool {
 		name = strings.TrimSuffix(s.class+"."+name, ".")
 	}
 	class, _ := splitName(name)
-	s.current, s.spoke = s.fail(s.out, newFailure(line, name, class), s.scope), true
+	s.current = s.fail(s.out, newFailure(line, name, class), s.scope)
+	s.spoke = true
 	return true
 }
 
 // enter begins a goal.
 func (s *surefire) enter(scope string) {
 	s.settle(false, false)
-	s.scope, s.scoped = strings.Clone(scope), true
+	s.scope = strings.Clone(scope)
+	s.scoped = true
 }
 
 // rest says that no test is running any more.
-func (s *surefire) rest() { s.current, s.testing, s.listing = nil, false, notListing }
+func (s *surefire) rest() {
+	s.current = nil
+	s.testing = false
+	s.listing = notListing
+}
 
 // settle ends the scope. Died says that its tests may have been stopped: a class
 // that is still running is no proof, since a test can print "Running" too.

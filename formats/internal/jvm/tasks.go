@@ -46,7 +46,8 @@ type tasks struct {
 // parseEvent reads "CartTest > total() FAILED".
 func parseEvent(text string) (name, event string) {
 	at := strings.LastIndexByte(text, ' ')
-	switch event = text[at+1:]; event {
+	event = text[at+1:]
+	switch event {
 	case "PASSED", "FAILED", "SKIPPED", "STARTED", "STANDARD_OUT", "STANDARD_ERROR":
 		if at > 0 && scan.Indent(text) == 0 {
 			return withoutWorkers(text[:at]), event
@@ -111,7 +112,8 @@ func (t *tasks) task() *task {
 		t.byName = map[string]*task{}
 	}
 	added := &task{name: strings.Clone(t.name)}
-	t.all, t.byName[added.name] = append(t.all, added), added
+	t.all = append(t.all, added)
+	t.byName[added.name] = added
 	return added
 }
 
@@ -126,7 +128,8 @@ func (t *tasks) crash(name string) {
 func (t *tasks) readIndented(line *pipeline.Line) bool {
 	switch text := line.Text; {
 	case text != "" && scan.Indent(text) == 0:
-		t.current, t.printing = nil, false
+		t.current = nil
+		t.printing = false
 		return false
 	case t.current != nil:
 		t.current.add(line, text)
@@ -152,7 +155,8 @@ func (t *tasks) read(out *formats.Output, line *pipeline.Line) bool {
 		if name != t.printer {
 			t.output.drop()
 		}
-		t.printer, t.printing = name, true
+		t.printer = name
+		t.printing = true
 		t.output.cover(line)
 	case event == "STARTED" && strings.Contains(name, " > "):
 		if len(t.started) < maxRunning {
@@ -200,8 +204,10 @@ func (t *tasks) result(out *formats.Output, line *pipeline.Line, name, event str
 	default:
 		class, _, _ := strings.Cut(name, " > ")
 		task.named.Failed++
-		t.current, t.failing = newFailure(line, name, class), task
-		if task.held = append(task.held, t.current.record); t.printer == name {
+		t.current = newFailure(line, name, class)
+		t.failing = task
+		task.held = append(task.held, t.current.record)
+		if t.printer == name {
 			t.output.give(t.current.record, pipeline.Context)
 		}
 	}
@@ -218,7 +224,8 @@ func (t *tasks) spill(out *formats.Output) {
 
 func (t *task) emit(out *formats.Output, flaky bool) {
 	for _, record := range t.held {
-		if record.Scope = t.name; flaky && record.Level == pipeline.Fail {
+		record.Scope = t.name
+		if flaky && record.Level == pipeline.Fail {
 			formats.AsFlaky(record)
 		}
 		out.Emit(record)
@@ -255,7 +262,8 @@ func (t *tasks) end(out *formats.Output, succeeded, cutOff bool) {
 		out.End(pipeline.Ending{Partial: true}) // Only the tasks that were named have run.
 	}
 	for _, hung := range t.started {
-		if hung.Note = formats.DidNotFinish; hung.Text == t.printer {
+		hung.Note = formats.DidNotFinish
+		if hung.Text == t.printer {
 			t.output.give(hung, pipeline.Context)
 		}
 		if cutOff {

@@ -21,7 +21,8 @@ func dateEnd(text string, from int) int {
 	var d date
 	for range maxDateFields {
 		word := fieldAt(text, from)
-		if from = word.end(); !d.add(word.text) {
+		from = word.end()
+		if !d.add(word.text) {
 			return 0
 		}
 		if (d.hasTime || d.hasYear) && d.numbers > 0 && d.numbers+d.words >= 2 {

@@ -69,7 +69,8 @@ func opensSearch(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		} else {
 			countIf(&disorder, files[found.path])
 		}
-		files[found.path], last = true, found
+		files[found.path] = true
+		last = found
 		return true
 	}
 	if !sample(line, ahead, fits) || 2*doubts >= reader.matches || disorder*strangerShare > reader.matches {
@@ -128,7 +129,8 @@ func (p *searchParser) Read(line *pipeline.Line) formats.Verdict {
 	case noHit:
 		return p.pass(line)
 	case divider:
-		p.distance, p.before = 0, p.before[:0]
+		p.distance = 0
+		p.before = p.before[:0]
 	case binary:
 		p.turnTo(found.path, line.Number)
 		p.distance = 0
@@ -147,8 +149,10 @@ func (p *searchParser) turnTo(path string, number int) *searchedFile {
 			p.current = new(searchedFile)
 		}
 		*p.current = searchedFile{path: path, isKept: len(p.files) < p.shelf.MaxFiles()}
-		if p.fileCount++; p.current.isKept {
-			p.current.path, p.files = strings.Clone(path), append(p.files, p.current)
+		p.fileCount++
+		if p.current.isKept {
+			p.current.path = strings.Clone(path)
+			p.files = append(p.files, p.current)
 		}
 	}
 	outline.Extend(&p.current.lines, outline.At(number))
@@ -158,7 +162,8 @@ func (p *searchParser) turnTo(path string, number int) *searchedFile {
 func (p *searchParser) finishFile() {
 	if file := p.current; file != nil {
 		entry := outline.EntryAt(file.path, file.lines)
-		if entry.Sums[0] = int64(file.matches); file.matches > 1 {
+		entry.Sums[0] = int64(file.matches)
+		if file.matches > 1 {
 			entry.Note = "x" + strconv.Itoa(file.matches)
 		}
 		p.tree.Add(&entry)
@@ -187,14 +192,16 @@ func (p *searchParser) addMatch(found hit, number int) {
 			p.quote(p.turnTo(found.path, line.number), earlier, (len(p.before)-i)*contextDelay)
 		}
 	}
-	p.distance, p.before = 1, p.before[:0]
+	p.distance = 1
+	p.before = p.before[:0]
 	if !file.isKept || !p.shelf.Wants(file.depth) && file.matches > 1 {
 		return
 	}
 	text := strings.TrimSpace(found.text)
 	hash, delay := xxh3.HashString(text), 0
 	if file.matches == 1 {
-		delay, file.isEcho = -file.depth, p.seen[hash]
+		delay = -file.depth
+		file.isEcho = p.seen[hash]
 	} else if p.seen[hash] {
 		delay = repeatDelay
 	}
@@ -212,7 +219,9 @@ func (p *searchParser) quote(file *searchedFile, found hit, delay int) {
 	}
 	text, mark := strings.TrimSpace(pipeline.Clip(found.text, pipeline.MaxText)), ": "
 	if found.kind == context {
-		if quote.Index, mark = 0, "- "; text == "" {
+		quote.Index = 0
+		mark = "- "
+		if text == "" {
 			return
 		}
 	}

@@ -73,10 +73,12 @@ func (p *listingParser) Read(line *pipeline.Line) formats.Verdict {
 func (p *listingParser) add(entry *outline.Entry) {
 	limit := largestFiles
 	if p.reader.style == diskUsage {
-		limit, p.tree.Totals = largestUsage, true
+		limit = largestUsage
+		p.tree.Totals = true
 		p.usage.add(entry)
 	}
-	if p.tree.Add(entry); entry.IsDir {
+	p.tree.Add(entry)
+	if entry.IsDir {
 		p.dirs++
 	}
 	if size := entry.Sums[0]; size > 0 && (len(p.largest) < limit || size > p.largest[limit-1].Sums[0]) {
@@ -90,7 +92,8 @@ func (p *listingParser) add(entry *outline.Entry) {
 
 func (p *listingParser) Close() {
 	if !p.tree.Totals {
-		p.tree.Sum, p.tree.Unit = byteSize, "B"
+		p.tree.Sum = byteSize
+		p.tree.Unit = "B"
 	}
 	count, sums := p.tree.Count()
 	headline := words.Count(count, "entry")
@@ -131,6 +134,7 @@ func fact(label, text string) *pipeline.Node {
 		return nil
 	}
 	node := outline.Line(label + text)
-	node.Rank, node.LongerRank = 1, 100
+	node.Rank = 1
+	node.LongerRank = 100
 	return node
 }

@@ -93,9 +93,12 @@ func longEntry(text string, kind byte, size field, bytes int64, end int) outline
 		name, target = link, scan.Unindent(name[len(link):])
 	}
 	entry := outline.EntryAt(unquote(name), outline.At(0))
-	entry.IsDir, entry.Date = kind == 'd', scan.Unindent(text[size.end():end])
-	if entry.Note = target; kind == '-' {
-		entry.Note, entry.Sums[0] = size.text, bytes
+	entry.IsDir = kind == 'd'
+	entry.Date = scan.Unindent(text[size.end():end])
+	entry.Note = target
+	if kind == '-' {
+		entry.Note = size.text
+		entry.Sums[0] = bytes
 	}
 	return entry
 }

@@ -70,7 +70,8 @@ func isStatistic(text string) bool {
 }
 
 func (r *hitReader) read(text string) hit {
-	if r.inStatistics = (r.inStatistics || r.afterBlank) && isStatistic(text); r.inStatistics {
+	r.inStatistics = (r.inStatistics || r.afterBlank) && isStatistic(text)
+	if r.inStatistics {
 		return hit{kind: divider}
 	}
 	found := r.parse(text)
@@ -150,7 +151,8 @@ func cutPlace(text string) hit {
 			rest = after
 		}
 	}
-	found.place, found.text = text[:len(text)-len(rest)], rest[1:]
+	found.place = text[:len(text)-len(rest)]
+	found.text = rest[1:]
 	return found
 }
 

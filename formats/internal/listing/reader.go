@@ -115,7 +115,8 @@ func (r *reader) readPath(text string, at pipeline.LineRange) reading {
 	if root != r.root && r.root != "" && !strings.ContainsAny(text, `/\`) && text != "." {
 		return stranger
 	}
-	r.entry, r.root = outline.EntryAt(text, at), root
+	r.entry = outline.EntryAt(text, at)
+	r.root = root
 	return listed
 }
 
@@ -175,7 +176,8 @@ func (r *reader) readSection(style style, text string, at pipeline.LineRange) re
 	case text == "":
 		return framing
 	case isHeading && (r.afterBlank || r.lines == 0 || style == longList) && isPath(heading, true):
-		r.dir, r.headed = strings.TrimSuffix(strings.Clone(unquote(heading)), "/")+"/", true
+		r.dir = strings.TrimSuffix(strings.Clone(unquote(heading)), "/") + "/"
+		r.headed = true
 		return framing
 	case style == longList || r.afterBlank || !isPath(text, false) || strings.Contains(strings.TrimSuffix(text, "/"), "/"):
 		return stranger
@@ -187,7 +189,8 @@ func (r *reader) inSection(entry outline.Entry, at pipeline.LineRange) reading {
 	if entry.Dir == "" && (entry.Name == "." || entry.Name == "..") {
 		return framing
 	}
-	if entry.Lines = at; entry.Dir == "" {
+	entry.Lines = at
+	if entry.Dir == "" {
 		entry.Dir = r.dir
 	}
 	r.entry = entry

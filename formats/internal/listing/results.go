@@ -29,7 +29,8 @@ func (p *searchParser) Close() {
 		return
 	}
 	for i, node := range files.Children {
-		if node.WithChildren = len(node.Children) > 0; !node.WithChildren {
+		node.WithChildren = len(node.Children) > 0
+		if !node.WithChildren {
 			quotes.Add(node, p.files[i].firstScore(), 0)
 		}
 	}
@@ -58,8 +59,11 @@ func (f *searchedFile) node(quotes *outline.Queue) *pipeline.Node {
 		return outline.Line(words.Join(":", path, strings.TrimPrefix(f.Quotes[0].Text, ":")))
 	}
 	node := outline.Sample(f.matches, "  ", "match")
-	if node.WithChildren = false; path != "" {
-		node.Text, node.Selector, node.Gap = path+" ("+words.Count(f.matches, "match")+")", f.lines.Selector(), nil
+	node.WithChildren = false
+	if path != "" {
+		node.Text = path + " (" + words.Count(f.matches, "match") + ")"
+		node.Selector = f.lines.Selector()
+		node.Gap = nil
 	}
 	for _, quote := range f.Quotes {
 		row := outline.Append(node, outline.Line("  "+strings.TrimPrefix(quote.Text, ": ")), min(quote.Index, 1))

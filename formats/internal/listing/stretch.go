@@ -101,11 +101,13 @@ func sample(line *pipeline.Line, ahead iter.Seq[string], fits func(text string) 
 		if _, _, ok := cutComplaint(text); ok {
 			return true
 		}
-		switch lines++; {
+		lines++
+		switch {
 		case fits(text):
 			inARow = 0
 		case text != "":
-			strangers, inARow = strangers+1, inARow+1
+			strangers = strangers + 1
+			inARow = inARow + 1
 		}
 		return inARow < maxStrangers && strangers < lines && strangers <= formats.LookaheadLines/strangerShare
 	}

@@ -16,7 +16,8 @@ func branch(text string) (depth int, rest string) {
 			return depth, rest
 		}
 		var ok bool
-		if text, ok = scan.CutPrefix(text, "│\u00a0\u00a0 ", "    ", "│   ", "|   "); !ok {
+		text, ok = scan.CutPrefix(text, "│\u00a0\u00a0 ", "    ", "│   ", "|   ")
+		if !ok {
 			return 0, ""
 		}
 	}
@@ -53,7 +54,8 @@ func (r *reader) readBranch(text string, at pipeline.LineRange) reading {
 	name, failed := strings.CutSuffix(name, "[error opening dir]")
 	name, target, isLink := strings.Cut(strings.TrimRight(name, " "), " -> ")
 	// With -f, each name is a whole path.
-	if r.entry = outline.EntryAt(name, at); r.entry.Dir == "" {
+	r.entry = outline.EntryAt(name, at)
+	if r.entry.Dir == "" {
 		r.entry.Dir = r.branches[depth-1]
 	}
 	if isLink {
@@ -98,6 +100,7 @@ func (r *reader) readTrunk(text string, at pipeline.LineRange) reading {
 	case r.afterBlank || !isPath(name, false) || strings.Contains(name, " ") || !scan.IsLower(name[0]) && rootOf(name) == "":
 		return stranger
 	}
-	r.entry, r.branches = outline.EntryAt(name, at), nil
+	r.entry = outline.EntryAt(name, at)
+	r.branches = nil
 	return listed
 }

@@ -25,7 +25,8 @@ func (r *reader) readUsage(text string, at pipeline.LineRange) reading {
 		return framing
 	}
 	r.entry = outline.EntryAt(path, at)
-	r.entry.Note, r.entry.Sums[0] = note, size
+	r.entry.Note = note
+	r.entry.Sums[0] = size
 	return listed
 }
 
@@ -46,11 +47,16 @@ func (u *usage) add(entry *outline.Entry) {
 		depth = 0
 	}
 	u.hasUnits = u.hasUnits || !scan.IsDigit(entry.Note[len(entry.Note)-1])
-	if u.largest = max(u.largest, entry.Sums[0]); u.entries == 0 || depth < u.depth {
-		u.depth, u.entries, u.sum = depth, 0, 0
+	u.largest = max(u.largest, entry.Sums[0])
+	if u.entries == 0 || depth < u.depth {
+		u.depth = depth
+		u.entries = 0
+		u.sum = 0
 	}
 	if depth == u.depth {
-		u.entries, u.sum, u.note = u.entries+1, u.sum+entry.Sums[0], entry.Note
+		u.entries = u.entries + 1
+		u.sum = u.sum + entry.Sums[0]
+		u.note = entry.Note
 	}
 }
 

@@ -26,10 +26,12 @@ func (t *Tree) isHeavy(parent, dir *directory) bool {
 // hold counts bytes that are kept. When they have doubled, it trims the
 // directories whose allowance has shrunk since they were read.
 func (t *Tree) hold(size int) {
-	if t.held += size; t.held <= t.limit {
+	t.held += size
+	if t.held <= t.limit {
 		return
 	}
-	t.tight, t.held = true, 0
+	t.tight = true
+	t.held = 0
 	for i, dir := range t.open {
 		if i > 0 {
 			dir.allowance = t.allowance(t.open[i-1], dir)

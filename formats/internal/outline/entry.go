@@ -27,13 +27,15 @@ type Sums [2]int64
 func EntryAt(path string, lines pipeline.LineRange) Entry {
 	entry := Entry{Lines: lines}
 	if len(path) > 1 && isSeparator(path[len(path)-1]) {
-		path, entry.IsDir = path[:len(path)-1], true
+		path = path[:len(path)-1]
+		entry.IsDir = true
 	}
 	at := lastSlash(path)
 	if at < 0 {
 		at = strings.LastIndexByte(path, '\\')
 	}
-	entry.Dir, entry.Name = path[:at+1], path[at+1:]
+	entry.Dir = path[:at+1]
+	entry.Name = path[at+1:]
 	return entry
 }
 

@@ -32,14 +32,16 @@ func Extend(lines *pipeline.LineRange, more pipeline.LineRange) {
 	if lines.First == 0 {
 		*lines = more
 	}
-	lines.First, lines.Last = min(lines.First, more.First), max(lines.Last, more.Last)
+	lines.First = min(lines.First, more.First)
+	lines.Last = max(lines.Last, more.Last)
 }
 
 // Line returns the node of a line that may be long.
 func Line(text string) *pipeline.Node {
 	node := &pipeline.Node{Text: pipeline.Clip(text, Width)}
 	if len(text) > Width {
-		node.Longer, node.LongerRank = text, longerRank
+		node.Longer = text
+		node.LongerRank = longerRank
 	}
 	return node
 }
@@ -112,7 +114,8 @@ func (q *Queue) Rank(budget, first, last int) {
 	slices.SortStableFunc(q.bids, func(a, b bid) int { return cmp.Compare(a.score, b.score) })
 	spent := 0
 	for _, bid := range q.bids {
-		if bid.node.Rank = unranked; spent <= budget+budget/2 {
+		bid.node.Rank = unranked
+		if spent <= budget+budget/2 {
 			bid.node.Rank = min(first+spent*(last-first)/max(budget, 1), pipeline.MaxOutlineRank)
 			bid.node.LongerRank = max(bid.node.LongerRank, bid.node.Rank)
 		}
@@ -134,7 +137,8 @@ func prune(node *pipeline.Node) bool {
 	}
 	node.Children = slices.DeleteFunc(node.Children, prune)
 	if node.Rank == unranked {
-		node.Rank, node.WithChildren = 0, true
+		node.Rank = 0
+		node.WithChildren = true
 	}
 	return node.WithChildren && len(node.Children) == 0
 }
@@ -146,7 +150,8 @@ type Envelope struct{ known, bare bool }
 // Open returns the content of a line.
 func (e *Envelope) Open(line *pipeline.Line) string {
 	if !e.known {
-		e.known, e.bare = true, line.Envelope() == ""
+		e.known = true
+		e.bare = line.Envelope() == ""
 	}
 	if e.bare {
 		return line.Whole[:len(line.Whole)-int(line.Padding)]

@@ -42,13 +42,17 @@ func Rows(parent *pipeline.Node, items []Item, queue *Queue, share float64) {
 		row, taken := items[0], 1
 		for ; taken < len(items) && len(row.Text)+len(items[taken].Text) < rowWidth; taken++ {
 			next := items[taken]
-			row.Text, row.Count, row.depth = row.Text+", "+next.Text, row.Count+next.Count, min(row.depth, next.depth)
+			row.Text = row.Text + ", " + next.Text
+			row.Count = row.Count + next.Count
+			row.depth = min(row.depth, next.depth)
 		}
 		// A row with a rare kind of name goes before its turn, but not before all others.
 		depth := max(row.depth, spent/8)
 		node := Append(parent, Line("  "+row.Text), row.Count)
 		queue.Add(node, float64(depth+rowWidth)/share, heading)
-		items, heading, spent = items[taken:], 0, spent+len(row.Text)
+		items = items[taken:]
+		heading = 0
+		spent = spent + len(row.Text)
 	}
 }
 
@@ -130,7 +134,8 @@ func (l *layout) section(dir *directory, path string, share float64) {
 	node := Sample(dir.count, "  ", l.Noun)
 	items, below := l.items(dir)
 	if path != "" {
-		node.Text, node.Selector = pipeline.Clip(path, 2*Width)+" "+l.describe(dir), dir.lines.Selector()
+		node.Text = pipeline.Clip(path, 2*Width) + " " + l.describe(dir)
+		node.Selector = dir.lines.Selector()
 	}
 	if len(l.node.Children) == 0 && len(path) > longRoot {
 		l.base = path
@@ -140,10 +145,13 @@ func (l *layout) section(dir *directory, path string, share float64) {
 	if len(node.Children) == 1 && node.Children[0].To == dir.count && len(below) == 0 && path != "" && !l.isInexact(dir) {
 		// All of it is in one row, which needs neither a count nor a reference.
 		row := node.Children[0]
-		if node.Text, node.Selector = "", ""; row.Longer == "" {
+		node.Text = ""
+		node.Selector = ""
+		if row.Longer == "" {
 			row.Text = pipeline.Clip(path, 2*Width) + ":" + row.Text[1:]
 		} else {
-			node.Text, node.Selector = pipeline.Clip(path, 2*Width), dir.lines.Selector()
+			node.Text = pipeline.Clip(path, 2*Width)
+			node.Selector = dir.lines.Selector()
 		}
 	}
 	total := 0.0
@@ -172,13 +180,15 @@ func (l *layout) items(dir *directory) (items []Item, below []*directory) {
 		end, entries := sub.descend()
 		item := Item{Text: end.path[len(dir.path):], Count: entries, depth: sub.depth, first: sub.lines.First, precedence: 1}
 		if own := named[sub]; own != nil {
-			item.Count, item.first = item.Count+1, own.line
+			item.Count = item.Count + 1
+			item.first = own.line
 			if l.Totals && end == sub {
 				end.note = own.note
 			}
 		}
 		if l.isHeavy(dir, sub) {
-			item.depth, item.precedence = 0, 2
+			item.depth = 0
+			item.precedence = 2
 		}
 		if end.count == 1 && len(end.files) == 1 && !l.isInexact(end) {
 			item.Text += l.spell(end.files[0])

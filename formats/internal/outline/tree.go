@@ -92,7 +92,8 @@ type load struct {
 }
 
 func (l *load) add(count int, sums Sums) {
-	l.count, l.sums = l.count+count, Sums{l.sums[0] + sums[0], l.sums[1] + sums[1]}
+	l.count = l.count + count
+	l.sums = Sums{l.sums[0] + sums[0], l.sums[1] + sums[1]}
 }
 
 type file struct {
@@ -125,13 +126,15 @@ func (t *Tree) Add(entry *Entry) {
 			t.compare(last, entry)
 		}
 	}
-	if t.pending = *entry; t.isFew() && entry.Lines.First != 0 {
+	t.pending = *entry
+	if t.isFew() && entry.Lines.First != 0 {
 		path := entry.Dir + entry.Name
 		if entry.IsDir {
 			path += "/"
 		}
 		path = pipeline.Copy(words.Join(" ", path, entry.Note))
-		t.paths, t.pathBytes = append(t.paths, path), t.pathBytes+len(path)+itemOverhead
+		t.paths = append(t.paths, path)
+		t.pathBytes = t.pathBytes + len(path) + itemOverhead
 	}
 }
 
@@ -168,7 +171,9 @@ func (t *Tree) add(entry *Entry) {
 	kind := dir.kindOf(extension)
 	depth := kind.bytes
 	size := Size(entry.Name) + len(entry.Note) + itemOverhead
-	if kind.count, kind.bytes = kind.count+1, kind.bytes+size; t.allows(dir, depth+size) {
+	kind.count = kind.count + 1
+	kind.bytes = kind.bytes + size
+	if t.allows(dir, depth+size) {
 		name := pipeline.Copy(entry.Dir[len(dir.path):] + entry.Name)
 		dir.files = append(dir.files, file{name, pipeline.Copy(entry.Note), pipeline.Copy(entry.Date), entry.IsDir, depth, entry.Lines.First})
 		t.hold(size)
@@ -179,8 +184,10 @@ func (t *Tree) add(entry *Entry) {
 func (t *Tree) addOwn(dir *directory, entry *Entry) {
 	t.open[len(t.open)-2].add(1, entry.Sums)
 	Extend(&dir.lines, entry.Lines)
-	if dir.listed = true; t.Totals {
-		dir.note, dir.size = entry.Note, entry.Sums[0]
+	dir.listed = true
+	if t.Totals {
+		dir.note = entry.Note
+		dir.size = entry.Sums[0]
 	}
 }
 
@@ -191,7 +198,8 @@ func (t *Tree) tally(extension string) string {
 	}
 	slot := &t.recent[(int(extension[1])+3*int(extension[len(extension)-1]))%len(t.recent)]
 	if *slot == nil || (*slot).extension != extension {
-		if *slot = t.extensions[extension]; *slot == nil {
+		*slot = t.extensions[extension]
+		if *slot == nil {
 			if len(t.extensions) == maxExtensions {
 				return ""
 			}
@@ -230,9 +238,12 @@ func (t *Tree) enter(path string) *directory {
 			break
 		}
 		dir := parent.byPath[path[:end]]
-		if t.scattered = t.scattered || dir != nil; dir == nil {
+		t.scattered = t.scattered || dir != nil
+		if dir == nil {
 			dir = t.newDirectory()
-			dir.path, dir.depth, dir.partial = path[:end], parent.dirBytes, parent.lossy || parent.partial
+			dir.path = path[:end]
+			dir.depth = parent.dirBytes
+			dir.partial = parent.lossy || parent.partial
 			parent.width++
 			parent.dirBytes += end - len(parent.path) + len(" (12), ")
 		}
@@ -257,7 +268,8 @@ func (t *Tree) newDirectory() *directory {
 // leave closes the last open directory, which is kept only now that its size is known.
 func (t *Tree) leave() {
 	dir := t.top()
-	t.open, dir.isOpen = t.open[:len(t.open)-1], false
+	t.open = t.open[:len(t.open)-1]
+	dir.isOpen = false
 	parent := t.top()
 	parent.add(dir.count-dir.passed.count, Sums{dir.sums[0] - dir.passed.sums[0], dir.sums[1] - dir.passed.sums[1]})
 	dir.passed = dir.load
@@ -268,14 +280,18 @@ func (t *Tree) leave() {
 	case dir.isKept:
 		dir.note = strings.Clone(dir.note)
 	case t.wants(parent, dir):
-		dir.path, dir.note = strings.Clone(dir.path), strings.Clone(dir.note)
+		dir.path = strings.Clone(dir.path)
+		dir.note = strings.Clone(dir.note)
 		if parent.byPath == nil {
 			parent.byPath = map[string]*directory{}
 		}
-		parent.dirs, parent.byPath[dir.path], dir.isKept = append(parent.dirs, dir), dir, true
+		parent.dirs = append(parent.dirs, dir)
+		parent.byPath[dir.path] = dir
+		dir.isKept = true
 		t.hold(len(dir.path))
 	default:
-		parent.lossy, t.unused = true, append(t.unused, dir)
+		parent.lossy = true
+		t.unused = append(t.unused, dir)
 	}
 }
 

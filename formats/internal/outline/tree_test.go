@@ -77,7 +77,8 @@ func TestATreeStaysSmall(t *testing.T) {
 		var queue Queue
 		node := tree.Node(&queue)
 		queue.Rank(budget, 1, 600)
-		if prune(node); held > 20*budget || size(node) > 3*budget {
+		prune(node)
+		if held > 20*budget || size(node) > 3*budget {
 			t.Errorf("%s: %d names are held, and the outline has %d bytes", name, held, size(node))
 		}
 	}

@@ -33,7 +33,8 @@ func newItem(level pipeline.Level, title string, line *pipeline.Line) *block {
 	b := &block{record: pipeline.NewRecord(pipeline.Entry, level, title), over: level == pipeline.Info}
 	if level == pipeline.Fail {
 		name, data := cutData(title)
-		b.record, b.data = pipeline.NewRecord(pipeline.Test, level, name), pipeline.Copy(data)
+		b.record = pipeline.NewRecord(pipeline.Test, level, name)
+		b.data = pipeline.Copy(data)
 	}
 	b.record.Cover(line)
 	return b
@@ -47,7 +48,8 @@ func cutData(title string) (name, data string) {
 	_, set, _ := strings.Cut(title, " with data set ")
 	end := strings.Index(set, " (")
 	if strings.HasPrefix(set, `"`) {
-		if end = strings.Index(set, `" (`); end >= 0 {
+		end = strings.Index(set, `" (`)
+		if end >= 0 {
 			end++
 		}
 	}
@@ -66,13 +68,15 @@ func (b *block) add(line *pipeline.Line, text string) {
 		b.over = true
 	case text == "Caused by":
 		b.message.MoveTo(&b.record.Detail)
-		b.cause, b.frames = "Caused by: ", maxFrames-1
+		b.cause = "Caused by: "
+		b.frames = maxFrames - 1
 	case isFrame && rest == "":
 		if trace.IsLibraryPath(text) || strings.HasPrefix(text, "phar://") || b.frames == maxFrames {
 			return
 		}
 		quote := pipeline.Quote{Text: text, Line: line.Number, Weight: pipeline.Context}
-		if b.frames++; b.frames <= 2 {
+		b.frames++
+		if b.frames <= 2 {
 			quote.Weight = pipeline.Clue
 		}
 		b.record.Detail.Add(quote)
@@ -87,7 +91,8 @@ func (b *block) finish() *pipeline.Record {
 	if b.record.Level == pipeline.Info {
 		return nil
 	}
-	if b.message.MoveTo(&b.record.Detail); b.data != "" {
+	b.message.MoveTo(&b.record.Detail)
+	if b.data != "" {
 		b.record.Say("with data "+b.data, pipeline.Context)
 	}
 	b.record.Detail.Trim(maxDetail)

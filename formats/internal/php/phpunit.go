@@ -73,7 +73,8 @@ type run struct {
 
 func (r *run) Read(line *pipeline.Line) formats.Verdict {
 	verdict := r.read(line)
-	r.started, r.dox.spaced = true, line.Blank()
+	r.started = true
+	r.dox.spaced = line.Blank()
 	return verdict
 }
 
@@ -91,13 +92,17 @@ func (r *run) read(line *pipeline.Line) formats.Verdict {
 	case isBanner(text) && r.block == nil:
 		return formats.Leave
 	case isList:
-		if r.endBlock(); level == pipeline.Fail {
+		r.endBlock()
+		if level == pipeline.Fail {
 			r.dox.failed = nil // The list says the same under the real names.
 		}
-		r.list, r.number, r.begun = level, 0, true
+		r.list = level
+		r.number = 0
+		r.begun = true
 	case r.list != pipeline.Unrated && number == r.number+1 && strings.HasPrefix(title, ") "):
 		r.endBlock()
-		r.number, r.block = number, newItem(r.list, title[len(") "):], line)
+		r.number = number
+		r.block = newItem(r.list, title[len(") "):], line)
 	case text == "--" || scan.HasPrefix(text, "FAILURES!", "ERRORS!", "WARNINGS!", "OK, but "):
 		r.endBlock()
 	case r.block != nil:
@@ -126,7 +131,8 @@ func (r *run) readProgress(line *pipeline.Line) bool {
 		end = min(end, fatal)
 		r.out.Emit(newFatal(strings.TrimPrefix(text[fatal:], "PHP "), line))
 	case strings.HasSuffix(rest, "%)") && strings.Contains(rest, " / "):
-		if r.complete = strings.HasSuffix(rest, "(100%)"); !scan.IsDigit(rest[0]) {
+		r.complete = strings.HasSuffix(rest, "(100%)")
+		if !scan.IsDigit(rest[0]) {
 			return false
 		}
 	case rest != "" || end == 0:

@@ -37,13 +37,16 @@ func (d *testdox) read(out *formats.Output, line *pipeline.Line) bool {
 	if strings.HasSuffix(name, " ms") {
 		name, _, _ = scan.CutLast(name, "  ")
 	}
-	switch d.used, d.current = true, nil; {
+	d.used = true
+	d.current = nil
+	switch {
 	case d.repeating:
 	case level != pipeline.Fail:
 		out.EmitTest(line, level, d.class, name)
 	case len(d.failed) < maxHeld:
 		d.current = newItem(level, name, line)
-		d.current.record.Scope, d.failed = d.class, append(d.failed, d.current)
+		d.current.record.Scope = d.class
+		d.failed = append(d.failed, d.current)
 	}
 	return true
 }

@@ -69,10 +69,12 @@ func (s *session) beginBlock(title string, line *pipeline.Line) {
 	if rest, ok := strings.CutPrefix(title, "ERROR at "); ok {
 		phase, title, _ = strings.Cut(rest, " of ")
 	} else if file, ok := strings.CutPrefix(title, "ERROR collecting "); ok {
-		title, scope = strings.ReplaceAll(file, `\`, "/"), collectionScope
+		title = strings.ReplaceAll(file, `\`, "/")
+		scope = collectionScope
 	}
 	failed, _ := s.ledger.mention(inSection, key{title, s.errored}, line)
-	failed.Note, failed.Scope = strings.Clone(phase), scope
+	failed.Note = strings.Clone(phase)
+	failed.Scope = scope
 	s.block = &block{failure: failed}
 }
 
@@ -92,14 +94,16 @@ func (s *session) readUntitled(line *pipeline.Line) {
 		}
 	}
 	if s.block == nil {
-		if s.beginBlock("", line); !isPlace && !strings.HasPrefix(text, "E  ") {
+		s.beginBlock("", line)
+		if !isPlace && !strings.HasPrefix(text, "E  ") {
 			s.block.bare = pipeline.Copy(text)
 		}
 	}
 	current := s.block
 	switch {
 	case isPlace:
-		if current.failure.Cover(line); current.message.Empty() {
+		current.failure.Cover(line)
+		if current.message.Empty() {
 			current.loose = scan.Message{}
 			current.message.Add(message[len(": "):], line.Number)
 		}

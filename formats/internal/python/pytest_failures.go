@@ -71,11 +71,13 @@ func (l *ledger) mention(where mention, k key, line *pipeline.Line) (found *fail
 			same = &namesakes{}
 			l.byKey[k] = same
 		}
-		same.failures, l.failures = append(same.failures, found), append(l.failures, found)
+		same.failures = append(same.failures, found)
+		l.failures = append(l.failures, found)
 	}
 	same.next[where]++
 	found.seen[where] = true
-	if found.Cover(line); where == inSummary {
+	found.Cover(line)
+	if where == inSummary {
 		found.Announce(line)
 	}
 	return found, true
@@ -88,7 +90,8 @@ func (l *ledger) readSummary(out *formats.Output, line *pipeline.Line) *failure 
 	status, _ := statusWord(word)
 	var label string
 	if status.level != pipeline.Fail {
-		if label, rest = cutSubtest(line.Text); rest == "" {
+		label, rest = cutSubtest(line.Text)
+		if rest == "" {
 			return nil
 		}
 	}
@@ -100,7 +103,9 @@ func (l *ledger) readSummary(out *formats.Output, line *pipeline.Line) *failure 
 		message = strings.TrimPrefix(message, "- ")
 	}
 	found, held := l.mention(inSummary, key{titleOf(id) + label, status.errored}, line)
-	if found.id, found.summary = pipeline.Copy(id+label), pipeline.Copy(message); label != "" {
+	found.id = pipeline.Copy(id + label)
+	found.summary = pipeline.Copy(message)
+	if label != "" {
 		found.Scope = subtestScope
 	}
 	if !held {
@@ -122,7 +127,8 @@ func cutSubtest(text string) (label, rest string) {
 	if !ok {
 		return "", ""
 	}
-	if label = strings.TrimSpace(before + strings.TrimPrefix(after, "ED")); label != "" {
+	label = strings.TrimSpace(before + strings.TrimPrefix(after, "ED"))
+	if label != "" {
 		label = " " + label
 	}
 	return label, text[at:]
@@ -140,9 +146,11 @@ func (l *ledger) pair() {
 	for _, f := range l.failures {
 		if waiting := traces[f.errored]; f.id != "" && !f.seen[inSection] && len(waiting) > 0 {
 			if label, ok := strings.CutPrefix(waiting[0].title, f.title+" "); ok {
-				f.id, f.Scope = f.id+" "+label, subtestScope
+				f.id = f.id + " " + label
+				f.Scope = subtestScope
 			}
-			f.Note, f.seen[inSection] = waiting[0].Note, true
+			f.Note = waiting[0].Note
+			f.seen[inSection] = true
 			f.Absorb(waiting[0].Record)
 			waiting[0].Record, traces[f.errored] = nil, waiting[1:]
 		}
@@ -171,7 +179,8 @@ func (l *ledger) emit(out *formats.Output, totals *pipeline.TestCounts) {
 		record := f.record()
 		switch first := byName[record.Text]; {
 		case surplus > 0 && (f.id == "" || !f.seen[inSection] && (!f.seen[inSummary] || !strings.Contains(f.id, "::"))):
-			if surplus--; len(records) > 0 {
+			surplus--
+			if len(records) > 0 {
 				records[len(records)-1].Absorb(asContext(record))
 			}
 		case first != nil && (first.Note != "" || record.Note != ""):
@@ -182,7 +191,8 @@ func (l *ledger) emit(out *formats.Output, totals *pipeline.TestCounts) {
 			first.Say("at "+record.Note+":", pipeline.Clue)
 			first.Absorb(record)
 		default:
-			byName[record.Text], records = record, append(records, record)
+			byName[record.Text] = record
+			records = append(records, record)
 		}
 	}
 	l.extra = countExtra(records)

@@ -139,10 +139,12 @@ func cutParameters(text string, fits func(id, rest string) bool) (id, rest strin
 		if next < 0 {
 			break
 		}
-		if at += next + 1; fits(text[:at], text[at+1:]) {
+		at += next + 1
+		if fits(text[:at], text[at+1:]) {
 			return text[:at], text[at+1:]
 		} else if tries == 0 && !strings.HasSuffix(text, "]") {
-			id, rest = text[:at], text[at+1:]
+			id = text[:at]
+			rest = text[at+1:]
 		}
 	}
 	return id, rest

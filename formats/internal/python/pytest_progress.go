@@ -68,7 +68,8 @@ func (s *session) readProgress(line *pipeline.Line) formats.Verdict {
 func (s *session) readOutput(line *pipeline.Line, text string) formats.Verdict {
 	tests := &s.tests
 	if rest, inFile := cutFile(text); inFile || !s.started && strings.Contains(text, fatalError) {
-		if tests.count(rest[:marksBefore(rest)]); inFile {
+		tests.count(rest[:marksBefore(rest)])
+		if inFile {
 			tests.file, _, _ = strings.Cut(text, " ")
 		}
 	} else if len(tests.running) > 0 && strings.HasSuffix(text, "PASSED") {
@@ -111,11 +112,13 @@ func (t *testRun) readWorker(s *session, line *pipeline.Line) bool {
 	}
 	_, rest, _ := strings.Cut(line.Text, "] ")
 	if share, after, ok := strings.Cut(rest, "] "); ok && strings.HasPrefix(share, "[") {
-		rest, t.done = after, t.done || share == "[100%"
+		rest = after
+		t.done = t.done || share == "[100%"
 	}
 	word, id, _ := strings.Cut(strings.TrimRight(rest, " "), " ")
 	result, ok := statusWord(word)
-	if t.parallel = true; ok {
+	t.parallel = true
+	if ok {
 		t.finish(s, id, result, line)
 	}
 	return ok
@@ -126,7 +129,8 @@ func (t *testRun) readMarks(text string) bool {
 	if !scan.All(marks, isMark) && (!inFile || marks != "") {
 		return false
 	}
-	if t.count(marks); inFile {
+	t.count(marks)
+	if inFile {
 		t.file, _, _ = strings.Cut(text, " ")
 	}
 	return true
@@ -155,7 +159,10 @@ func (t *testRun) readLiveLog(line *pipeline.Line) bool {
 func (t *testRun) latest() *pipeline.Record { return t.running[len(t.running)-1] }
 
 func (t *testRun) start(id, printed string, line *pipeline.Line) {
-	if t.begun, t.verbose, t.live = true, true, false; !t.parallel || len(t.running) >= maxRunning {
+	t.begun = true
+	t.verbose = true
+	t.live = false
+	if !t.parallel || len(t.running) >= maxRunning {
 		t.running = t.running[:0]
 	}
 	record := pipeline.NewRecord(pipeline.Test, pipeline.Fail, id)
@@ -165,17 +172,22 @@ func (t *testRun) start(id, printed string, line *pipeline.Line) {
 }
 
 func (t *testRun) finish(s *session, id string, result status, line *pipeline.Line) {
-	t.begun, t.verbose, t.live = true, true, false
+	t.begun = true
+	t.verbose = true
+	t.live = false
 	var started *pipeline.Record
 	if at := slices.IndexFunc(t.running, func(r *pipeline.Record) bool { return r.Text == id }); at >= 0 {
-		started, t.running = t.running[at], slices.Delete(t.running, at, at+1)
+		started = t.running[at]
+		t.running = slices.Delete(t.running, at, at+1)
 	}
 	if result.level == pipeline.Info {
 		return
 	}
-	if t.marks.Count(result.level); result.level == pipeline.Fail {
+	t.marks.Count(result.level)
+	if result.level == pipeline.Fail {
 		failed, _ := s.ledger.mention(inProgress, key{titleOf(id), result.errored}, line)
-		if failed.id = pipeline.Copy(id); started != nil {
+		failed.id = pipeline.Copy(id)
+		if started != nil {
 			failed.Absorb(started)
 		}
 		return

@@ -65,7 +65,8 @@ func (s *session) read(line *pipeline.Line) formats.Verdict {
 		if s.trouble.take(line) {
 			return formats.Take
 		}
-		if s.endTrouble(); s.ended {
+		s.endTrouble()
+		if s.ended {
 			return formats.Leave
 		}
 	}
@@ -129,7 +130,8 @@ func (s *session) enter(title string, line *pipeline.Line) (formats.Verdict, boo
 		if s.started {
 			return formats.Leave, true
 		}
-		next, s.headed = progress, true
+		next = progress
+		s.headed = true
 	case "FAILURES", "ERRORS":
 		next = failures
 	case "warnings summary", "warnings summary (final)":
@@ -144,7 +146,9 @@ func (s *session) enter(title string, line *pipeline.Line) (formats.Verdict, boo
 		}
 	}
 	s.endBlock()
-	s.section, s.errored, s.width = next, title == "ERRORS", len(line.Text)
+	s.section = next
+	s.errored = title == "ERRORS"
+	s.width = len(line.Text)
 	return formats.Take, true
 }
 
@@ -158,11 +162,13 @@ func (s *session) stop(title string, line *pipeline.Line) formats.Verdict {
 		s.out.Emit(record)
 	case scan.Contains(title, "Interrupt", "Exit: "):
 		s.endBlock()
-		s.stopped, s.trouble = true, newTrouble(title, line, interruption)
+		s.stopped = true
+		s.trouble = newTrouble(title, line, interruption)
 	default:
 		return formats.Pass
 	}
-	s.partial, s.section = true, foreign
+	s.partial = true
+	s.section = foreign
 	return formats.Take
 }
 
@@ -188,7 +194,8 @@ func (s *session) readSummary(line *pipeline.Line) formats.Verdict {
 	}
 	word, id, _ := strings.Cut(line.Text, " ")
 	if status, ok := statusWord(word); ok {
-		if s.summarised = nil; word == "PASSED" && status.level == pipeline.Pass && !s.tests.verbose {
+		s.summarised = nil
+		if word == "PASSED" && status.level == pipeline.Pass && !s.tests.verbose {
 			s.out.EmitTest(line, pipeline.Pass, "", id)
 		}
 		return formats.Take
@@ -233,9 +240,11 @@ func (s *session) readStranger(line *pipeline.Line) formats.Verdict {
 
 func (s *session) end(line *pipeline.Line, totals pipeline.TestCounts) {
 	s.endBlock()
-	if s.ended = true; totals == (pipeline.TestCounts{}) {
+	s.ended = true
+	if totals == (pipeline.TestCounts{}) {
 		level := pipeline.Warn
-		if s.partial = true; strings.Contains(line.Text, " collected") {
+		s.partial = true
+		if strings.Contains(line.Text, " collected") {
 			level = pipeline.Info
 		}
 		s.out.EmitLine(line, pipeline.Entry, level)
@@ -256,7 +265,8 @@ func (s *session) endScopes(totals pipeline.TestCounts) {
 func (s *session) Close() {
 	s.endBlock()
 	explained := s.stopped || s.trouble != nil
-	if s.endTrouble(); s.ended {
+	s.endTrouble()
+	if s.ended {
 		return
 	}
 	if s.results != nil {

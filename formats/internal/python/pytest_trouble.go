@@ -40,9 +40,11 @@ func (s *session) beginTrouble(line *pipeline.Line) bool {
 	text := line.Text
 	switch fatal := strings.Index(text, fatalError); {
 	case strings.HasPrefix(text, conftestTrouble):
-		s.trouble, s.ended = newTrouble(text, line, conftest), !s.started
+		s.trouble = newTrouble(text, line, conftest)
+		s.ended = !s.started
 	case strings.Contains(text, internalError):
-		s.trouble, s.partial = newTrouble("INTERNALERROR", line, internal), true
+		s.trouble = newTrouble("INTERNALERROR", line, internal)
+		s.partial = true
 		s.trouble.take(line)
 	case fatal >= 0:
 		s.trouble = newTrouble(text[fatal:], line, crash)
@@ -82,7 +84,8 @@ func (t *trouble) take(line *pipeline.Line) bool {
 			t.record.Add(line, pipeline.Clue)
 		}
 	case t.kind == timeout && (indented || text[0] == '~' || isTimeout(text)):
-		if t.over = isTimeout(text); indented {
+		t.over = isTimeout(text)
+		if indented {
 			t.add(text, line.Number)
 		}
 	default:
@@ -94,7 +97,8 @@ func (t *trouble) take(line *pipeline.Line) bool {
 
 func (s *session) endTrouble() {
 	t := s.trouble
-	if s.trouble = nil; t == nil {
+	s.trouble = nil
+	if t == nil {
 		return
 	}
 	if t.kind == internal && !t.message.Empty() {

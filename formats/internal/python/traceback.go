@@ -81,7 +81,8 @@ func (t *traceback) addNative(text string, number int) {
 	body := scan.Unindent(text)
 	inGroup := scan.HasPrefix(body, "| ", "+-") || body == "|"
 	if inGroup && scan.Indent(text) > 0 {
-		if text = body[min(len("| "), len(body)):]; body[0] == '+' || trace.IsTraceback(text) {
+		text = body[min(len("| "), len(body)):]
+		if body[0] == '+' || trace.IsTraceback(text) {
 			return
 		}
 		body = scan.Unindent(text)
@@ -114,14 +115,17 @@ func (t *traceback) addFramed(text, body string, number int) {
 		t.endFrame()
 	case strings.HasPrefix(text, ">   "):
 		if t.message.Empty() {
-			t.current.statement, t.loose, t.inLoose = pipeline.Copy(scan.Unindent(text[1:])), scan.Message{}, false
+			t.current.statement = pipeline.Copy(scan.Unindent(text[1:]))
+			t.loose = scan.Message{}
+			t.inLoose = false
 		}
 	case scan.Shaped(text, "999") && !t.inLoose && (len(text) == len("999") || scan.At(text, scan.Skip(text, 0, scan.IsDigit)) == ' '):
 		if _, example, ok := strings.Cut(text, ">>> "); ok { // A doctest's numbered source.
 			t.current.statement = pipeline.Copy(example)
 		}
 	case isValue(body) && (body == text || t.current.place != "" && (t.complete() || strings.Contains(body, "  = "))):
-		if t.inLoose = false; len(t.values) < maxValues && !scan.HasPrefix(body, "self ", "cls ", "@py_") && !strings.Contains(body, " at 0x") {
+		t.inLoose = false
+		if len(t.values) < maxValues && !scan.HasPrefix(body, "self ", "cls ", "@py_") && !strings.Contains(body, " at 0x") {
 			t.values = append(t.values, pipeline.Copy(body))
 		}
 	case body != text && !t.inLoose:
@@ -147,7 +151,9 @@ func isValue(text string) bool {
 }
 
 func (t *traceback) name(place, file string, number int) {
-	t.current.place, t.current.line, t.inLoose = pipeline.Copy(place), number, false
+	t.current.place = pipeline.Copy(place)
+	t.current.line = number
+	t.inLoose = false
 	base := file[strings.LastIndexAny(file, `/\`)+1:]
 	if root, rest, ok := strings.Cut(file, "-packages"); ok && t.installed == "" && (strings.HasPrefix(base, "test_") || strings.Contains(place, " in test_")) {
 		inside := strings.TrimLeft(rest, `/\`)
@@ -185,7 +191,8 @@ func (t *traceback) extend(source string) {
 
 func (t *traceback) endFrame() {
 	ended, values := t.current, t.values
-	t.current, t.values = frame{}, nil
+	t.current = frame{}
+	t.values = nil
 	last := len(t.frames) - 1
 	switch {
 	case ended.place == "":
@@ -243,7 +250,8 @@ func (t *traceback) moveTo(detail *pipeline.Detail, limit int) {
 		detail.Add(frame.quote("", weight))
 	}
 	if t.message.Empty() {
-		t.message, t.loose = t.loose, scan.Message{}
+		t.message = t.loose
+		t.loose = scan.Message{}
 	}
 	t.message.MoveTo(detail)
 	for _, quote := range t.earlier {

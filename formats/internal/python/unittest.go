@@ -45,7 +45,8 @@ func opensUnittest(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		switch {
 		case next == "" && !isTestName(text):
 		case isDots && (next == thickRuler || next == thinRuler):
-			text, isDots = next, false
+			text = next
+			isDots = false
 		case text == thickRuler:
 			return isHeading && (strings.HasPrefix(next, "UNEXPECTED") || isUnderlined(ahead))
 		case text == thinRuler:
@@ -91,7 +92,8 @@ func cutTestName(text string) (name, rest string) {
 }
 
 func cutHeading(text string) (name string, ok bool) {
-	if name, ok = scan.CutPrefix(text, "FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: "); ok {
+	name, ok = scan.CutPrefix(text, "FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: ")
+	if ok {
 		return name, true
 	}
 	// The XML runner adds the time: "FAIL [0.001s]: ".
@@ -150,7 +152,8 @@ func (r *unitRun) Read(line *pipeline.Line) formats.Verdict {
 			return formats.Leave
 		}
 		r.endBlock()
-		r.ran, r.counted = count, true
+		r.ran = count
+		r.counted = true
 		return formats.Take
 	}
 	name, isHeading := cutHeading(text)
@@ -161,7 +164,8 @@ func (r *unitRun) Read(line *pipeline.Line) formats.Verdict {
 	case isHeading && (ruled || strings.HasPrefix(text, "UNEXPECTED") && r.current != nil):
 		r.beginBlock(name, line)
 	case r.ruled || text == thinRuler || line.Blank():
-		if r.titling = r.titling && text != thinRuler; r.current != nil {
+		r.titling = r.titling && text != thinRuler
+		if r.current != nil {
 			r.current.Cover(line)
 		}
 	case r.current != nil:
@@ -180,7 +184,8 @@ func (r *unitRun) readProgress(line *pipeline.Line) bool {
 	}
 	if isStarted && !isTestName(before) {
 		if docstring, result, _ := scan.CutLast(line.Text, " ... "); unitLevel(result) != pipeline.Unrated {
-			before, printed = docstring, result
+			before = docstring
+			printed = result
 		}
 	}
 	name, label := cutTestName(scan.Unindent(before))
@@ -189,7 +194,8 @@ func (r *unitRun) readProgress(line *pipeline.Line) bool {
 		r.start(name)
 		// Before Python 3.11, a test whose subtests failed ends no line.
 		if next, result, ok := strings.Cut(printed, " ... "); ok && isTestName(next) {
-			r.running.Text, printed = pipeline.Copy(next), result
+			r.running.Text = pipeline.Copy(next)
+			printed = result
 		}
 	case name != "" && isStarted:
 		r.running = nil // A subtest has failed.
@@ -216,7 +222,8 @@ func (r *unitRun) finish(printed string, line *pipeline.Line) bool {
 		return test == nil
 	}
 	test.Cover(line)
-	switch test.Level = level; level {
+	test.Level = level
+	switch level {
 	case pipeline.Unrated:
 		test.Detail.Add(pipeline.Quote{Text: printed, Line: line.Number, Weight: pipeline.Context})
 		return true
@@ -255,7 +262,8 @@ func (r *unitRun) Close() {
 		r.out.Emit(record)
 	}
 	if hung := r.running; hung != nil && len(r.told) == 0 && !r.counted {
-		hung.Level, hung.Note = pipeline.Fail, formats.DidNotFinish
+		hung.Level = pipeline.Fail
+		hung.Note = formats.DidNotFinish
 		r.out.Emit(hung)
 	}
 	r.out.End(pipeline.Ending{Partial: true})

@@ -9,13 +9,15 @@ import (
 
 func (r *unitRun) hold(failed *pipeline.Record) {
 	if len(r.failed) < maxHeld {
-		r.failed, r.byName[failed.Text] = append(r.failed, failed), failed
+		r.failed = append(r.failed, failed)
+		r.byName[failed.Text] = failed
 	}
 }
 
 func (r *unitRun) beginBlock(name string, line *pipeline.Line) {
 	r.endBlock()
-	if r.current = r.byName[name]; r.current == nil {
+	r.current = r.byName[name]
+	if r.current == nil {
 		r.current = pipeline.NewRecord(pipeline.Test, pipeline.Fail, name)
 		r.hold(r.current)
 	}
@@ -63,12 +65,14 @@ func (r *unitRun) endBlock() {
 	if r.current == nil {
 		return
 	}
-	if r.trace.moveTo(&r.current.Detail, detailLimit(len(r.failed))); r.byName[r.current.Text] == nil {
+	r.trace.moveTo(&r.current.Detail, detailLimit(len(r.failed)))
+	if r.byName[r.current.Text] == nil {
 		r.out.Emit(r.current)
 	} else {
 		r.told[r.current] = true
 	}
-	r.current, r.trace = nil, traceback{}
+	r.current = nil
+	r.trace = traceback{}
 }
 
 // end reads the verdict: "FAILED (failures=1, errors=1, skipped=1)".
@@ -93,13 +97,15 @@ func (r *unitRun) end(line *pipeline.Line) {
 	room := totals.Failed - len(r.told)
 	for _, record := range r.failed {
 		if !r.told[record] {
-			if room--; room < 0 {
+			room--
+			if room < 0 {
 				continue
 			}
 		}
 		r.out.Emit(record)
 	}
-	if r.ended = true; r.ran == 0 {
+	r.ended = true
+	if r.ran == 0 {
 		r.out.EmitLine(line, pipeline.Entry, pipeline.Warn)
 	}
 	r.out.End(pipeline.Ending{Totals: &totals, Extra: r.extra - r.setUps, Partial: r.ran == 0})

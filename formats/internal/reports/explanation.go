@@ -60,7 +60,10 @@ func (e *explanation) beginOutput() { e.part = inOutput }
 
 func (e *explanation) beginFailure(name, kind, message string) {
 	e.name = name
-	e.part, e.folder, e.traced, e.message = inFailure, trace.Folder{}, false, nil
+	e.part = inFailure
+	e.folder = trace.Folder{}
+	e.traced = false
+	e.message = nil
 	if slices.Contains([]string{"failed", "failure", "error", "test failure", "test failed"}, strings.ToLower(message)) {
 		return
 	}
@@ -69,7 +72,8 @@ func (e *explanation) beginFailure(name, kind, message string) {
 		message = kind + ": " + message
 	}
 	for row := range strings.Lines(message) {
-		if row = printable(strings.TrimRight(row, " \r\n")); row != "" && len(e.message) < maxMessage {
+		row = printable(strings.TrimRight(row, " \r\n"))
+		if row != "" && len(e.message) < maxMessage {
 			e.add(row, e.weigh(row))
 			e.message = append(e.message, strings.TrimSpace(row))
 		}
@@ -82,11 +86,13 @@ func (e *explanation) write(text string, encoded bool) {
 	switch {
 	case e.part == noPart || len(e.row) > maxRow:
 	case e.row == "":
-		e.row, e.encoded = text, encoded
+		e.row = text
+		e.encoded = encoded
 	case encoded == e.encoded:
 		e.row += text
 	default:
-		e.row, e.encoded = decode(e.row, e.encoded)+decode(text, encoded), false
+		e.row = decode(e.row, e.encoded) + decode(text, encoded)
+		e.encoded = false
 	}
 }
 
@@ -99,7 +105,8 @@ func decode(text string, encoded bool) string {
 
 func (e *explanation) endLine() {
 	row := printed{e.row, e.encoded}
-	switch e.row = ""; {
+	e.row = ""
+	switch {
 	case strings.TrimSpace(row.text) == "":
 	case e.part == inOutput:
 		if len(e.output) == 2*maxOutput {
@@ -119,7 +126,8 @@ func (p printed) each(visit func(row string)) {
 }
 
 func (e *explanation) endPart() {
-	if e.endLine(); e.part == inFailure {
+	e.endLine()
+	if e.part == inFailure {
 		e.said.MoveTo(&e.detail)
 	}
 	e.part = noPart
@@ -159,7 +167,8 @@ func (e *explanation) weigh(row string) pipeline.Weight {
 	case strings.HasPrefix(row, "E  "):
 		return pipeline.Cause
 	case strings.HasPrefix(text, "❯ ") || isPlace && (!strings.Contains(strings.TrimPrefix(rest, ": "), " ") || scan.HasPrefix(rest, ":in ", ": in ")):
-		if e.traced = true; trace.IsLibraryPath(text) {
+		e.traced = true
+		if trace.IsLibraryPath(text) {
 			return pipeline.Noise
 		}
 		return pipeline.Clue

@@ -107,7 +107,8 @@ func (p *junitParser) Read(line *pipeline.Line) formats.Verdict {
 		}
 	}
 	if p.test.open {
-		if p.last = *line; !line.Unfinished {
+		p.last = *line
+		if !line.Unfinished {
 			p.test.failure.endLine()
 		}
 	}
@@ -142,8 +143,11 @@ func (p *junitParser) readTag(tag tag, line *pipeline.Line) {
 }
 
 func (p *junitParser) readSuite(tag tag, line *pipeline.Line) {
-	if p.endTest(line); tag.starts {
-		if p.begun, p.depth = true, p.depth+1; p.depth <= maxSuites {
+	p.endTest(line)
+	if tag.starts {
+		p.begun = true
+		p.depth = p.depth + 1
+		if p.depth <= maxSuites {
 			p.suites = append(p.suites, pipeline.Copy(printable(tag.get("name"))))
 		}
 		failures, _, _ := scan.Number(tag.get("failures"))
@@ -154,7 +158,8 @@ func (p *junitParser) readSuite(tag tag, line *pipeline.Line) {
 		return
 	}
 	p.depth--
-	if p.suites = p.suites[:min(len(p.suites), p.depth)]; p.depth > 0 {
+	p.suites = p.suites[:min(len(p.suites), p.depth)]
+	if p.depth > 0 {
 		return
 	}
 	// Suites' counts are too often wrong to be totals, but must not be read as green.
@@ -163,7 +168,8 @@ func (p *junitParser) readSuite(tag tag, line *pipeline.Line) {
 		p.cover(record, p.tagAt, line)
 		p.out.Emit(record)
 	}
-	p.declared, p.found = 0, 0
+	p.declared = 0
+	p.found = 0
 	p.out.End(pipeline.Ending{NamesPasses: true})
 }
 

@@ -187,7 +187,10 @@ func (r *sarifReport) endResult() {
 }
 
 func (r *sarifResult) detach() {
-	r.message, r.rule, r.messageID, r.snippet = pipeline.Copy(r.message), pipeline.Copy(r.rule), pipeline.Copy(r.messageID), pipeline.Copy(r.snippet)
+	r.message = pipeline.Copy(r.message)
+	r.rule = pipeline.Copy(r.rule)
+	r.messageID = pipeline.Copy(r.messageID)
+	r.snippet = pipeline.Copy(r.snippet)
 	r.place.File = pipeline.Copy(r.place.File)
 	r.record.Place = r.place
 	for i := range r.arguments {
@@ -198,10 +201,12 @@ func (r *sarifResult) detach() {
 func (r *sarifReport) emit(result *sarifResult) {
 	record := result.record
 	r.run.complete(result)
-	record.Level, record.Place = result.level, result.place
+	record.Level = result.level
+	record.Place = result.place
 	record.Say(printable(result.snippet), pipeline.Clue)
 	// Only errors and warnings have their places listed.
-	if describe(record, result.message, result.rule); record.Level == pipeline.Info && record.Place.File != "" {
+	describe(record, result.message, result.rule)
+	if record.Level == pipeline.Info && record.Place.File != "" {
 		record.Text = record.Place.String() + ": " + record.Text
 	}
 	r.out.Emit(record)

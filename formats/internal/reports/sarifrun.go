@@ -38,7 +38,8 @@ type sarifRule struct {
 
 func (r *sarifRun) read(path []byte, w *walker) {
 	if field, ok := bytes.CutPrefix(path, []byte(".tool.driver.rules")); ok {
-		if r.readRule(field, w); len(field) == 0 && w.Kind == jsonscan.Object && len(r.listed) < maxListed {
+		r.readRule(field, w)
+		if len(field) == 0 && w.Kind == jsonscan.Object && len(r.listed) < maxListed {
 			r.listed = append(r.listed, r.rule)
 		}
 	} else if field, ok := bytes.CutPrefix(path, []byte(".tool.extensions.rules")); ok {
@@ -65,7 +66,8 @@ func (r *sarifRun) readRule(field []byte, w *walker) {
 	switch rule := r.rule; {
 	case rule == nil || w.Kind != jsonscan.String:
 	case string(field) == ".id" && len(r.byID) < maxListed:
-		if rule.id = pipeline.Copy(w.text()); r.byID == nil {
+		rule.id = pipeline.Copy(w.text())
+		if r.byID == nil {
 			r.byID = map[string]*sarifRule{}
 		}
 		r.byID[rule.id] = rule
@@ -86,7 +88,8 @@ func (r *sarifRun) complete(result *sarifResult) {
 		rule = r.listed[result.ruleIndex-1]
 	}
 	if rule != nil {
-		result.rule, result.level = cmp.Or(result.rule, rule.id), cmp.Or(result.level, rule.level)
+		result.rule = cmp.Or(result.rule, rule.id)
+		result.level = cmp.Or(result.level, rule.level)
 		if result.message == "" {
 			result.message = rule.messages[".messageStrings."+result.messageID+".text"]
 		}

@@ -36,14 +36,20 @@ func (p *junitParser) beginTest(tag tag) {
 		}
 	}
 	// Jest and Mocha repeat the name as the class, and Node calls every class "test".
-	if test.name = strings.TrimSpace(cmp.Or(test.name, test.scope)); test.scope == "test" || strings.Contains(test.name, strings.TrimSpace(test.scope)) {
+	test.name = strings.TrimSpace(cmp.Or(test.name, test.scope))
+	if test.scope == "test" || strings.Contains(test.name, strings.TrimSpace(test.scope)) {
 		test.scope = p.suite()
 	}
 }
 
 func (t *testCase) begin(extent formats.Extent) {
-	t.open, t.name, t.scope, t.level, t.extent = true, "", "", pipeline.Pass, extent
-	t.ofSuite, t.todo = false, false
+	t.open = true
+	t.name = ""
+	t.scope = ""
+	t.level = pipeline.Pass
+	t.extent = extent
+	t.ofSuite = false
+	t.todo = false
 	t.failure.reset()
 }
 
@@ -63,7 +69,8 @@ func (p *junitParser) beginInner(tag tag) {
 	isFailure := tag.name == "failure" || tag.name == "error"
 	if isFailure && !p.test.open {
 		p.test.begin(p.tagAt)
-		p.test.name, p.test.ofSuite = cmp.Or(p.suite(), "the suite"), true
+		p.test.name = cmp.Or(p.suite(), "the suite")
+		p.test.ofSuite = true
 	}
 	switch {
 	case !p.test.open || p.test.todo:
@@ -75,7 +82,8 @@ func (p *junitParser) beginInner(tag tag) {
 		p.test.level = pipeline.Fail
 		p.test.failure.beginFailure(p.test.name, "", tag.get("message"))
 	case tag.name == "skipped":
-		p.test.level, p.test.todo = max(p.test.level, pipeline.Skip), tag.get("type") == "todo"
+		p.test.level = max(p.test.level, pipeline.Skip)
+		p.test.todo = tag.get("type") == "todo"
 	case tag.name == "system-out" || tag.name == "system-err":
 		p.test.failure.beginOutput()
 	}
@@ -83,7 +91,8 @@ func (p *junitParser) beginInner(tag tag) {
 
 func (p *junitParser) endInner(line *pipeline.Line) {
 	p.inner = ""
-	if p.test.failure.endPart(); p.test.ofSuite {
+	p.test.failure.endPart()
+	if p.test.ofSuite {
 		p.endTest(line)
 	}
 }
@@ -106,7 +115,8 @@ func (p *junitParser) endTest(line *pipeline.Line) {
 		record.Body = p.scope
 	}
 	if test.ofSuite {
-		record.Role, record.Level = pipeline.Entry, pipeline.Error
+		record.Role = pipeline.Entry
+		record.Level = pipeline.Error
 	}
 	p.cover(&record, test.extent, line)
 	p.out.Emit(&record)

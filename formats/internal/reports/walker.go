@@ -41,7 +41,9 @@ func (w *walker) next() bool {
 			continue
 		case jsonscan.End:
 			last := w.open[len(w.open)-1]
-			w.closed, w.path, w.open = last.kind, w.path[:last.pathSize], w.open[:len(w.open)-1]
+			w.closed = last.kind
+			w.path = w.path[:last.pathSize]
+			w.open = w.open[:len(w.open)-1]
 		case jsonscan.Object, jsonscan.Array:
 			w.open = append(w.open, level{w.Kind, len(w.path)})
 		}
@@ -133,7 +135,8 @@ func (p *jsonParser) Read(line *pipeline.Line) formats.Verdict {
 }
 
 func (p *jsonParser) Close() {
-	if p.report.flush(); !p.at.Done() {
+	p.report.flush()
+	if !p.at.Done() {
 		p.out.CutOff()
 	}
 }
@@ -157,7 +160,8 @@ func (f *finding) end(at *cursor) *pipeline.Record {
 // describe makes a message's first line the record's text, with the rule, and the rest its detail.
 func describe(record *pipeline.Record, message, rule string) {
 	first, rest, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	if record.Text = pipeline.Clip(printable(first), pipeline.MaxText/2); rule != "" && !strings.Contains(first, "["+rule+"]") {
+	record.Text = pipeline.Clip(printable(first), pipeline.MaxText/2)
+	if rule != "" && !strings.Contains(first, "["+rule+"]") {
 		record.Text += " (" + rule + ")"
 	}
 	for row := range strings.Lines(rest) {

@@ -52,7 +52,10 @@ type xmlScanner struct {
 }
 
 func (x *xmlScanner) feed(text string, more bool) {
-	x.text, x.at, x.more, x.shift = x.pending+text, 0, more, len(x.pending)
+	x.text = x.pending + text
+	x.at = 0
+	x.more = more
+	x.shift = len(x.pending)
 	x.pending = ""
 }
 
@@ -68,7 +71,8 @@ func (x *xmlScanner) done() bool { return x.at == len(x.text) }
 // next returns the next token, which is xmlNothing for what is skipped or unfinished.
 func (x *xmlScanner) next() (xmlKind, string) {
 	rest := x.text[x.at:]
-	switch x.start = x.at; {
+	x.start = x.at
+	switch {
 	case x.inTag:
 		return x.readTag()
 	case x.until != "":
@@ -81,14 +85,19 @@ func (x *xmlScanner) next() (xmlKind, string) {
 		x.at += size
 		return xmlText, rest[:size]
 	case x.more && len(rest) < longestOpener && !strings.Contains(rest, ">"):
-		x.pending, x.at = strings.Clone(rest), len(x.text)
+		x.pending = strings.Clone(rest)
+		x.at = len(x.text)
 	case scan.IsLetter(scan.At(rest, 1)) || scan.At(rest, 1) == '/' || scan.At(rest, 1) == '_':
-		x.at, x.inTag, x.tag = x.at+1, true, x.tag[:0]
+		x.at = x.at + 1
+		x.inTag = true
+		x.tag = x.tag[:0]
 		return x.readTag()
 	case strings.HasPrefix(rest, "<![CDATA["):
-		x.at, x.until = x.at+longestOpener, "]]>"
+		x.at = x.at + longestOpener
+		x.until = "]]>"
 	case strings.HasPrefix(rest, "<!--"):
-		x.at, x.until = x.at+len("<!--"), "-->"
+		x.at = x.at + len("<!--")
+		x.until = "-->"
 	case scan.HasPrefix(rest, "<?xml", "<!DOCTYPE"):
 		x.until = ">"
 	default:
@@ -104,7 +113,8 @@ func (x *xmlScanner) readSection(rest string) (xmlKind, string) {
 		kind = xmlData
 	}
 	inner, after, ended := strings.Cut(rest, x.until)
-	if x.at = len(x.text) - len(after); ended {
+	x.at = len(x.text) - len(after)
+	if ended {
 		x.until = ""
 	} else if x.more {
 		end := max(len(inner)-len(x.until)+1, len(strings.TrimRight(inner, "]-")))
@@ -124,14 +134,19 @@ func (x *xmlScanner) readTag() (xmlKind, string) {
 			if size < 0 {
 				break
 			}
-			if at += size; valueStart == from && x.valueSize > maxAttribute {
+			at += size
+			if valueStart == from && x.valueSize > maxAttribute {
 				from = at
 			}
-			x.quote, x.valueSize = 0, 0
+			x.quote = 0
+			x.valueSize = 0
 		} else if c := text[at]; c == '"' || c == '\'' {
-			x.quote, valueStart = c, at+1
+			x.quote = c
+			valueStart = at + 1
 		} else if c == '>' {
-			if x.at, x.inTag = at+1, false; len(x.tag) == 0 {
+			x.at = at + 1
+			x.inTag = false
+			if len(x.tag) == 0 {
 				return xmlTag, text[from:at]
 			}
 			return xmlTag, string(x.tag) + text[from:at]
@@ -147,7 +162,8 @@ func (x *xmlScanner) hold(rest string, inValue int) {
 	if x.quote != 0 && x.valueSize > maxAttribute || len(x.tag) > maxTag+len(rest) {
 		return
 	}
-	if x.tag = append(x.tag, rest...); !x.more {
+	x.tag = append(x.tag, rest...)
+	if !x.more {
 		x.tag = append(x.tag, '\n')
 	}
 	if x.quote != 0 {
@@ -173,11 +189,13 @@ func parseTag(text string) tag {
 func (t tag) each(yield func(name, value string) bool) {
 	for rest := t.attributes; ; {
 		name, after, _ := strings.Cut(rest, "=")
-		if after = strings.TrimSpace(after); after == "" {
+		after = strings.TrimSpace(after)
+		if after == "" {
 			return
 		}
 		var value string
-		if value, rest, _ = strings.Cut(after[1:], after[:1]); !yield(strings.TrimSpace(name), value) {
+		value, rest, _ = strings.Cut(after[1:], after[:1])
+		if !yield(strings.TrimSpace(name), value) {
 			return
 		}
 	}

@@ -58,24 +58,29 @@ func (b *block) add(line *pipeline.Line, text string) {
 	isFrame = isFrame && (rest == "" || strings.HasPrefix(rest, ":in ")) || strings.Contains(comment, ":in ")
 	switch {
 	case isComment && isFrame:
-		if b.traced = true; trace.IsLibraryPath(comment) || strings.HasSuffix(place.File, "/rspec") || place.File == "" || b.frames == maxFrames {
+		b.traced = true
+		if trace.IsLibraryPath(comment) || strings.HasSuffix(place.File, "/rspec") || place.File == "" || b.frames == maxFrames {
 			return
 		}
-		if b.frames++; b.frames > clueFrames {
+		b.frames++
+		if b.frames > clueFrames {
 			quote.Weight = pipeline.Context
 		}
-		if quote.Text = scan.Unindent(comment); strings.Contains(rest, "<top (required)>") {
+		quote.Text = scan.Unindent(comment)
+		if strings.Contains(rest, "<top (required)>") {
 			quote.Text = place.String()
 		}
 		b.record.Detail.Add(quote)
 	case isComment && comment == "--- Caused by: ---":
 		b.nextPart()
-		b.cause, b.frames = "Caused by: ", maxFrames
+		b.cause = "Caused by: "
+		b.frames = maxFrames
 	case isComment && b.traced:
 		b.say(comment, line.Number)
 	case strings.HasPrefix(text, "Failure/Error:") || isSubheading(text):
 		b.nextPart()
-		if b.inSource = strings.HasSuffix(text, "Failure/Error:"); !b.inSource && !strings.Contains(text, "Unable to find") {
+		b.inSource = strings.HasSuffix(text, "Failure/Error:")
+		if !b.inSource && !strings.Contains(text, "Unable to find") {
 			b.record.Detail.Add(quote)
 		}
 	case b.inSource && !trace.IsException(strings.ReplaceAll(text, "::", ".")) && !strings.HasPrefix(text, "expected"):

@@ -63,7 +63,8 @@ func isTree(ahead iter.Seq[string]) bool {
 		if scan.Indent(next) > 0 {
 			unindented = 0
 		} else if next != "" {
-			if unindented++; unindented > maxUnindented {
+			unindented++
+			if unindented > maxUnindented {
 				break
 			}
 		}
@@ -80,7 +81,8 @@ func within(ahead iter.Seq[string], lines int, test func(string) bool) bool {
 		if test(next) {
 			return true
 		}
-		if lines--; lines == 0 {
+		lines--
+		if lines == 0 {
 			break
 		}
 	}
@@ -154,7 +156,8 @@ func (r *run) Read(line *pipeline.Line) formats.Verdict {
 	case r.totals != nil:
 		return r.readRerun(line)
 	case isTotals:
-		r.totals, r.partial = &totals, r.partial || totals == pipeline.TestCounts{}
+		r.totals = &totals
+		r.partial = r.partial || totals == pipeline.TestCounts{}
 		if totals.Failed == 0 {
 			return formats.TakeLast
 		}
@@ -165,9 +168,11 @@ func (r *run) Read(line *pipeline.Line) formats.Verdict {
 	case isFinished(text):
 		r.section = progress
 	case isOutsideError(text):
-		r.partial, r.block = true, newBlock(pipeline.NewRecord(pipeline.Entry, pipeline.Error, text), line)
+		r.partial = true
+		r.block = newBlock(pipeline.NewRecord(pipeline.Entry, pipeline.Error, text), line)
 	case strings.HasPrefix(text, shuttingDown):
-		r.partial, r.stopped = true, true
+		r.partial = true
+		r.stopped = true
 		r.out.EmitLine(line, pipeline.WrapUp, pipeline.Error)
 	case r.section == failures && r.beginFailure(line), r.section == harmless && scan.Indent(text) > 0, r.readProgress(line):
 	case first:
@@ -190,7 +195,8 @@ func (r *run) readProgress(line *pipeline.Line) bool {
 	}
 	if strings.HasSuffix(text, ")") {
 		if name, number, ok := scan.CutLast(text, " (FAILED - "); ok {
-			if r.inTree = true; number == strconv.Itoa(len(r.failed)+1)+")" {
+			r.inTree = true
+			if number == strconv.Itoa(len(r.failed)+1)+")" {
 				r.failure(len(r.failed), scan.Unindent(name)).Cover(line)
 			}
 			return true
@@ -225,7 +231,8 @@ func (r *run) beginFailure(line *pipeline.Line) bool {
 		return false
 	}
 	record := r.failure(r.told, strings.TrimSuffix(strings.TrimRight(name, " "), " FIXED"))
-	r.told, r.block = number, newBlock(record, line)
+	r.told = number
+	r.block = newBlock(record, line)
 	return true
 }
 
@@ -254,7 +261,8 @@ func (r *run) readRerun(line *pipeline.Line) formats.Verdict {
 		record.Note = pipeline.Copy(strings.Trim(place, "'"))
 		record.Cover(line)
 	}
-	if r.placed++; r.placed >= r.totals.Failed {
+	r.placed++
+	if r.placed >= r.totals.Failed {
 		return formats.TakeLast
 	}
 	return formats.Take
@@ -268,7 +276,8 @@ func (r *run) Close() {
 	// Examples may share a description, and their line numbers move with every edit.
 	seen := map[string]int{}
 	for _, record := range r.failed {
-		if seen[record.Text]++; seen[record.Text] > 1 {
+		seen[record.Text]++
+		if seen[record.Text] > 1 {
 			record.Text += " #" + strconv.Itoa(seen[record.Text])
 		}
 		r.out.Emit(record)

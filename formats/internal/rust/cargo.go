@@ -109,7 +109,8 @@ func (b *build) Read(line *pipeline.Line) formats.Verdict {
 	case scan.HasPrefix(text, cargoJSON, rustcJSON):
 		b.readJSON(line)
 	case isHeading && (b.strangers == 0 || isCargos(head.message)):
-		if b.begin(head, text); b.pending != nil {
+		b.begin(head, text)
+		if b.pending != nil {
 			b.pending.Cover(line)
 		}
 	case line.Blank():
@@ -117,7 +118,8 @@ func (b *build) Read(line *pipeline.Line) formats.Verdict {
 	case isAdvice(text):
 	default:
 		// Wrappers and macros print between cargo's lines, but only while it builds.
-		if b.strangers++; b.compiling && !b.failed && !isHeading && b.strangers <= maxStrangers {
+		b.strangers++
+		if b.compiling && !b.failed && !isHeading && b.strangers <= maxStrangers {
 			return formats.Pass
 		}
 		b.left = true
@@ -152,7 +154,8 @@ func isWarningCount(message string) bool {
 func (b *build) readJSON(line *pipeline.Line) {
 	message := line.Text
 	if strings.HasPrefix(message, cargoJSON+`build-finished"`) {
-		if b.compiling = false; !b.failed && !gjson.Get(message, "success").Bool() {
+		b.compiling = false
+		if !b.failed && !gjson.Get(message, "success").Bool() {
 			b.out.EmitLine(line, pipeline.WrapUp, pipeline.Error)
 		}
 		return
@@ -167,11 +170,13 @@ func (b *build) readJSON(line *pipeline.Line) {
 	if !ok {
 		// A line too long to be read whole may have lost its text.
 		first = gjson.Get(message, "level").Str + ": " + gjson.Get(message, "message").Str
-		if head, ok = parseHeading(first); !ok {
+		head, ok = parseHeading(first)
+		if !ok {
 			return
 		}
 	}
-	if b.begin(head, first); b.pending == nil {
+	b.begin(head, first)
+	if b.pending == nil {
 		return
 	}
 	b.pending.Cover(line)
@@ -190,7 +195,8 @@ func (b *build) flush() {
 }
 
 func (b *build) Close() {
-	if b.flush(); b.compiling && !b.failed && !b.left {
+	b.flush()
+	if b.compiling && !b.failed && !b.left {
 		b.out.CutOff()
 	}
 }

@@ -25,10 +25,12 @@ func parseHeading(text string) (head heading, ok bool) {
 		if !isPlace || place.Column == 0 || !isRustFile(place.File) {
 			return head, false
 		}
-		head.place, text = place, strings.TrimPrefix(rest, ": ")
+		head.place = place
+		text = strings.TrimPrefix(rest, ": ")
 	}
 	label, message, ok := strings.Cut(text, ": ")
-	switch label, _, _ = strings.Cut(label, "["); label {
+	label, _, _ = strings.Cut(label, "[")
+	switch label {
 	case "error":
 		head.level = pipeline.Error
 	case "warning":
@@ -36,7 +38,8 @@ func parseHeading(text string) (head heading, ok bool) {
 	default:
 		return head, false
 	}
-	head.text, head.message = text, message
+	head.text = text
+	head.message = message
 	return head, ok
 }
 
@@ -66,7 +69,8 @@ type diagnostic struct {
 
 func newDiagnostic(head heading) *diagnostic {
 	d := &diagnostic{Record: pipeline.NewRecord(pipeline.Diagnostic, head.level, head.text)}
-	d.Place, d.closed = head.place, head.place.File != ""
+	d.Place = head.place
+	d.closed = head.place.File != ""
 	return d
 }
 
@@ -78,7 +82,8 @@ func (d *diagnostic) add(text string, number int) bool {
 	case body == "":
 		d.closed = d.closed || text == "" && !d.caused
 	case text == causedBy:
-		d.caused, d.closed = true, false
+		d.caused = true
+		d.closed = false
 	case d.Place.File == "" && isResolution(text):
 		d.closed = false
 		d.Detail.Add(quote)
@@ -117,13 +122,15 @@ func (d *diagnostic) addCause(quote pipeline.Quote) {
 	case strings.HasPrefix(body, "process didn't exit successfully: "):
 		// The command line of rustc is long, and says nothing.
 		_, status, _ := scan.CutLast(body, "` ")
-		quote.Text, quote.Weight = "process didn't exit successfully "+status, pipeline.Context
+		quote.Text = "process didn't exit successfully " + status
+		quote.Weight = pipeline.Context
 		if strings.HasPrefix(status, "(signal") {
 			quote.Weight = pipeline.Cause
 		}
 		d.Detail.Add(quote)
 	default:
-		quote.Text, quote.Weight = body, pipeline.Cause
+		quote.Text = body
+		quote.Weight = pipeline.Cause
 		d.Detail.Add(quote)
 	}
 }
@@ -131,7 +138,8 @@ func (d *diagnostic) addCause(quote pipeline.Quote) {
 func (d *diagnostic) addNote(quote pipeline.Quote, body string) {
 	quote.Text = strings.TrimPrefix(body, "= ")
 	_, note, _ := strings.Cut(quote.Text, ": ")
-	d.aside, d.hidden = true, false
+	d.aside = true
+	d.hidden = false
 	switch _, lint, isLink := strings.Cut(note, "index.html#"); {
 	case isLink && strings.Contains(note, "rust-clippy"):
 		d.Note = "clippy::" + pipeline.Copy(lint)
@@ -169,7 +177,8 @@ func (d *diagnostic) addSnippet(quote pipeline.Quote, body string) bool {
 		return true
 	}
 	number, rest, numbered := scan.Number(body)
-	switch rest = strings.TrimPrefix(rest, " "); {
+	rest = strings.TrimPrefix(rest, " ")
+	switch {
 	case strings.HasPrefix(body, "..."):
 	case numbered && rest != "" && strings.IndexByte("+-~", rest[0]) >= 0:
 		quote.Weight = pipeline.Context
@@ -177,7 +186,8 @@ func (d *diagnostic) addSnippet(quote pipeline.Quote, body string) bool {
 	case !strings.HasPrefix(rest, "|"):
 		return false
 	case numbered && number == d.Place.Line && !d.aside:
-		quote.Weight, d.source = pipeline.Cause, pipeline.Quote{}
+		quote.Weight = pipeline.Cause
+		d.source = pipeline.Quote{}
 		d.show(quote)
 	case numbered:
 		d.source = quote
@@ -204,9 +214,12 @@ func (d *diagnostic) addMarks(quote pipeline.Quote, marks string) {
 	d.show(d.source)
 	d.source = pipeline.Quote{}
 	if !d.aside && !d.labelled && label != "" && strings.HasSuffix(marks[:end], "^ ") {
-		if quote.Weight = pipeline.Cause; !strings.HasPrefix(label, "help: ") {
-			d.Text, d.labelled = pipeline.Copy(d.Text+": "+label), true
-			quote.Text, label = strings.TrimSuffix(quote.Text, label), ""
+		quote.Weight = pipeline.Cause
+		if !strings.HasPrefix(label, "help: ") {
+			d.Text = pipeline.Copy(d.Text + ": " + label)
+			d.labelled = true
+			quote.Text = strings.TrimSuffix(quote.Text, label)
+			label = ""
 		}
 	}
 	if label == "" {

@@ -42,7 +42,8 @@ func parseBinary(text string) (scope string, ok bool) {
 	}
 	source, path, hasSource := strings.Cut(rest, " (")
 	if !hasSource {
-		source, path = "", rest
+		source = ""
+		path = rest
 	}
 	path = strings.ReplaceAll(path, `\`, "/")
 	_, file, found := scan.CutLast(path, "/deps/")
@@ -126,13 +127,16 @@ func (r *testRun) Read(line *pipeline.Line) formats.Verdict {
 		r.flush()
 		r.wrapUp = newDiagnostic(heading{level: pipeline.Error, text: text})
 		r.wrapUp.Role = pipeline.WrapUp
-		if r.wrapUp.Cover(line); r.suite == nil {
+		r.wrapUp.Cover(line)
+		if r.suite == nil {
 			r.announced = ""
 		} else {
-			r.suite.open, r.suite.panicking = nil, nil
+			r.suite.open = nil
+			r.suite.panicking = nil
 		}
 	case r.wrapUp != nil && (text == causedBy || scan.Indent(text) > 0 && (r.wrapUp.caused || strings.HasPrefix(text, "    `"))):
-		if r.wrapUp.Cover(line); r.wrapUp.caused || text == causedBy {
+		r.wrapUp.Cover(line)
+		if r.wrapUp.caused || text == causedBy {
 			r.wrapUp.add(text, line.Number)
 		}
 	case r.suite != nil:
@@ -154,7 +158,8 @@ func isWrapUp(text string) bool {
 func (r *testRun) announce(scope string) {
 	r.flush()
 	count := r.binaries[scope] + 1
-	if scope = strings.Clone(scope); len(r.binaries) < maxBinaries {
+	scope = strings.Clone(scope)
+	if len(r.binaries) < maxBinaries {
 		r.binaries[scope] = count
 	}
 	if count > 1 {
@@ -171,7 +176,8 @@ func (r *testRun) announce(scope string) {
 func (r *testRun) begin() {
 	r.flush()
 	r.abandon()
-	r.suite, r.announced = &suite{roster: roster{out: r.out}, scope: r.announced}, ""
+	r.suite = &suite{roster: roster{out: r.out}, scope: r.announced}
+	r.announced = ""
 }
 
 func (r *testRun) running() *suite {
@@ -188,7 +194,8 @@ func (r *testRun) flush() {
 	}
 	if r.wrapUp.caused && r.suite != nil {
 		r.suite.end(nil)
-		r.suite, r.wrapUp.Role = nil, pipeline.Entry
+		r.suite = nil
+		r.wrapUp.Role = pipeline.Entry
 	}
 	if !strings.HasSuffix(r.wrapUp.Text, " failed:") { // That list only repeats the lines before.
 		r.out.Emit(r.wrapUp.finish())

@@ -33,7 +33,11 @@ type suite struct {
 func (s *suite) readCaptured(line *pipeline.Line) bool {
 	text := line.Text
 	if text == "failures:" || text == "successes:" || text == "failures (time limit exceeded):" {
-		s.list, s.inBlock, s.captured, s.open, s.panicking = strings.Clone(text), false, nil, nil, nil
+		s.list = strings.Clone(text)
+		s.inBlock = false
+		s.captured = nil
+		s.open = nil
+		s.panicking = nil
 		return true
 	}
 	if s.list == "" {
@@ -45,7 +49,9 @@ func (s *suite) readCaptured(line *pipeline.Line) bool {
 		if s.captured != nil {
 			s.captured.detail.Trim(maxDetail)
 		}
-		if s.inBlock, s.captured = true, nil; failures {
+		s.inBlock = true
+		s.captured = nil
+		if failures {
 			s.captured = s.result("", strings.TrimSuffix(name, " stdout ----"), pipeline.Fail, line)
 			s.captured.inMessage = false
 		}
@@ -100,7 +106,8 @@ func (s *suite) readResult(line *pipeline.Line) bool {
 			s.find("", name).Cover(line)
 			return true
 		}
-		if name, ok = strings.CutSuffix(rest, " ..."); !ok {
+		name, ok = strings.CutSuffix(rest, " ...")
+		if !ok {
 			return false
 		}
 	}
@@ -115,7 +122,8 @@ func (s *suite) readResult(line *pipeline.Line) bool {
 	} else if level := levelOf(printed); level != pipeline.Unrated {
 		s.finish(name, level, line)
 	} else {
-		s.open, s.panicking = s.find("", name), nil
+		s.open = s.find("", name)
+		s.panicking = nil
 		if !s.readPanic(line, printed) {
 			s.open.read(line, printed)
 		}
@@ -143,7 +151,8 @@ func (s *suite) finish(name string, level pipeline.Level, line *pipeline.Line) {
 		failed.detail.Add(s.returned)
 		s.returned = pipeline.Quote{}
 	}
-	s.open, s.panicking = nil, nil
+	s.open = nil
+	s.panicking = nil
 	s.seen.Count(level)
 }
 
@@ -160,7 +169,8 @@ func (s *suite) readTerse(line *pipeline.Line) bool {
 	if strings.Trim(marks, ".iF") != "" || !isCount && (count != "" || marks == "") {
 		return false
 	}
-	s.terse, s.panicking = true, nil
+	s.terse = true
+	s.panicking = nil
 	s.seen.Add(pipeline.TestCounts{Passed: strings.Count(marks, "."), Skipped: strings.Count(marks, "i"), Failed: strings.Count(marks, "F")})
 	return true
 }
@@ -168,13 +178,15 @@ func (s *suite) readTerse(line *pipeline.Line) bool {
 // readPanic follows a panic that was not captured. Its thread has the test's name.
 func (s *suite) readPanic(line *pipeline.Line, text string) bool {
 	if thread, _, ok := cutPanic(text); ok {
-		if s.panicking = s.open; s.open == nil {
+		s.panicking = s.open
+		if s.open == nil {
 			s.panicking = s.find("", thread)
 		}
 	} else if s.panicking == nil {
 		return false
 	} else if p := s.panicking; text == "" && !p.message.Empty() && s.open == nil || !p.inMessage && scan.Indent(text) == 0 && !isBacktraceHint(text) {
-		p.inMessage, s.panicking = false, nil
+		p.inMessage = false
+		s.panicking = nil
 		return false
 	}
 	s.panicking.read(line, text)

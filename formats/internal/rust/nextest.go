@@ -65,11 +65,14 @@ func (n *nextestRun) Read(line *pipeline.Line) formats.Verdict {
 		}
 		n.started = verb == "Starting"
 	case isNextestSummary(verb, rest):
-		if n.summarise(rest); n.totals.Failed == 0 && !n.partial {
+		n.summarise(rest)
+		if n.totals.Failed == 0 && !n.partial {
 			return formats.TakeLast
 		}
 	case isOutput:
-		if n.inOutput, n.margin = true, margin; n.current != nil {
+		n.inOutput = true
+		n.margin = margin
+		if n.current != nil {
 			n.current.Cover(line)
 			n.current.inMessage = false
 		}
@@ -78,7 +81,8 @@ func (n *nextestRun) Read(line *pipeline.Line) formats.Verdict {
 		return formats.TakeLast
 	case text == nextestRuler || text == "------------" || line.Blank():
 	case scan.HasPrefix(verb, "Cancel", "Killing") || strings.HasPrefix(text, "warning: ") && strings.Contains(text, " not run due to "):
-		n.inOutput, n.partial = false, true
+		n.inOutput = false
+		n.partial = true
 		n.out.EmitLine(line, pipeline.Entry, pipeline.Info)
 	case n.inOutput && strings.HasPrefix(text, n.margin) && (n.margin != "" || !logs.IsWrapUp(text)):
 		n.readOutput(line, text[len(n.margin):])
@@ -113,10 +117,13 @@ func (n *nextestRun) readStatus(line *pipeline.Line) bool {
 	if level == pipeline.Unrated && !strings.Contains(status, "FLAKY") || name == "" {
 		return false
 	}
-	n.current, n.inOutput = nil, false
+	n.current = nil
+	n.inOutput = false
 	switch {
 	case strings.HasSuffix(status, "START"): // With --no-capture, the output follows bare.
-		n.current, n.inOutput, n.margin = n.find(binary, name), true, ""
+		n.current = n.find(binary, name)
+		n.inOutput = true
+		n.margin = ""
 		n.current.transcript = transcript{}
 	case strings.HasSuffix(status, "SLOW") && n.totals == nil:
 		n.find(binary, name).Cover(line)
@@ -135,7 +142,8 @@ func (n *nextestRun) fail(binary, name, status string, line *pipeline.Line) {
 	failed := n.find(binary, name)
 	repeated := failed.Level == pipeline.Fail
 	n.result(binary, name, pipeline.Fail, line)
-	if n.current = failed; status != "FAIL" {
+	n.current = failed
+	if status != "FAIL" {
 		failed.Note = strings.Clone(status)
 	}
 	if repeated && failed.explained {
@@ -181,7 +189,10 @@ func (n *nextestRun) readOutput(line *pipeline.Line, text string) {
 // summarise reads "[   0.017s] 4/13 tests run: 2 passed (1 flaky), 2 failed, 1 skipped".
 func (n *nextestRun) summarise(text string) {
 	ran, tally, _ := strings.Cut(text, " run: ")
-	n.totals, n.partial, n.current, n.inOutput = &pipeline.TestCounts{}, strings.Contains(ran, "/"), nil, false
+	n.totals = &pipeline.TestCounts{}
+	n.partial = strings.Contains(ran, "/")
+	n.current = nil
+	n.inOutput = false
 	for word, count := range scan.Tally(tally) {
 		switch word {
 		case "passed":

@@ -51,7 +51,8 @@ func (r *roster) find(scope, name string) *test {
 	if len(r.order) > 2*len(r.tests) {
 		r.order = r.held()
 	}
-	r.tests[testKey{added.Scope, added.Text}], r.order = added, append(r.order, added)
+	r.tests[testKey{added.Scope, added.Text}] = added
+	r.order = append(r.order, added)
 	return added
 }
 
@@ -88,16 +89,21 @@ func (r *roster) result(scope, name string, level pipeline.Level, line *pipeline
 // is reported at the level stray; if it is not, that test never finished.
 func (r *roster) release(whole bool, stray pipeline.Level) {
 	for _, t := range r.held() {
-		switch t.moveTo(&t.Detail); {
+		t.moveTo(&t.Detail)
+		switch {
 		case t.Level == pipeline.Fail:
 		case whole:
-			t.Role, t.Level, t.Text = pipeline.Entry, stray, "thread '"+t.Text+"' panicked"
+			t.Role = pipeline.Entry
+			t.Level = stray
+			t.Text = "thread '" + t.Text + "' panicked"
 		default:
-			t.Level, t.Note = pipeline.Fail, formats.DidNotFinish
+			t.Level = pipeline.Fail
+			t.Note = formats.DidNotFinish
 		}
 		if t.Role == pipeline.Test || len(t.Detail.Quotes) > 0 {
 			r.out.Emit(t.Record)
 		}
 	}
-	r.tests, r.order = nil, nil
+	r.tests = nil
+	r.order = nil
 }

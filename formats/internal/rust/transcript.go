@@ -32,7 +32,8 @@ type transcript struct {
 // cutPanic reads "thread 'name' (7) panicked at src/a.rs:1:2:", which may follow
 // output that lacked its line end. Rest starts at "panicked" or "has overflowed".
 func cutPanic(text string) (thread, rest string, ok bool) {
-	if _, text, ok = strings.Cut(text, "thread '"); !ok {
+	_, text, ok = strings.Cut(text, "thread '")
+	if !ok {
 		return "", "", false
 	}
 	thread, rest, _ = strings.Cut(text, "' ")
@@ -54,7 +55,8 @@ func (t *transcript) add(text string, number int) {
 		t.begin()
 		if place, ok := strings.CutPrefix(panicked, "panicked at "); ok && strings.HasSuffix(place, ":") && place[0] != '\'' {
 			t.panicked = pipeline.Copy(strings.TrimSuffix(place, ":"))
-			quote.Text, quote.Weight = "panicked at "+t.panicked, pipeline.Clue
+			quote.Text = "panicked at " + t.panicked
+			quote.Weight = pipeline.Clue
 			t.detail.Add(quote)
 		} else if ok { // Before Rust 1.73, the message came first.
 			t.message.Add(panicked, number)
@@ -63,7 +65,8 @@ func (t *transcript) add(text string, number int) {
 		}
 	case text == "stack backtrace:" || text == "Stack backtrace:" || isBacktraceHint(text):
 		t.message.MoveTo(&t.detail)
-		t.inMessage, t.inBacktrace = false, !isBacktraceHint(text)
+		t.inMessage = false
+		t.inBacktrace = !isBacktraceHint(text)
 	case t.inBacktrace && scan.Indent(text) > 0:
 		t.addFrame(quote)
 	case scan.HasPrefix(text, "Test executable failed", "error: aborting due to", "Couldn't compile the test") || isAdvice(text) ||
@@ -74,7 +77,8 @@ func (t *transcript) add(text string, number int) {
 	case t.inMessage:
 		t.message.Add(text, number)
 	default:
-		if t.inBacktrace = false; !t.explained && strings.HasPrefix(text, "error: ") {
+		t.inBacktrace = false
+		if !t.explained && strings.HasPrefix(text, "error: ") {
 			quote.Weight = pipeline.Clue
 		}
 		t.detail.Add(quote)
@@ -83,7 +87,9 @@ func (t *transcript) add(text string, number int) {
 
 func (t *transcript) begin() {
 	t.message.MoveTo(&t.detail)
-	t.inMessage, t.inBacktrace, t.explained = true, false, true
+	t.inMessage = true
+	t.inBacktrace = false
+	t.explained = true
 }
 
 func (t *transcript) addFrame(quote pipeline.Quote) {
@@ -102,7 +108,8 @@ func (t *transcript) addFrame(quote pipeline.Quote) {
 		scan.HasPrefix(t.function, "std::", "core::") || strings.HasSuffix(t.function, "{{closure}}") && t.frames > 0 {
 		return
 	}
-	if t.frames++; t.frames <= clueFrames {
+	t.frames++
+	if t.frames <= clueFrames {
 		quote.Weight = pipeline.Clue
 	}
 	quote.Text = "  at " + t.function + " (" + file + ")"

@@ -118,7 +118,8 @@ func TestARunTakesTwoRoundTripsAndRemovesNothing(t *testing.T) {
 	)
 	through(t, func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
 		mutex.Lock()
-		if requests = append(requests, r.Method+" "+r.URL.Path[strings.LastIndex(r.URL.Path, "/histories/")+1:]); len(requests) == 2 {
+		requests = append(requests, r.Method+" "+r.URL.Path[strings.LastIndex(r.URL.Path, "/histories/")+1:])
+		if len(requests) == 2 {
 			close(both)
 		}
 		mutex.Unlock()
@@ -132,7 +133,8 @@ func TestARunTakesTwoRoundTripsAndRemovesNothing(t *testing.T) {
 	mutex.Lock()
 	defer mutex.Unlock()
 	file := store.HistoryFile(history.Name{Key: "shop"})
-	if slices.Sort(requests[:2]); !slices.Equal(requests, []string{"GET " + file, "PUT histories/pith.probe", "PUT " + file}) {
+	slices.Sort(requests[:2])
+	if !slices.Equal(requests, []string{"GET " + file, "PUT histories/pith.probe", "PUT " + file}) {
 		t.Errorf("the requests were %q", requests)
 	}
 }
@@ -174,7 +176,8 @@ type tripwire struct {
 
 func (r *tripwire) Read(buffer []byte) (int, error) {
 	n, err := r.ReadCloser.Read(buffer)
-	if r.after -= n; r.after <= 0 {
+	r.after -= n
+	if r.after <= 0 {
 		r.trip()
 	}
 	return n, err

@@ -136,7 +136,9 @@ func TestAReaderIsComparedButNotRecorded(t *testing.T) {
 	options := pith.Options{Store: storetest.Bucket(t), Key: "shop", Branch: "main"}
 	reduce(t, goTests("TestA"), options)
 	t.Setenv("AWS_ACCESS_KEY_ID", storetest.ReaderKey)
-	options.Branch, options.Base, options.ShareOriginals = "pr:7", "main", true
+	options.Branch = "pr:7"
+	options.Base = "main"
+	options.ShareOriginals = true
 	report := reduce(t, goTests("TestA", "TestB"), options, "work only on this machine", "not added to its history: the bucket "+options.Store+" answered 403 AccessDenied")
 	if text, err := expand(t, options.Store, report.Changes.New[0].Ref); !strings.Contains(text, "TestB") {
 		t.Errorf("got %q, %v", text, err)

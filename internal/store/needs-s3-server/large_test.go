@@ -25,7 +25,8 @@ func serviceLog(size int) io.Reader {
 		out, random := bufio.NewWriter(writer), rand.New(rand.NewPCG(1, 1))
 		for written, failures := 0, 0; written < size; {
 			n, _ := fmt.Fprintf(out, "INFO order %d was %s, trace=%016x%016x\n", random.Uint32(), kinds[random.IntN(len(kinds))], random.Uint64(), random.Uint64())
-			if written += n; written > size/10*failures+size/20 {
+			written += n
+			if written > size/10*failures+size/20 {
 				failures++
 				_, _ = fmt.Fprintf(out, "ERROR card %d was declined\n", failures)
 			}
@@ -58,7 +59,8 @@ func TestALargeOriginal(t *testing.T) {
 		pass.ServeHTTP(w, r)
 	})
 	report := reduceFrom(t, io.TeeReader(serviceLog(size), sum), pith.Options{Store: location, ShareOriginals: true})
-	if runtime.ReadMemStats(&afterUpload); atUpload.HeapAlloc+afterUpload.TotalAlloc-atUpload.TotalAlloc > 64<<20 {
+	runtime.ReadMemStats(&afterUpload)
+	if atUpload.HeapAlloc+afterUpload.TotalAlloc-atUpload.TotalAlloc > 64<<20 {
 		t.Errorf("the upload began with %d bytes of memory, and took %d", atUpload.HeapAlloc, afterUpload.TotalAlloc-atUpload.TotalAlloc)
 	}
 
@@ -73,13 +75,15 @@ func TestALargeOriginal(t *testing.T) {
 		var text strings.Builder
 		must(0, pith.Expand(t.Context(), &text, report.Ref+selector, pith.ExpandOptions{Store: location, Tail: tail}))
 		bytes, count := transferred.Swap(0), requests.Swap(0)
-		if t.Logf("%q, tail %d: %d bytes in %d requests", selector, tail, bytes, count); strings.Count(text.String(), "\n") != 10 || bytes >= 5e6 {
+		t.Logf("%q, tail %d: %d bytes in %d requests", selector, tail, bytes, count)
+		if strings.Count(text.String(), "\n") != 10 || bytes >= 5e6 {
 			t.Errorf("%q took %d bytes, for:\n%s", selector, bytes, &text)
 		}
 	}
 	whole := crc32.NewIEEE()
 	must(0, pith.Expand(t.Context(), whole, report.Ref, pith.ExpandOptions{Store: location}))
-	if t.Logf("all: %d bytes in %d requests", transferred.Load(), requests.Load()); whole.Sum32() != sum.Sum32() || requests.Load() > 150 {
+	t.Logf("all: %d bytes in %d requests", transferred.Load(), requests.Load())
+	if whole.Sum32() != sum.Sum32() || requests.Load() > 150 {
 		t.Errorf("all of it took %d requests, or differs", requests.Load())
 	}
 }

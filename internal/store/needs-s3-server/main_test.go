@@ -26,7 +26,8 @@ type tests struct{ *testing.M }
 // Run runs none without a server. Of a package that passes, go test shows no
 // output and no skip, but it does say "no tests to run".
 func (m tests) Run() int {
-	if flag.Parse(); storetest.Endpoint() == "" {
+	flag.Parse()
+	if storetest.Endpoint() == "" {
 		_ = flag.Set("test.run", "^TestTheServer$/^$")
 		fmt.Println(storetest.Skipped)
 		if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil && !testing.Verbose() {

@@ -68,7 +68,8 @@ func (s suite) missing() {
 	has, err := s.Has(s.Context(), original)
 	s.want(err, nil)
 	entries, err := s.List(s.Context(), "originals")
-	if s.want(err, nil); has || len(entries) > 0 {
+	s.want(err, nil)
+	if has || len(entries) > 0 {
 		s.Errorf("has %v, lists %v", has, entries)
 	}
 }
@@ -132,7 +133,8 @@ func (s suite) racing() {
 			writers.Go(func() { results[writer] = s.Swap(s.Context(), history, version, []byte{byte(round), byte(writer)}) })
 		}
 		writers.Wait()
-		if data, version, _ = s.Load(s.Context(), history); len(data) != 2 || int(data[0]) != round {
+		data, version, _ = s.Load(s.Context(), history)
+		if len(data) != 2 || int(data[0]) != round {
 			s.Fatalf("round %d left %v, after %v", round, data, results)
 		}
 		for writer, err := range results {
@@ -152,11 +154,13 @@ func (s suite) listing() {
 	s.want(err, nil)
 	var names []string
 	for _, entry := range entries {
-		if names = append(names, entry.Name); entry.Size != int64(len(entry.Name)) || time.Since(entry.Modified).Abs() > time.Hour {
+		names = append(names, entry.Name)
+		if entry.Size != int64(len(entry.Name)) || time.Since(entry.Modified).Abs() > time.Hour {
 			s.Errorf("listed %+v", entry)
 		}
 	}
-	if slices.Sort(names); strings.Join(names, ",") != "originals/a,originals/b b" {
+	slices.Sort(names)
+	if strings.Join(names, ",") != "originals/a,originals/b b" {
 		s.Errorf("listed %q", names)
 	}
 }

@@ -52,7 +52,8 @@ type Server struct {
 // StartServer runs the weed on the PATH, with an empty bucket. Close it.
 func StartServer(ctx context.Context) (_ *Server, err error) {
 	s := &Server{}
-	if s.dir, err = os.MkdirTemp("", "pith-s3-"); err != nil {
+	s.dir, err = os.MkdirTemp("", "pith-s3-")
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -79,7 +80,8 @@ func (s *Server) choosePorts() error {
 		}
 		defer func() { _ = listener.Close() }() // Held until all are chosen, so that they differ.
 		_, port, _ := net.SplitHostPort(listener.Addr().String())
-		s.args, s.URL = append(s.args, "-"+name+"="+port), "http://127.0.0.1:"+port
+		s.args = append(s.args, "-"+name+"="+port)
+		s.URL = "http://127.0.0.1:" + port
 		if part, ok := strings.CutSuffix(name, ".port.grpc"); ok {
 			s.sockets = append(s.sockets, "/tmp/seaweedfs-"+part+"-grpc-"+port+".sock")
 		}
@@ -97,13 +99,16 @@ func (s *Server) Start(ctx context.Context) error {
 	cmd, ended := exec.Command("weed", s.args...), make(chan struct{})
 	// It takes settings and keys from its home and its environment too.
 	cmd.Env = []string{"HOME=" + s.dir, "TMPDIR=" + s.dir, "WEED_MASTER_VOLUME_GROWTH_COPY_1=1"}
-	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
+	cmd.Dir = s.dir
+	cmd.Stdout = log
+	cmd.Stderr = log
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, startWait)
 	defer cancel()
-	s.cmd, s.ended = cmd, ended
+	s.cmd = cmd
+	s.ended = ended
 	go func() {
 		_ = cmd.Wait()
 		cancel()

@@ -71,7 +71,8 @@ type claim struct {
 func newRouter(registry formats.Registry, options Options, send func(*pipeline.Record)) *router {
 	r := &router{registry: registry, options: options, send: send, byName: map[string]*lane{}}
 	for i, format := range registry {
-		if r.tools = append(r.tools, format.Tool()); format.Pieces {
+		r.tools = append(r.tools, format.Tool())
+		if format.Pieces {
 			r.pieced |= 1 << i
 		}
 		if format.Family == pipeline.Tests {
@@ -88,11 +89,15 @@ func newRouter(registry formats.Registry, options Options, send func(*pipeline.R
 func (r *router) addLane(name string) *lane {
 	added := &lane{name: strings.Clone(name)}
 	added.logs = logs.NewParser(formats.NewOutput(r.tools[len(r.registry)], added.name, r.send))
-	r.lanes, r.byName[added.name] = append(r.lanes, added), added
+	r.lanes = append(r.lanes, added)
+	r.byName[added.name] = added
 	return added
 }
 
-func (r *router) begin(batch *pipeline.Batch, last bool) { r.batch, r.ahead.last = batch, last }
+func (r *router) begin(batch *pipeline.Batch, last bool) {
+	r.batch = batch
+	r.ahead.last = last
+}
 
 func (r *router) end() {
 	for _, lane := range r.touched {
@@ -117,7 +122,8 @@ func (r *router) route(i int) bool {
 		if whole := joinPiece(&r.long, line); whole != nil {
 			// Nothing waits for what follows a line of this size.
 			last := r.ahead.last
-			r.ahead.lines, r.ahead.last = nil, true
+			r.ahead.lines = nil
+			r.ahead.last = true
 			r.routeTo(whole, ^r.pieced, true)
 			r.ahead.last = last
 		}
@@ -141,11 +147,13 @@ func (r *router) routeTo(line *pipeline.Line, allowed uint64, orLog bool) (decid
 	candidates := line.Signs & allowed &^ lane.open &^ r.broken
 	// The indented lines of a trace open nothing, whatever they look like.
 	if candidates != 0 && (!lane.logs.InEntry() || !scan.HasPrefix(line.Text, "  ", "\t")) {
-		if r.offered = !r.open(lane, line, candidates); r.offered {
+		r.offered = !r.open(lane, line, candidates)
+		if r.offered {
 			return false
 		}
 	}
-	if r.offered = false; orLog && !line.Claimed {
+	r.offered = false
+	if orLog && !line.Claimed {
 		r.log(lane, line)
 	}
 	return true
@@ -192,11 +200,13 @@ func (r *router) open(lane *lane, line *pipeline.Line, candidates uint64) (decid
 	for ; candidates != 0 && !line.Claimed; candidates &= candidates - 1 {
 		index := bits.TrailingZeros64(candidates)
 		format, opened := r.registry[index], &claim{format: index}
-		r.ahead.from, r.ahead.starved = line.Span.End, false
+		r.ahead.from = line.Span.End
+		r.ahead.starved = false
 		r.guard(index, func() {
 			if (format.Opens == nil || format.Opens(line, r.ahead.seq)) && !r.ahead.starved {
 				out := formats.NewOutput(r.tools[index], lane.name, r.send)
-				out.Budget, out.NoRedact = r.options.Budget, r.options.NoRedact
+				out.Budget = r.options.Budget
+				out.NoRedact = r.options.NoRedact
 				opened.parser = format.New(out)
 			}
 		})
@@ -205,7 +215,8 @@ func (r *router) open(lane *lane, line *pipeline.Line, candidates uint64) (decid
 			return false
 		}
 		if opened.parser != nil {
-			lane.claims, lane.open = append(lane.claims, opened), lane.open|1<<index
+			lane.claims = append(lane.claims, opened)
+			lane.open = lane.open | 1<<index
 			if !r.feed(lane, opened, line) {
 				r.close(lane, opened)
 			}
@@ -220,9 +231,11 @@ func (r *router) feed(lane *lane, claim *claim, line *pipeline.Line) bool {
 	r.line = line.Number
 	verdict := formats.Leave
 	r.guard(claim.format, func() { verdict = claim.parser.Read(line) })
-	if line.Claimed = verdict == formats.Take || verdict == formats.TakeLast; line.Claimed {
+	line.Claimed = verdict == formats.Take || verdict == formats.TakeLast
+	if line.Claimed {
 		lane.logs.Flush()
-		r.logged, claim.last = nil, line.Number
+		r.logged = nil
+		claim.last = line.Number
 		r.credit(claim.format)
 	}
 	if lane.open&r.runners != 0 && mayEndRun(line) {
@@ -243,7 +256,8 @@ func (r *router) log(lane *lane, line *pipeline.Line) {
 	if !lane.touched {
 		lane.touched, r.touched = true, append(r.touched, lane)
 	}
-	if r.logged = lane; !r.claimed[len(r.registry)] && !line.Blank() {
+	r.logged = lane
+	if !r.claimed[len(r.registry)] && !line.Blank() {
 		r.credit(len(r.registry))
 	}
 	lane.logs.Read(line)
@@ -261,7 +275,8 @@ func (r *router) credit(format int) {
 
 func (r *router) close(lane *lane, closing *claim) {
 	if at := slices.Index(lane.claims, closing); at >= 0 {
-		lane.claims, lane.open = slices.Delete(lane.claims, at, at+1), lane.open&^(1<<closing.format)
+		lane.claims = slices.Delete(lane.claims, at, at+1)
+		lane.open = lane.open &^ (1 << closing.format)
 		r.line = closing.last
 		r.guard(closing.format, closing.parser.Close)
 	}
@@ -284,7 +299,8 @@ func (r *router) closeLane(lane *lane) {
 func (r *router) guard(format int, call func()) {
 	defer func() {
 		if cause := recover(); cause != nil && r.broken&(1<<format) == 0 {
-			if r.broken |= 1 << format; r.options.Warn != nil {
+			r.broken |= 1 << format
+			if r.options.Warn != nil {
 				r.options.Warn(fmt.Sprintf("format %s failed (%v), so the rest of its output was read as a log", r.tools[format].Name, cause))
 			}
 		}

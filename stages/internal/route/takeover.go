@@ -24,20 +24,23 @@ func mayEndRun(line *pipeline.Line) bool {
 // settleDoubt closes the lane's stretches if another runner starts at line. It
 // returns false if that depends on lines that have not come yet.
 func (r *router) settleDoubt(lane *lane, line *pipeline.Line) (decided bool) {
-	r.ahead.from, r.ahead.starved = line.Span.End, false
+	r.ahead.from = line.Span.End
+	r.ahead.starved = false
 	if lane.open == 0 || !r.anyOpens(line, r.runners&^lane.open, r.ahead.seq) {
 		return !r.ahead.starved
 	}
 	goesOn := r.anyOpens(line, lane.open, r.ahead.seq)
 	for next := range r.ahead.each {
-		if goesOn = goesOn || r.anyOpens(next, lane.open, func(func(string) bool) {}); goesOn {
+		goesOn = goesOn || r.anyOpens(next, lane.open, func(func(string) bool) {})
+		if goesOn {
 			break
 		}
 	}
 	if r.ahead.starved {
 		return false
 	}
-	if lane.doubtedUntil = 0; !goesOn {
+	lane.doubtedUntil = 0
+	if !goesOn {
 		r.closeLane(lane)
 	}
 	return true

@@ -71,9 +71,11 @@ func (t *tokenizer) Flush(emit func(*pipeline.Batch)) error {
 
 // read routes the lines that can be decided, and leaves just those in batch.
 func (t *tokenizer) read(batch *pipeline.Batch, emit func(*pipeline.Batch), last bool) {
-	t.batch, t.emit = batch, emit
+	t.batch = batch
+	t.emit = emit
 	if len(t.waiting) > 0 {
-		batch.Lines, t.waiting = slices.Insert(batch.Lines, 0, t.waiting...), t.waiting[:0]
+		batch.Lines = slices.Insert(batch.Lines, 0, t.waiting...)
+		t.waiting = t.waiting[:0]
 	}
 	if cap(batch.Records) < len(batch.Lines) {
 		batch.Records = slices.Grow(batch.Records, cap(batch.Lines))
@@ -139,7 +141,9 @@ func joinPiece(held, piece *pipeline.Line) *pipeline.Line {
 		*held = *piece
 		held.Detach()
 	}
-	held.Span.End, held.Kept, held.Unfinished = piece.Span.End, held.Kept || piece.Kept, piece.Unfinished
+	held.Span.End = piece.Span.End
+	held.Kept = held.Kept || piece.Kept
+	held.Unfinished = piece.Unfinished
 	if held.Unfinished {
 		return nil
 	}
@@ -163,7 +167,9 @@ func (t *tokenizer) mask(lines []pipeline.Line) {
 		}
 		if masked != line.Text {
 			line.Whole = line.Envelope() + masked
-			line.Text, line.Padding, line.Altered = masked, 0, true
+			line.Text = masked
+			line.Padding = 0
+			line.Altered = true
 		}
 		if line.OpensKey && !isHeadless {
 			t.key.Open()

@@ -75,7 +75,8 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 		return formats.Take
 	}
 	if found, ok := parseRow(text); ok && p.file != "" {
-		found.place.File, p.unfinished = p.file, scan.Indent(text) > 0
+		found.place.File = p.file
+		p.unfinished = scan.Indent(text) > 0
 		p.add(line, found, found.rule == "")
 		return formats.Take
 	}
@@ -86,7 +87,8 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	switch {
 	case isCount(text):
 		p.flush()
-		p.file, p.unfinished = "", false
+		p.file = ""
+		p.unfinished = false
 	case strings.HasSuffix(text, "potentially fixable with the `--fix` option."):
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Info)
 	case strings.HasPrefix(text, tooMany):
@@ -113,7 +115,8 @@ func isCount(text string) bool {
 
 func (p *parser) add(line *pipeline.Line, found problem, mayGoOn bool) {
 	p.flush()
-	if p.pending = found.record(line); !mayGoOn {
+	p.pending = found.record(line)
+	if !mayGoOn {
 		p.flush()
 	}
 }
@@ -154,7 +157,8 @@ func (p *parser) flush() {
 }
 
 func (p *parser) Close() {
-	if p.flush(); p.crash != nil {
+	p.flush()
+	if p.crash != nil {
 		p.out.Emit(p.crash.AsError(""))
 	}
 	if p.unfinished || p.crash != nil {

@@ -55,7 +55,8 @@ func parseRow(text string) (p problem, ok bool) {
 // cutRule splits off the last column, which a parsing error lacks.
 func cutRule(text string) (message, rule string) {
 	start := strings.LastIndexByte(text, ' ') + 1
-	if rule = text[start:]; !strings.HasSuffix(text[:start], "  ") || !isRule(rule) {
+	rule = text[start:]
+	if !strings.HasSuffix(text[:start], "  ") || !isRule(rule) {
 		return text, ""
 	}
 	return strings.TrimRight(text[:start], " "), rule
@@ -69,7 +70,8 @@ func isRule(word string) bool {
 // parseLine reads the formats that have a whole problem on each line.
 func parseLine(text string) (p problem, ok bool) {
 	if strings.HasSuffix(text, "]") {
-		if p, ok = parseUnix(text); ok {
+		p, ok = parseUnix(text)
+		if ok {
 			return p, true
 		}
 	}
@@ -80,7 +82,9 @@ func parseLine(text string) (p problem, ok bool) {
 func parseUnix(text string) (p problem, ok bool) {
 	rest, tag, _ := scan.CutLast(strings.TrimSuffix(text, "]"), " [")
 	word, rule, _ := strings.Cut(tag, "/")
-	if p.level, p.rule = levelOf(word), rule; p.level == pipeline.Unrated || !scan.IsUpper(word[0]) {
+	p.level = levelOf(word)
+	p.rule = rule
+	if p.level == pipeline.Unrated || !scan.IsUpper(word[0]) {
 		return p, false
 	}
 	p.place, rest, _ = scan.Place(rest)
@@ -90,15 +94,18 @@ func parseUnix(text string) (p problem, ok bool) {
 
 // parseCompact reads "a.js: line 1, col 7, Error - message (rule)".
 func parseCompact(text string) (p problem, ok bool) {
-	if p.place.File, text, ok = strings.Cut(text, ": line "); !ok {
+	p.place.File, text, ok = strings.Cut(text, ": line ")
+	if !ok {
 		return p, false
 	}
 	p.place.Line, text, _ = scan.Number(text)
-	if text, ok = strings.CutPrefix(text, ", col "); !ok {
+	text, ok = strings.CutPrefix(text, ", col ")
+	if !ok {
 		return p, false
 	}
 	p.place.Column, text, _ = scan.Number(text)
 	word, message, _ := strings.Cut(strings.TrimPrefix(text, ", "), " - ")
-	p.level, p.message = levelOf(word), message
+	p.level = levelOf(word)
+	p.message = message
 	return p, p.level != pipeline.Unrated
 }

@@ -18,7 +18,8 @@ type block struct {
 
 func (p *parser) startBlock(line *pipeline.Line, title string, indent int) {
 	p.summary.due = true
-	p.section, p.block = inFailure, block{Failure: runner.NewFailure(line, p.file, title), indent: indent}
+	p.section = inFailure
+	p.block = block{Failure: runner.NewFailure(line, p.file, title), indent: indent}
 }
 
 func (b *block) take(line *pipeline.Line, indent int) bool {
@@ -43,7 +44,9 @@ func (b *block) take(line *pipeline.Line, indent int) bool {
 
 func (p *parser) endBlock() {
 	failure := p.block.Failure
-	if p.section, p.block = outside, (block{}); failure == nil {
+	p.section = outside
+	p.block = (block{})
+	if failure == nil {
 		return
 	}
 	switch title := failure.Text; {
@@ -56,8 +59,11 @@ func (p *parser) endBlock() {
 		p.out.Emit(failure.AsError(""))
 	case strings.HasPrefix(title, " "):
 		// Jest's own notices have a second space after the bullet.
-		failure.Role, failure.Level, failure.Text = pipeline.Entry, pipeline.Warn, scan.Unindent(title)
-		failure.Scope, failure.Place = "", pipeline.Place{}
+		failure.Role = pipeline.Entry
+		failure.Level = pipeline.Warn
+		failure.Text = scan.Unindent(title)
+		failure.Scope = ""
+		failure.Place = pipeline.Place{}
 		if strings.Contains(title, "process.exit called with") {
 			failure.Level = pipeline.Error
 		}

@@ -58,7 +58,8 @@ func isConfigError(text string) bool {
 
 // parseHeader reads "FAIL project src/a.test.js (5.1 s)". Colour pads the first two words.
 func parseHeader(text string) (status, file string, ok bool) {
-	if text = strings.TrimPrefix(text, " "); !scan.HasPrefix(text, "PASS ", "FAIL ", "RUNS  ") {
+	text = strings.TrimPrefix(text, " ")
+	if !scan.HasPrefix(text, "PASS ", "FAIL ", "RUNS  ") {
 		// It may stand behind output that lacked its line end, though not behind a word or a prefix.
 		at := max(strings.Index(text, "PASS "), strings.Index(text, "FAIL "))
 		if at < 0 || text[0] == ' ' || text[at-1] == ' ' || text[at-1] == '_' || scan.IsUpper(text[at-1]) || !scan.Contains(text[at:], ".test.", ".spec.") {
@@ -66,7 +67,8 @@ func parseHeader(text string) (status, file string, ok bool) {
 		}
 		text = text[at:]
 	}
-	status, file = text[:len("PASS")], strings.TrimSpace(text[len("PASS"):])
+	status = text[:len("PASS")]
+	file = strings.TrimSpace(text[len("PASS"):])
 	if before, cost, found := scan.CutLast(file, " ("); found && scan.IsDigit(scan.At(cost, 0)) && strings.HasSuffix(cost, ")") {
 		file = before
 	}
@@ -167,7 +169,9 @@ func (p *parser) startSection(line *pipeline.Line) bool {
 			p.printed.Reset()
 		}
 		p.printed.Begin(label)
-		p.section, p.inMessage, p.early = inConsole, true, true
+		p.section = inConsole
+		p.inMessage = true
+		p.early = true
 		return true
 	}
 	if file, ok := scan.CutPrefix(text, "::group::Errors thrown in ", "##[group]Errors thrown in "); ok {
@@ -180,7 +184,8 @@ func (p *parser) startSection(line *pipeline.Line) bool {
 	case isBullet && p.inRecap && p.file == "", scan.HasPrefix(text, retryTitle, " RETRY "):
 		p.section = inRepeat
 	case isBullet && title == "Console":
-		p.section, p.inMessage = inConsole, false
+		p.section = inConsole
+		p.inMessage = false
 	case isBullet:
 		p.startBlock(line, title, len("    "))
 	case isConfigError(text):
@@ -200,7 +205,8 @@ func (p *parser) startSection(line *pipeline.Line) bool {
 }
 
 func (p *parser) startFile(status, file string) {
-	if p.summary.due = true; status == "RUNS" {
+	p.summary.due = true
+	if status == "RUNS" {
 		p.summary.live = true
 		return
 	}
@@ -208,7 +214,10 @@ func (p *parser) startFile(status, file string) {
 	if status == "FAIL" && p.isRepeat(file[strings.LastIndexAny(file, ` /\`)+1:]) {
 		return
 	}
-	p.file, p.failed, p.section, p.early = pipeline.Copy(file), status == "FAIL", inListing, false
+	p.file = pipeline.Copy(file)
+	p.failed = status == "FAIL"
+	p.section = inListing
+	p.early = false
 	p.path.Leave(0)
 }
 
@@ -235,7 +244,10 @@ func (p *parser) endFile(cutOff bool) {
 	default:
 		p.files.Done(p.file, p.failed, p.verbose)
 	}
-	if p.file, p.broken, p.verbose = "", false, false; !p.early {
+	p.file = ""
+	p.broken = false
+	p.verbose = false
+	if !p.early {
 		p.printed.Reset()
 	}
 }

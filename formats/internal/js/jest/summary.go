@@ -38,10 +38,12 @@ func (p *parser) readSummary(line *pipeline.Line) (verdict formats.Verdict, ok b
 	case strings.HasPrefix(text, suitesLabel):
 		s.suites = runner.ReadTally(text)
 	case strings.HasPrefix(text, "Tests:  ") && strings.HasSuffix(text, " total"):
-		s.tests, s.counted = runner.ReadTally(text), true
+		s.tests = runner.ReadTally(text)
+		s.counted = true
 	case scan.HasPrefix(text, "Snapshots:  ", "Time:  ", "Seed:  ", "█"):
 	case scan.HasPrefix(text, "Ran all test suites", "Test run was interrupted."):
-		s.closed, s.interrupted = true, text[0] == 'T'
+		s.closed = true
+		s.interrupted = text[0] == 'T'
 	case !s.isFinal():
 		return 0, false
 	case strings.HasPrefix(text, "Jest has detected the following "):
@@ -58,7 +60,8 @@ func (p *parser) readSummary(line *pipeline.Line) (verdict formats.Verdict, ok b
 func (p *parser) finish() {
 	s := &p.summary
 	ended := s.isFinal() || s.counted && !s.suites.Short()
-	if p.endFile(!ended); ended {
+	p.endFile(!ended)
+	if ended {
 		p.files.Finish(s.suites, s.tests, false)
 	}
 	if s.interrupted || !ended && !s.needless && (s.due || !s.followed) {

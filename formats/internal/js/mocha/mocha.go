@@ -29,7 +29,8 @@ var Format = &formats.Format{
 // parseCount reads "  12 passing (67ms)", "  1 pending" and "  4 failing".
 func parseCount(text string) (word string, count int, ok bool) {
 	rest, indented := strings.CutPrefix(text, "  ")
-	if count, rest, ok = scan.Number(rest); !indented || !ok {
+	count, rest, ok = scan.Number(rest)
+	if !indented || !ok {
 		return "", 0, false
 	}
 	if time, timed := strings.CutPrefix(rest, " passing ("); timed {
@@ -83,7 +84,8 @@ func (p *parser) readFailures(line *pipeline.Line) formats.Verdict {
 	indent := scan.Indent(line.Text)
 	text := line.Text[indent:]
 	if text == "" {
-		if p.blanks++; p.failure != nil {
+		p.blanks++
+		if p.failure != nil {
 			p.failure.Cover(line)
 		}
 		return formats.Take
@@ -92,7 +94,9 @@ func (p *parser) readFailures(line *pipeline.Line) formats.Verdict {
 	p.blanks = 0
 	if number, title, ok := parseNumbered(text); ok && indent == 2 && number == p.explained+1 && number <= p.totals.Failed {
 		p.endFailure()
-		p.explained, p.failure, p.titleLines = number, runner.NewFailure(line, "", title), 1
+		p.explained = number
+		p.failure = runner.NewFailure(line, "", title)
+		p.titleLines = 1
 		return formats.Take
 	}
 	switch {
@@ -139,7 +143,8 @@ func (p *parser) Close() {
 		p.out.End(pipeline.Ending{Scope: hookScope})
 		return
 	}
-	if p.out.End(pipeline.Ending{Totals: &p.tree.seen, Partial: true}); !p.tree.foreign {
+	p.out.End(pipeline.Ending{Totals: &p.tree.seen, Partial: true})
+	if !p.tree.foreign {
 		p.out.CutOff()
 	}
 }

@@ -74,7 +74,8 @@ func endsOtherRunner(text string) bool {
 
 func parseResult(text string) (level pipeline.Level, title string) {
 	indent := scan.Indent(text)
-	if text = text[indent:]; indent == 0 || indent%2 != 0 {
+	text = text[indent:]
+	if indent == 0 || indent%2 != 0 {
 		return pipeline.Unrated, ""
 	}
 	if title, ok := scan.CutPrefix(text, "✔ ", "✓ ", "√ "); ok && scan.Indent(title) == 0 {
@@ -112,7 +113,9 @@ func (t *tree) read(out *formats.Output, line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	indent := scan.Indent(text)
 	if !t.started {
-		if t.started, t.whole = true, indent <= 2; indent == 0 {
+		t.started = true
+		t.whole = indent <= 2
+		if indent == 0 {
 			return formats.Take
 		}
 	}
@@ -121,13 +124,15 @@ func (t *tree) read(out *formats.Output, line *pipeline.Line) formats.Verdict {
 	switch {
 	case indent == len(text):
 	case level == pipeline.Pass, level == pipeline.Skip && !t.afterOutput:
-		if t.seen.Count(level); t.whole {
+		t.seen.Count(level)
+		if t.whole {
 			t.path.Leave(depth)
 			out.EmitTest(line, level, "", t.names.Of(&t.path, withoutTime(title)))
 		}
 	case level == pipeline.Fail && t.isNextFailure(text[indent:]):
 		t.path.Leave(depth)
-		if t.seen.Failed++; len(t.failed) < runner.MaxHeld {
+		t.seen.Failed++
+		if len(t.failed) < runner.MaxHeld {
 			t.failed = append(t.failed, runner.NewFailure(line, "", t.path.Name(title)).Record)
 		}
 	case endsOtherRunner(text):
@@ -136,7 +141,8 @@ func (t *tree) read(out *formats.Output, line *pipeline.Line) formats.Verdict {
 	default:
 		return t.readOther(text, indent)
 	}
-	t.afterOutput, t.inObject = false, false
+	t.afterOutput = false
+	t.inObject = false
 	return formats.Take
 }
 
@@ -156,7 +162,8 @@ func (t *tree) readOther(text string, indent int) formats.Verdict {
 		t.afterOutput = true
 		return formats.Pass
 	}
-	if t.path.Enter(depth, text[indent:], " "); t.afterOutput {
+	t.path.Enter(depth, text[indent:], " ")
+	if t.afterOutput {
 		return formats.Pass
 	}
 	return formats.Take

@@ -55,7 +55,8 @@ func (t *totals) end(out *formats.Output, partial bool) {
 	if t.complete {
 		ending.Totals = &t.TestCounts
 	}
-	if out.End(ending); t.complete {
+	out.End(ending)
+	if t.complete {
 		out.End(pipeline.Ending{Scope: fileScope})
 	}
 }

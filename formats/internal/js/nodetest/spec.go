@@ -46,7 +46,8 @@ func opensSpec(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		if isCount || isTimed(next) {
 			return !isCount || scan.HasPrefix(next, "ℹ suites ", "ℹ pass ")
 		}
-		if seen++; seen > maxOpeningSuites || next != "" && !scan.HasPrefix(scan.Unindent(next), "▶ ", "✖ ") && scan.Indent(next) == 0 {
+		seen++
+		if seen > maxOpeningSuites || next != "" && !scan.HasPrefix(scan.Unindent(next), "▶ ", "✖ ") && scan.Indent(next) == 0 {
 			break
 		}
 	}
@@ -79,7 +80,8 @@ func parseSpecResult(text string) (r specResult, ok bool) {
 		return r, false
 	}
 	if before, _, directed := strings.Cut(text, "ms) # "); directed {
-		text, r.level = text[:len(before)+len("ms)")], pipeline.Skip
+		text = text[:len(before)+len("ms)")]
+		r.level = pipeline.Skip
 	}
 	r.title, _ = runner.CutDuration(text)
 	r.time = text[len(r.title):]
@@ -142,7 +144,8 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 	indent := scan.Indent(own)
 	text, blanks, untimed := own[indent:], p.blanks, p.untimed
 	result, isResult := parseSpecResult(text)
-	p.blanks, p.untimed = 0, isResult && result.time == ""
+	p.blanks = 0
+	p.untimed = isResult && result.time == ""
 	switch {
 	case text == "":
 		p.blanks = blanks + 1
@@ -184,13 +187,15 @@ func (p *specParser) result(line *pipeline.Line, result specResult, depth int) {
 	p.lastDepth = depth
 	p.titles = p.titles[:min(depth, len(p.titles))]
 	if result.mark == "▶" && !parent {
-		if p.path.Enter(depth, result.title, separator); len(p.titles) < p.path.Depth() {
+		p.path.Enter(depth, result.title, separator)
+		if len(p.titles) < p.path.Depth() {
 			p.titles = append(p.titles, pipeline.Copy(result.title))
 		}
 		return
 	}
 	p.path.Leave(depth)
-	p.depth, p.inError = depth, result.mark != "✔" && result.mark != "﹣"
+	p.depth = depth
+	p.inError = result.mark != "✔" && result.mark != "﹣"
 	// Old versions close a suite with "▶", whatever became of it.
 	if result.level != pipeline.Fail && result.mark != "▶" {
 		p.out.EmitTest(line, result.level, "", p.names.Of(&p.path, result.title))
@@ -214,13 +219,16 @@ func (p *specParser) hold(result specResult, failure *specFailure) *runner.Failu
 
 // recap reads a failure as it is repeated at the end.
 func (p *specParser) recap(line *pipeline.Line, result specResult) {
-	p.depth, p.inError = 0, true
+	p.depth = 0
+	p.inError = true
 	p.recapped++
 	key := pipeline.Clip(result.title+result.time, pipeline.MaxText)
 	switch waiting := p.byLine[key]; {
 	case result.level != pipeline.Fail:
 	case len(waiting) > 0:
-		if p.recapTarget, p.byLine[key] = waiting[0].Failure, waiting[1:]; len(p.recapTarget.Detail.Quotes) == 0 {
+		p.recapTarget = waiting[0].Failure
+		p.byLine[key] = waiting[1:]
+		if len(p.recapTarget.Detail.Quotes) == 0 {
 			p.current = p.recapTarget
 			p.current.Cover(line)
 		}
@@ -235,7 +243,9 @@ func (p *specParser) endError() {
 		locate(p.recapTarget, p.recapPlace)
 		p.recapPlace = ""
 	}
-	p.current, p.recapTarget, p.inError = nil, nil, false
+	p.current = nil
+	p.recapTarget = nil
+	p.inError = false
 }
 
 // flush emits the failures. Node counts a test with subtests but not a suite,
@@ -276,7 +286,8 @@ func isThroughSubtests(failure *runner.Failure) bool {
 
 func (p *specParser) Close() {
 	p.endError()
-	if p.flush(); p.totals.complete {
+	p.flush()
+	if p.totals.complete {
 		p.totals.end(p.out, false)
 	} else if !p.inRecap {
 		p.out.CutOff()

@@ -50,7 +50,8 @@ func opensTAP(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		if count, ok := parsePlan(next); ok {
 			return count == first.number && !isPlan || isVersion(text)
 		}
-		if gap++; gap == 1 && (isPoint && next == "---" || isVersion(text) && strings.HasPrefix(next, "# ")) {
+		gap++
+		if gap == 1 && (isPoint && next == "---" || isVersion(text) && strings.HasPrefix(next, "# ")) {
 			return true
 		}
 		if gap > maxOpeningGap {
@@ -82,22 +83,26 @@ type point struct {
 
 func parsePoint(text string) (p point, ok bool) {
 	rest, found := scan.CutPrefix(text, "ok ", "not ok ")
-	if p.number, rest, ok = scan.Number(rest); !found || !ok || rest != "" && rest[0] != ' ' {
+	p.number, rest, ok = scan.Number(rest)
+	if !found || !ok || rest != "" && rest[0] != ' ' {
 		return point{}, false
 	}
-	if p.level = pipeline.Pass; text[0] == 'n' {
+	p.level = pipeline.Pass
+	if text[0] == 'n' {
 		p.level = pipeline.Fail
 	}
 	if before, comment, commented := strings.Cut(rest, " # "); commented {
 		switch word := strings.ToLower(comment[:min(len(comment), len("skip"))]); word {
 		case "skip", "todo":
-			rest, p.level = before, pipeline.Skip
+			rest = before
+			p.level = pipeline.Skip
 		case "time":
 			rest = before
 		}
 		p.opens = rest == before && strings.HasSuffix(comment, " {")
 	}
-	if p.title = unescape(strings.TrimPrefix(scan.Unindent(rest), "- ")); p.title == "" {
+	p.title = unescape(strings.TrimPrefix(scan.Unindent(rest), "- "))
+	if p.title == "" {
 		p.title = strings.TrimPrefix(text[:len(text)-len(rest)], "not ")[len("ok "):]
 	}
 	return p, true
@@ -161,7 +166,8 @@ func (p *tapParser) Read(line *pipeline.Line) formats.Verdict {
 	case isVersion(text):
 		p.versioned = true
 	case isPlan && indent == 0:
-		if p.planned = count; p.counted > 0 {
+		p.planned = count
+		if p.counted > 0 {
 			p.planned = p.counted
 		}
 	case isPlan:
@@ -206,10 +212,13 @@ func (p *tapParser) readComment(line *pipeline.Line, indent int, done bool) form
 	case isSubtest:
 		p.endPoint()
 		p.out.Emit(p.comment)
-		p.nested, p.group, p.comment = true, "", nil
+		p.nested = true
+		p.group = ""
+		p.comment = nil
 		p.path.Enter(indent/nesting, unescape(title), separator)
 	case indent == 0 && p.totals.read(text):
-		if p.endPoint(); p.totals.complete {
+		p.endPoint()
+		if p.totals.complete {
 			return formats.TakeLast
 		}
 	case p.pending.explains() && !strings.HasPrefix(text, "Looks like you "):
@@ -238,12 +247,14 @@ func (p *tapParser) relay(line *pipeline.Line, text string) {
 	case trace.IsLibraryPath(text) || scan.IsRuler(text) || text == "}" || strings.HasPrefix(text, "Node.js v"):
 		quote.Weight = pipeline.Noise
 	}
-	if p.printed.Add(quote); quote.Weight == pipeline.Noise {
+	p.printed.Add(quote)
+	if quote.Weight == pipeline.Noise {
 		return
 	}
 	p.out.Emit(p.comment)
 	p.comment = pipeline.NewRecord(pipeline.Entry, pipeline.Info, text)
-	if p.comment.Cover(line); !p.nested {
+	p.comment.Cover(line)
+	if !p.nested {
 		p.group = p.comment.Text + separator
 	}
 }
@@ -261,7 +272,8 @@ func (p *tapParser) readPoint(line *pipeline.Line, point point, indent int) {
 		indent: indent, parent: point.opens || p.lastDepth > depth, suite: point.opens,
 		failedChild: point.opens || p.failedBelow>>(depth+1) != 0,
 	}
-	p.lastDepth, p.failedBelow = depth, p.failedBelow&(1<<(depth+1)-1)
+	p.lastDepth = depth
+	p.failedBelow = p.failedBelow & (1<<(depth+1) - 1)
 	if point.opens {
 		p.path.Enter(depth, point.title, separator)
 	}
@@ -283,7 +295,8 @@ func (p *tapParser) endPoint() {
 			p.out.Emit(&last.quiet)
 		}
 	case last.throughSubtests || last.failedChild && len(failure.Detail.Quotes) == 0:
-		if failure.Role = pipeline.Parent; last.timed && !last.suite {
+		failure.Role = pipeline.Parent
+		if last.timed && !last.suite {
 			p.out.Emit(failure.Record)
 		}
 	case last.suite:
@@ -301,7 +314,8 @@ func (p *tapParser) endPoint() {
 }
 
 func (p *tapParser) Close() {
-	if p.endPoint(); p.bailed || p.totals.complete || p.isDone() {
+	p.endPoint()
+	if p.bailed || p.totals.complete || p.isDone() {
 		p.totals.end(p.out, p.bailed)
 	} else {
 		p.out.CutOff()

@@ -47,7 +47,8 @@ func (p *pending) take(line *pipeline.Line, indent int) bool {
 		if text != "---" || indent <= p.indent || p.hadBlock {
 			return false
 		}
-		p.margin, p.hadBlock = indent, true
+		p.margin = indent
+		p.hadBlock = true
 	case text == "..." && indent == p.margin:
 		p.margin = 0
 	case p.inQuotes && !runner.Interrupts(line.Text):
@@ -83,7 +84,10 @@ func (p *pending) field(text string, indent, number int) {
 	case "failureType":
 		p.throughSubtests = value == "'subtestsFailed'"
 	}
-	if p.key, p.keyIndent, p.valueLines = key, indent, 0; p.failure == nil {
+	p.key = key
+	p.keyIndent = indent
+	p.valueLines = 0
+	if p.failure == nil {
 		return
 	}
 	p.inQuotes = strings.HasPrefix(value, `"`) && !endsQuotes(value[1:])
@@ -126,7 +130,8 @@ func (p *pending) value(text string, number int) {
 	case "expected", "actual", "wanted", "found", "got":
 		// Node's message has the values already, unless the test gave its own.
 		quote := pipeline.Quote{Text: text, Line: number, Weight: pipeline.Cause}
-		if p.valueLines++; p.valueLines > maxValueLines || p.timed && (p.valueLines > 1 || strings.HasSuffix(text, ": ")) {
+		p.valueLines++
+		if p.valueLines > maxValueLines || p.timed && (p.valueLines > 1 || strings.HasSuffix(text, ": ")) {
 			quote.Weight = pipeline.Noise
 		} else if p.timed {
 			quote.Weight = pipeline.Context

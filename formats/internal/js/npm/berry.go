@@ -96,7 +96,8 @@ func (p *berryParser) start(line *pipeline.Line, level pipeline.Level, text stri
 		return
 	}
 	p.last = pipeline.NewRecord(pipeline.Entry, level, text)
-	if p.last.Cover(line); p.changes != nil {
+	p.last.Cover(line)
+	if p.changes != nil {
 		p.last.Absorb(p.changes)
 		p.changes = nil
 	}
@@ -108,7 +109,8 @@ func (p *berryParser) endMessage() {
 	} else {
 		p.out.Emit(p.last)
 	}
-	p.last, p.folder = nil, trace.Folder{}
+	p.last = nil
+	p.folder = trace.Folder{}
 }
 
 // readUnnumbered reads YN0000, which is Yarn's own progress or a script's output.

@@ -40,14 +40,16 @@ func (b *errorBlock) read(line *pipeline.Line, text string) {
 	quote := pipeline.Quote{Text: text, Line: line.Number, Weight: pipeline.Noise}
 	switch {
 	case strings.HasPrefix(text, logNotice):
-		b.closing, b.logged = true, true
+		b.closing = true
+		b.logged = true
 	case b.closing || strings.TrimSpace(value) == "" && (word == "" || "E"+word == b.code || word == "notarget"):
 	case text == "command failed":
 		b.script = true
 	case word == "command" && b.script && b.command == "":
 		b.command = pipeline.Copy(value)
 	case b.command != "":
-		b.relayed, quote.Weight = true, weighOutput(text)
+		b.relayed = true
+		quote.Weight = weighOutput(text)
 	case word == "code" && b.code == "":
 		b.code = pipeline.Copy(value)
 		b.script = b.script || value == "ELIFECYCLE"
@@ -56,7 +58,8 @@ func (b *errorBlock) read(line *pipeline.Line, text string) {
 	case isAdvice(text):
 		b.closing = true
 	case scan.HasPrefix(text, "Lifecycle script ", "Test failed.", "Failed at the "):
-		b.script, b.message = true, cmp.Or(b.message, pipeline.Copy(text))
+		b.script = true
+		b.message = cmp.Or(b.message, pipeline.Copy(text))
 	case isBookkeeping(word):
 	case b.message == "":
 		b.message = pipeline.Copy(text)

@@ -38,7 +38,8 @@ func cutLabel(text string) (label, rest string, level pipeline.Level) {
 	if isError == isWarning || rest != "" && rest[0] != ' ' {
 		return "", "", pipeline.Unrated
 	}
-	if level = pipeline.Warn; isError {
+	level = pipeline.Warn
+	if isError {
 		level = pipeline.Error
 	}
 	return text[:len(text)-len(rest)], strings.TrimPrefix(rest, " "), level
@@ -113,12 +114,15 @@ func (p *parser) readError(line *pipeline.Line, label, text string) {
 func (p *parser) readWarning(line *pipeline.Line, text string) {
 	topic, rest, _ := strings.Cut(text, " ")
 	if p.warning == nil || !p.continuesWarning(topic, rest) {
-		if p.endWarning(); text != "" {
-			p.warning, p.topic = runner.NewBrief(line, pipeline.Entry, pipeline.Warn, line.Text), topic
+		p.endWarning()
+		if text != "" {
+			p.warning = runner.NewBrief(line, pipeline.Entry, pipeline.Warn, line.Text)
+			p.topic = topic
 		}
 		return
 	}
-	if p.warning.Cover(line); topic == p.topic {
+	p.warning.Cover(line)
+	if topic == p.topic {
 		text = rest
 	}
 	if body := scan.Unindent(text); strings.HasPrefix(body, "package: ") {
@@ -155,7 +159,8 @@ func (p *parser) readAdvisory(line *pipeline.Line) bool {
 	case p.warning == nil:
 		return false
 	case strings.HasPrefix(text, "Severity: "):
-		p.warning.Note, weight = pipeline.Copy(text), pipeline.Noise
+		p.warning.Note = pipeline.Copy(text)
+		weight = pipeline.Noise
 	case scan.Indent(text) > 0 || strings.HasPrefix(text, "node_modules"):
 		weight = pipeline.Noise
 	case scan.HasPrefix(text, "fix available", "No fix available", "Will install "):

@@ -54,7 +54,8 @@ func (p *pnpmParser) Read(line *pipeline.Line) formats.Verdict {
 	case labelled:
 		p.Close()
 		p.pending = pipeline.NewRecord(pipeline.Entry, pipeline.Error, strings.TrimSpace(label+" "+message))
-		if p.pending.Cover(line); label == "WARN" {
+		p.pending.Cover(line)
+		if label == "WARN" {
 			p.pending.Level = pipeline.Warn
 		} else if isScriptFailure(label, message) {
 			p.pending.Role = pipeline.WrapUp
@@ -106,5 +107,6 @@ func (p *pnpmParser) weigh(text string) (pipeline.Weight, bool) {
 
 func (p *pnpmParser) Close() {
 	p.out.Emit(p.pending)
-	p.pending, p.folder = nil, trace.Folder{}
+	p.pending = nil
+	p.folder = trace.Folder{}
 }

@@ -92,7 +92,8 @@ func (p *classicParser) Read(line *pipeline.Line) formats.Verdict {
 		p.installing = command != "run" && !strings.HasPrefix(command, "workspace")
 	case word == "error" && (p.installing || scan.HasPrefix(rest, "Command ", "Couldn't find ")):
 		p.pending = pipeline.NewRecord(pipeline.Entry, pipeline.Error, text)
-		if p.pending.Cover(line); scan.HasPrefix(rest, "Command failed", "Found incompatible module") {
+		p.pending.Cover(line)
+		if scan.HasPrefix(rest, "Command failed", "Found incompatible module") {
 			p.pending.Role = pipeline.WrapUp
 		}
 	case word == "warning" && (p.installing || strings.HasSuffix(rest, "No license field")):
@@ -129,5 +130,7 @@ func isFromMake(text string) bool { return strings.HasPrefix(text, "make") }
 
 func (p *classicParser) Close() {
 	p.out.Emit(p.pending)
-	p.pending, p.folder, p.relaying = nil, trace.Folder{}, false
+	p.pending = nil
+	p.folder = trace.Folder{}
+	p.relaying = false
 }

@@ -78,7 +78,8 @@ func cutTime(text string) (status string, ok bool) {
 	const maxTime = len("[12:00:00\u202fp.m.] - ")
 	end := " - "
 	if rest, bracketed := strings.CutPrefix(text, "["); bracketed {
-		text, end = rest, "] "
+		text = rest
+		end = "] "
 	}
 	at := strings.Index(text[:min(len(text), maxTime)], end)
 	if at < 0 || !scan.Shaped(text, "9:99:99") && !scan.Shaped(text, "99:99:99") && !scan.Shaped(text, "99.99.99") {
@@ -105,8 +106,11 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	if d, ok := parseDiagnostic(text); ok {
 		p.flush()
-		p.pending, p.pretty, p.inList = runner.NewBrief(line, pipeline.Diagnostic, d.level, d.message), d.pretty, false
-		if p.pending.Place = d.place; d.level == pipeline.Error {
+		p.pending = runner.NewBrief(line, pipeline.Diagnostic, d.level, d.message)
+		p.pretty = d.pretty
+		p.inList = false
+		p.pending.Place = d.place
+		if d.level == pipeline.Error {
 			p.errors++
 		}
 		return formats.Take
@@ -148,7 +152,8 @@ func (p *parser) explain(line *pipeline.Line) bool {
 		} else if p.related {
 			quote.Weight = pipeline.Noise
 		}
-		p.quoted, quote.Text = true, "  "+text[:len(text)-len(code)]+" | "+scan.Unindent(code)
+		p.quoted = true
+		quote.Text = "  " + text[:len(text)-len(code)] + " | " + scan.Unindent(code)
 	case indent < 2:
 		return false
 	case p.quoted:
@@ -166,7 +171,9 @@ func (p *parser) readStatus(line *pipeline.Line, status string) bool {
 	switch {
 	case status == firstRound || status == nextRound:
 		p.out.StartOver()
-		p.watching, p.compiling, p.errors = true, true, 0
+		p.watching = true
+		p.compiling = true
+		p.errors = 0
 	case strings.HasPrefix(status, projectsTitle):
 		p.inList = true
 	default:
@@ -191,17 +198,21 @@ func (p *parser) readCount(line *pipeline.Line, text string) bool {
 	} else if count == 0 {
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Info)
 	}
-	p.compiling, p.errors = false, 0
+	p.compiling = false
+	p.errors = 0
 	return true
 }
 
 func (p *parser) flush() {
 	p.out.Emit(p.pending)
-	p.pending, p.quoted, p.related = nil, false, false
+	p.pending = nil
+	p.quoted = false
+	p.related = false
 }
 
 func (p *parser) Close() {
-	if p.flush(); p.compiling {
+	p.flush()
+	if p.compiling {
 		p.out.CutOff()
 	}
 }

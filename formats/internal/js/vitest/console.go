@@ -39,7 +39,8 @@ type output struct {
 }
 
 func (o *output) detach() {
-	o.file, o.test = pipeline.Copy(o.file), pipeline.Copy(o.test)
+	o.file = pipeline.Copy(o.file)
+	o.test = pipeline.Copy(o.test)
 	o.Detach()
 }
 
@@ -52,7 +53,8 @@ func (c *console) begin(line *pipeline.Line) bool {
 	rest, ok := strings.CutPrefix(text, "stdout | ")
 	if !ok {
 		label = "stderr: "
-		if rest, ok = strings.CutPrefix(text, "stderr | "); !ok {
+		rest, ok = strings.CutPrefix(text, "stderr | ")
+		if !ok {
 			return false
 		}
 	}
@@ -60,8 +62,10 @@ func (c *console) begin(line *pipeline.Line) bool {
 		c.last().detach()
 	}
 	var from source
-	if from.file, from.test, _ = strings.Cut(rest, separator); len(c.recent) == 0 || c.last().source != from {
-		if c.next %= maxRecent; c.next == len(c.recent) {
+	from.file, from.test, _ = strings.Cut(rest, separator)
+	if len(c.recent) == 0 || c.last().source != from {
+		c.next %= maxRecent
+		if c.next == len(c.recent) {
 			c.recent = append(c.recent, output{})
 		}
 		c.next++
@@ -69,7 +73,8 @@ func (c *console) begin(line *pipeline.Line) bool {
 		c.last().Reset()
 	}
 	c.last().Begin(label)
-	c.open, c.empty = true, true
+	c.open = true
+	c.empty = true
 	return true
 }
 
@@ -80,12 +85,14 @@ func (c *console) isDue() bool { return c.open && c.empty }
 
 func (c *console) add(line *pipeline.Line) {
 	c.last().Add(line, line.Text)
-	c.empty, c.end = false, line.Span.End
+	c.empty = false
+	c.end = line.Span.End
 }
 
 // settle keeps the recent output of a file that has failed.
 func (c *console) settle(file string, failed bool) {
-	if c.open = false; !failed {
+	c.open = false
+	if !failed {
 		return
 	}
 	for i := range c.recent {
@@ -98,7 +105,8 @@ func (c *console) settle(file string, failed bool) {
 		}
 		kept := *recent
 		kept.detach()
-		c.kept[kept.source], recent.source = &kept.Printed, source{}
+		c.kept[kept.source] = &kept.Printed
+		recent.source = source{}
 	}
 }
 

@@ -50,7 +50,8 @@ func (p *parser) readResult(line *pipeline.Line, text string) bool {
 	case level <= pipeline.Info:
 		return level == pipeline.Info && !p.console.open // Not run, or not yet.
 	}
-	p.marked, p.inMessage = nil, false
+	p.marked = nil
+	p.inMessage = false
 	file, name, named := strings.Cut(rest, separator)
 	switch {
 	case indent > 1 && p.listing.scope != "":
@@ -86,7 +87,9 @@ func (p *parser) startListing(level pipeline.Level, text string) bool {
 	}
 	p.endListing()
 	l := &p.listing
-	l.scope, l.failed, l.missing = pipeline.Copy(scopeOf(file)), level == pipeline.Fail, total
+	l.scope = pipeline.Copy(scopeOf(file))
+	l.failed = level == pipeline.Fail
+	l.missing = total
 	l.path.Leave(0)
 	p.console.settle(fileOf(l.scope), l.failed)
 	return true
@@ -126,7 +129,8 @@ func (p *parser) endListing() {
 		}
 	}
 	p.files.Done(l.scope, l.failed, complete)
-	l.scope, l.quiet = "", l.quiet[:0]
+	l.scope = ""
+	l.quiet = l.quiet[:0]
 }
 
 // withoutTime takes " 7ms (retry x1) 30 MB heap used" off a test's name.

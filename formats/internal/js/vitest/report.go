@@ -71,7 +71,8 @@ func (p *parser) readRule(line *pipeline.Line) bool {
 	}
 	p.endError()
 	p.endListing()
-	p.console.open, p.inMessage = false, false
+	p.console.open = false
+	p.inMessage = false
 	switch {
 	case strings.HasPrefix(title, "["):
 	case strings.HasPrefix(title, "Failed Suites "):
@@ -81,7 +82,8 @@ func (p *parser) readRule(line *pipeline.Line) bool {
 	case title == "Unhandled Errors":
 		r.part = otherErrors
 	case scan.Contains(title, "Error", "Rejection", "Exception"):
-		r.part, r.sharing = otherErrors, append(r.sharing, runner.NewFailure(line, "", title))
+		r.part = otherErrors
+		r.sharing = append(r.sharing, runner.NewFailure(line, "", title))
 		r.stopped = title == "Startup Error"
 	default:
 		r.part = noPart
@@ -102,7 +104,9 @@ func (p *parser) endError() {
 		if i > 0 && scope == r.sharing[i-1].Scope && failure.Text == r.sharing[i-1].Text && r.part == failedTests {
 			continue // Each attempt of a retried test has a FAIL line.
 		}
-		failure.Detail.Quotes, failure.Detail.Dropped, failure.Place = slices.Clone(detail.Quotes), detail.Dropped, place
+		failure.Detail.Quotes = slices.Clone(detail.Quotes)
+		failure.Detail.Dropped = detail.Dropped
+		failure.Place = place
 		p.console.moveTo(failure.Record, fileOf(scope))
 		switch r.part {
 		case failedTests:
@@ -115,7 +119,8 @@ func (p *parser) endError() {
 			p.out.Emit(failure.AsError(""))
 		}
 	}
-	r.sharing, r.begun = nil, false
+	r.sharing = nil
+	r.begun = false
 }
 
 func (p *parser) endReport() {

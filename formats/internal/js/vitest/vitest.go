@@ -80,7 +80,8 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	text := scan.Unindent(line.Text)
 	switch {
 	case text == "" && p.report.part == noPart:
-		p.console.open, p.inMessage = false, false
+		p.console.open = false
+		p.inMessage = false
 		return formats.Take
 	case p.running && p.report.part == noPart && (p.readResult(line, text) || p.readConsole(line)):
 		return formats.Take
@@ -89,7 +90,10 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 		if p.started {
 			return formats.Leave
 		}
-		if p.started, p.untimed, p.watching = true, major < 3, text[0] == 'D'; p.watching {
+		p.started = true
+		p.untimed = major < 3
+		p.watching = text[0] == 'D'
+		if p.watching {
 			p.out.StartOver()
 		}
 		return formats.Take
@@ -103,13 +107,15 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	case p.report.stopped:
 		return formats.Leave
 	case strings.HasPrefix(text, "No test files found, exiting with code "):
-		if p.running = false; strings.HasSuffix(text, "0") {
+		p.running = false
+		if strings.HasSuffix(text, "0") {
 			return formats.Leave
 		}
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Error)
 		return formats.TakeLast
 	case runner.Interrupts(line.Text):
-		p.console.open, p.inMessage = false, false
+		p.console.open = false
+		p.inMessage = false
 		return formats.Pass
 	case p.console.open:
 		p.console.add(line)
@@ -137,7 +143,8 @@ func (p *parser) readSummary(line *pipeline.Line, text string) (verdict formats.
 	switch {
 	case label == "Test Files" && counts != "" && !p.isOver():
 		p.endReport()
-		p.fileCounts, p.summarizing = readTally(counts), true
+		p.fileCounts = readTally(counts)
+		p.summarizing = true
 	case label == "Tests" && p.summarizing:
 		p.endListing()
 		p.held.Flush(false)
@@ -182,7 +189,8 @@ func readTally(text string) runner.Tally {
 func (p *parser) Close() {
 	p.endReport()
 	p.endListing()
-	if p.held.Flush(true); p.running && !p.report.stopped {
+	p.held.Flush(true)
+	if p.running && !p.report.stopped {
 		p.out.CutOff()
 	}
 }

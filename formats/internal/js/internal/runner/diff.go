@@ -27,13 +27,15 @@ func (f *Failure) diffLine(text string, number int) bool {
 	quote := pipeline.Quote{Text: body, Line: number, Weight: pipeline.Clue}
 	switch {
 	case d.legend != "" && strings.HasPrefix(body, "+ Received"):
-		quote.Text, d.legend = d.legend+" + Received", ""
+		quote.Text = d.legend + " + Received"
+		d.legend = ""
 	case !d.open && scan.HasPrefix(body, "- Expected", "- Snapshot"):
 		f.openDiff(indent)
 		d.legend = strings.Clone(body[:len("- Expected")])
 		return true
 	case scan.HasPrefix(body, "+ expected - actual", "+ actual - expected"):
-		if f.openDiff(indent); d.repeated {
+		f.openDiff(indent)
+		if d.repeated {
 			quote.Weight = pipeline.Context
 		}
 	case !d.open:
@@ -44,7 +46,9 @@ func (f *Failure) diffLine(text string, number int) bool {
 	case body[0] == '+' || body[0] == '-':
 		f.Detail.Add(d.unchanged[0])
 		f.Detail.Add(d.unchanged[1])
-		if d.unchanged, quote.Weight = [2]pipeline.Quote{}, pipeline.Cause; d.repeated {
+		d.unchanged = [2]pipeline.Quote{}
+		quote.Weight = pipeline.Cause
+		if d.repeated {
 			quote.Weight = pipeline.Context
 		}
 	default:

@@ -71,7 +71,8 @@ func (f *Failure) Weigh(text string, number int) {
 		return
 	}
 	if !f.started {
-		f.started, f.margin = true, indent
+		f.started = true
+		f.margin = indent
 	}
 	quote := pipeline.Quote{Text: body, Line: number}
 	frame, isMarked := scan.CutPrefix(body, "at ", "❯ ")
@@ -79,10 +80,15 @@ func (f *Failure) Weigh(text string, number int) {
 		return
 	}
 	if body == causeTitle {
-		f.started, f.traced, f.caused, f.told, f.causes = false, false, true, 0, 0
+		f.started = false
+		f.traced = false
+		f.caused = true
+		f.told = 0
+		f.causes = 0
 		return
 	}
-	switch quote.Weight = f.weighProse(body); {
+	quote.Weight = f.weighProse(body)
+	switch {
 	case f.caused && f.holds(body):
 		quote.Weight = pipeline.Noise // Jest wraps what is thrown in an error with the same message.
 	case f.caused && f.told == 1 && !f.traced:
@@ -101,7 +107,8 @@ func (f *Failure) holds(text string) bool {
 
 func (f *Failure) add(quote pipeline.Quote) {
 	if quote.Weight == pipeline.Cause {
-		if f.causes++; f.causes > maxCauses {
+		f.causes++
+		if f.causes > maxCauses {
 			quote.Weight = pipeline.Context
 		}
 	}
@@ -118,7 +125,8 @@ func (f *Failure) weighProse(text string) pipeline.Weight {
 	case f.traced:
 		return f.weighExtra(text)
 	}
-	if f.told++; f.told == 1 && strings.HasPrefix(text, "expect(") {
+	f.told++
+	if f.told == 1 && strings.HasPrefix(text, "expect(") {
 		f.hint = len(f.Detail.Quotes) + 1
 	}
 	isValue := f.valueDue
@@ -136,7 +144,8 @@ func (f *Failure) weighProse(text string) pipeline.Weight {
 }
 
 func (f *Failure) weighExtra(text string) pipeline.Weight {
-	if f.prose++; f.prose <= maxProse || f.prose < 20*maxProse && scan.Alarm(text) > pipeline.Uneasy {
+	f.prose++
+	if f.prose <= maxProse || f.prose < 20*maxProse && scan.Alarm(text) > pipeline.Uneasy {
 		return pipeline.Context
 	}
 	return pipeline.Noise
@@ -164,7 +173,8 @@ func (f *Failure) Frame(text string, number int) bool {
 	if !placed && !scan.HasSuffix(rest, "<anonymous>)", "<anonymous>", "(native)") && !strings.Contains(rest, " (index ") {
 		return false
 	}
-	f.traced, f.diff.open = true, false
+	f.traced = true
+	f.diff.open = false
 	if !placed || strings.HasPrefix(place.File, "internal/") || trace.IsLibraryPath(place.File) {
 		f.Detail.Dropped++
 		return true
@@ -208,7 +218,8 @@ func (f *Failure) codeFrame(quote pipeline.Quote) bool {
 		return false
 	}
 	gutter, code, _ := strings.Cut(quote.Text, "|")
-	gutter, code = strings.Trim(gutter, "> "), scan.Unindent(code)
+	gutter = strings.Trim(gutter, "> ")
+	code = scan.Unindent(code)
 	above := f.code
 	f.code = pipeline.Quote{}
 	switch {
@@ -219,7 +230,8 @@ func (f *Failure) codeFrame(quote pipeline.Quote) bool {
 		return true
 	}
 	f.diff.open = false
-	quote.Text, quote.Weight = "> "+gutter+" | "+code, pipeline.Clue
+	quote.Text = "> " + gutter + " | " + code
+	quote.Weight = pipeline.Clue
 	if f.Place.File != "" && f.holds(quote.Text) {
 		return true
 	}
@@ -235,7 +247,10 @@ func (f *Failure) codeFrame(quote pipeline.Quote) bool {
 // message. With a file, one message in many files is one error with many places.
 func (f *Failure) AsError(file string) *pipeline.Record {
 	quotes, title := f.Detail.Quotes, f.Text
-	f.Role, f.Level, f.Scope, f.Place = pipeline.Entry, pipeline.Error, "", pipeline.Place{File: file}
+	f.Role = pipeline.Entry
+	f.Level = pipeline.Error
+	f.Scope = ""
+	f.Place = pipeline.Place{File: file}
 	if file != "" {
 		f.Role = pipeline.Diagnostic
 	}
@@ -244,7 +259,8 @@ func (f *Failure) AsError(file string) *pipeline.Record {
 		at = slices.IndexFunc(quotes, func(q pipeline.Quote) bool { return q.Weight == pipeline.Cause })
 	}
 	if at >= 0 {
-		f.Text, f.Note = scan.Unindent(quotes[at].Text), title
+		f.Text = scan.Unindent(quotes[at].Text)
+		f.Note = title
 		f.Detail.Quotes = slices.Delete(quotes, at, at+1)
 	}
 	if strings.HasPrefix(f.Text, file+":") {

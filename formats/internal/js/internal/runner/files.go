@@ -70,5 +70,6 @@ func (f *Files) Finish(files, tests Tally, namesPasses bool) {
 		}
 	}
 	f.Out.End(pipeline.Ending{Totals: &tests.TestCounts, Partial: partial, NamesPasses: namesPasses})
-	f.failed, f.named = nil, false
+	f.failed = nil
+	f.named = false
 }

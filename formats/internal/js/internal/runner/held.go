@@ -39,7 +39,8 @@ func (t *tests) put(id testID, record *pipeline.Record) bool {
 	if t.byID == nil {
 		t.byID = map[testID]*pipeline.Record{}
 	}
-	t.order, t.byID[id] = append(t.order, id), record
+	t.order = append(t.order, id)
+	t.byID[id] = record
 	return true
 }
 
@@ -79,8 +80,10 @@ func (h *Held) Explain(record *pipeline.Record) {
 // Flush emits the failures. Those that were only marked count if the runner
 // was cut off; otherwise they were explained under another spelling.
 func (h *Held) Flush(cutOff bool) {
-	if h.explained.emit(h.Out); cutOff {
+	h.explained.emit(h.Out)
+	if cutOff {
 		h.marked.emit(h.Out)
 	}
-	h.marked, h.explained = tests{}, tests{}
+	h.marked = tests{}
+	h.explained = tests{}
 }

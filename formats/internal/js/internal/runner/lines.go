@@ -48,7 +48,8 @@ func (p *Path) Depth() int { return len(p.ends) }
 // Enter makes title the suite that follows the first depth ones.
 func (p *Path) Enter(depth int, title, separator string) {
 	const maxTitle = 1000
-	if p.Leave(depth); len(p.ends) < maxDepth {
+	p.Leave(depth)
+	if len(p.ends) < maxDepth {
 		p.joined = append(append(p.joined, title[:min(len(title), maxTitle)]...), separator...)
 		p.ends = append(p.ends, len(p.joined))
 	}
@@ -60,7 +61,8 @@ func (p *Path) Leave(depth int) {
 		return
 	}
 	p.ends = p.ends[:max(depth, 0)]
-	if p.joined = p.joined[:0]; len(p.ends) > 0 {
+	p.joined = p.joined[:0]
+	if len(p.ends) > 0 {
 		p.joined = p.joined[:p.ends[len(p.ends)-1]]
 	}
 }

@@ -23,7 +23,8 @@ func (p *Printed) Begin(label string) { p.label = label }
 // Add keeps text, which is part of line. Few lines are kept, so none is copied.
 func (p *Printed) Add(line *pipeline.Line, text string) {
 	p.lines[p.count%len(p.lines)] = printedLine{p.label, text, line.Number, line.Span}
-	p.count, p.label = p.count+1, "  "
+	p.count = p.count + 1
+	p.label = "  "
 }
 
 // Detach copies the lines, for a wait that may be long.

@@ -14,9 +14,12 @@ func NewBrief(line *pipeline.Line, role pipeline.Role, level pipeline.Level, tex
 		body   pipeline.Body
 	}{}
 	record := &both.record
-	record.Role, record.Level, record.Text = role, level, text
+	record.Role = role
+	record.Level = level
+	record.Text = text
 	record.Cover(line)
-	record.Body, both.body.Heading = &both.body, pipeline.Quote{Text: line.Text, Line: line.Number}
+	record.Body = &both.body
+	both.body.Heading = pipeline.Quote{Text: line.Text, Line: line.Number}
 	return record
 }
 
