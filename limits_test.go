@@ -17,6 +17,7 @@ import (
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/internal/depth"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/sim/inputs"
 	"github.com/pith/pith/stages"
@@ -33,14 +34,16 @@ func TestMemoryIsBounded(t *testing.T) {
 	if testing.Short() {
 		t.Skip("large inputs")
 	}
-	const size, limit = 100 << 20, 64 << 20
+	const limit = 64 << 20
+	// Only the full size is over the limit, so only it shows that the input is not held whole.
+	size := depth.Choose[int64](8<<20, 100<<20)
 	for _, input := range inputs.All() {
 		if !slices.Contains([]string{"logs/one-line", "logs/all-distinct", "gotest"}, input.Name) {
 			continue
 		}
 		t.Run(input.Name, func(t *testing.T) {
 			reader, writer := io.Pipe()
-			go func() { writer.CloseWithError(input.Write(writer, size, 1)) }()
+			go func() { writer.CloseWithError(input.Write(writer, int(size), 1)) }()
 			base, peak, next := liveHeap(), int64(0), int64(0)
 			report, err := pith.Reduce(t.Context(), reader, pith.Options{Store: t.TempDir(), Key: "large", Progress: func(p stages.Progress) {
 				if p.Bytes >= next {

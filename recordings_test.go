@@ -14,6 +14,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/builtin"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/internal/depth"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -61,7 +62,10 @@ func read(t testing.TB, path string) []byte {
 }
 
 func TestRecordings(t *testing.T) {
-	for _, r := range recordings(t) {
+	all := recordings(t)
+	for i, r := range all {
+		// Conform reduces an input some hundred times, so a quick run asks it only about each format's first.
+		isFirst := i == 0 || all[i-1].format != r.format
 		t.Run(strings.TrimPrefix(filepath.ToSlash(r.dir), "testdata/formats/"), func(t *testing.T) {
 			t.Parallel()
 			options := pith.Options{Exit: r.Exit, Store: t.TempDir()}
@@ -80,7 +84,9 @@ func TestRecordings(t *testing.T) {
 			if r.format == "" {
 				r.format = report.Tools[0].Name
 			}
-			formattest.Conform(t, r.format, r.input, options)
+			if depth.Choose(isFirst, true) {
+				formattest.Conform(t, r.format, r.input, options)
+			}
 		})
 	}
 }
@@ -93,8 +99,8 @@ func (r recording) checkCounts(t *testing.T, report *pith.Report) {
 			t.Errorf("%d tests %s, want %d", got, kind, want)
 		}
 	}
-	if r.Errors != nil && counts.Errors != *r.Errors || r.Warnings != nil && counts.Warnings != *r.Warnings ||
-		r.Clean != nil && *r.Clean != (counts.Failed+counts.Errors == 0) {
+	isClean := counts.Failed+counts.Errors == 0
+	if contradicts(r.Errors, counts.Errors) || contradicts(r.Warnings, counts.Warnings) || contradicts(r.Clean, isClean) {
 		t.Errorf("the counts %+v are not those of case.json", counts)
 	}
 	failed := report.Document().Failed
@@ -108,6 +114,9 @@ func (r recording) checkCounts(t *testing.T, report *pith.Report) {
 		}
 	}
 }
+
+// contradicts reports whether a case states a value, and it is not the one found.
+func contradicts[T comparable](stated *T, found T) bool { return stated != nil && *stated != found }
 
 // checkText also holds the reduced form of a small input to the case, since a
 // larger run of the same tool would get that form.

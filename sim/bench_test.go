@@ -8,6 +8,7 @@ import (
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/builtin"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/internal/depth"
 	"github.com/pith/pith/sim/inputs"
 )
 
@@ -33,7 +34,7 @@ func TestInputsAreReadAsTheirFormats(t *testing.T) {
 	for _, input := range inputs.All() {
 		name, _, _ := strings.Cut(input.Name, "/")
 		names = append(names, name)
-		report := formattest.Promises(t, input.Bytes(600<<10, 1), pith.Options{NoStore: true})
+		report := formattest.Promises(t, input.Bytes(depth.Choose(100<<10, 600<<10), 1), pith.Options{NoStore: true})
 		if formats := report.Document().Formats; !slices.Contains(formats, name) || report.CutOff {
 			t.Errorf("%s was read as %v, cut off: %v", input.Name, formats, report.CutOff)
 		}

@@ -8,11 +8,12 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/internal/depth"
 	"github.com/pith/pith/pipeline"
 )
 
 func TestHistoryAgreesWithTheOracle(t *testing.T) {
-	runs := 2000
+	runs := depth.Choose(100, 2000)
 	if testing.Short() {
 		runs = 100
 	}

@@ -23,6 +23,7 @@ import (
 
 	"github.com/pith/pith"
 	_ "github.com/pith/pith/cli" // So that a change to the binary ends a cached pass.
+	"github.com/pith/pith/internal/depth"
 	"github.com/pith/pith/sinks"
 )
 
@@ -73,12 +74,17 @@ func TestParity(t *testing.T) {
 	if len(inputs) == 0 {
 		t.Fatal("no recordings")
 	}
+	stride := depth.Choose(20, 1)
+	if testing.Short() {
+		stride = max(stride, 10)
+	}
 	t.Run("recordings", func(t *testing.T) {
 		for i, input := range inputs {
 			name := filepath.ToSlash(filepath.Dir(input))[len("../testdata/formats/"):]
-			if testing.Short() && i%10 != 0 {
+			if i%stride != 0 {
 				continue
 			}
+			turn := i / stride
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
 				first := map[string]string{"key": "shop: test ./" + name}
@@ -93,9 +99,9 @@ func TestParity(t *testing.T) {
 				if whole := ask(t, request{verb: "expand", subject: id}); whole != string(mustRead(t, input)) {
 					t.Error("the whole reference is not the input")
 				}
-				ask(t, request{verb: "expand", subject: id + ":" + []string{"g1", "fail", "error", "L1-9"}[i%4]})
+				ask(t, request{verb: "expand", subject: id + ":" + []string{"g1", "fail", "error", "L1-9"}[turn%4]})
 				ask(t, request{verb: "expand", subject: id, options: map[string]string{"grep": "(?i)fail|error", "C": "1", "tail": "20", "n": "true"}})
-				ask(t, request{verb: "history", subject: first["key"], json: i%2 == 1})
+				ask(t, request{verb: "history", subject: first["key"], json: turn%2 == 1})
 			})
 		}
 	})
@@ -224,7 +230,10 @@ func httpDoor(t *testing.T, binary string) door {
 	cmd := launcher(t, binary)("serve", "-addr", "127.0.0.1:0")
 	log := bufio.NewReader(must(cmd.StderrPipe())(t))
 	must(0, cmd.Start())(t)
-	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
 	var address string
 	for address == "" {
 		address = regexp.MustCompile(`http://\S+`).FindString(must(log.ReadString('\n'))(t))
@@ -257,6 +266,7 @@ func httpDoor(t *testing.T, binary string) door {
 
 func mcpDoor(t *testing.T, binary string) door {
 	t.Helper()
+	const onePage = "10000000" // More bytes than any recording has.
 	transport := &sdk.CommandTransport{Command: launcher(t, binary)("mcp")}
 	session := must(sdk.NewClient(&sdk.Implementation{Name: "parity"}, nil).Connect(t.Context(), transport, nil))(t)
 	t.Cleanup(func() { must(0, session.Close())(t) })
@@ -273,9 +283,11 @@ func mcpDoor(t *testing.T, binary string) door {
 				arguments["path"] = must(filepath.Abs(r.subject))(t)
 			}
 		case "expand":
-			arguments["ref"], arguments["max_bytes"] = r.subject, "10000000"
+			arguments["ref"] = r.subject
+			arguments["max_bytes"] = onePage
 		default:
-			arguments["key"], arguments["max_bytes"] = r.subject, "10000000"
+			arguments["key"] = r.subject
+			arguments["max_bytes"] = onePage
 		}
 		result := must(session.CallTool(t.Context(), &sdk.CallToolParams{Name: r.verb, Arguments: arguments}))(t)
 		text := result.Content[0].(*sdk.TextContent).Text
