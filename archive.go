@@ -31,7 +31,7 @@ type archive struct {
 func (j *job) openArchive(ctx context.Context, source io.Reader) *archive {
 	a := &archive{job: j, source: source, original: io.Discard, text: input.Reader{Decoded: io.Discard}}
 	a.text.Source = readerFunc(a.readOriginal)
-	if j.NoStore && j.Key == "" {
+	if !j.usesStore() {
 		return a
 	}
 	var err error
@@ -43,6 +43,17 @@ func (j *job) openArchive(ctx context.Context, source io.Reader) *archive {
 		a.original, a.text.Decoded = a.writer.Input(), a.writer.Text()
 	}
 	return a
+}
+
+func (j *job) usesStore() bool { return !j.NoStore || j.Key != "" }
+
+func (j *job) checkStore() error {
+	err := store.Check(j.Store)
+	// $PITH_STORE may name a bucket for the sake of other programs.
+	if errors.Is(err, store.ErrNoS3) && !j.usesStore() {
+		return nil
+	}
+	return err
 }
 
 type readerFunc func([]byte) (int, error)

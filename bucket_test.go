@@ -12,6 +12,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/internal/store/storetest"
+	_ "github.com/pith/pith/sinks/s3store"
 )
 
 // These tests use stand-ins. Those with a real server are in internal/store/needs-s3-server.

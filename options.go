@@ -15,7 +15,6 @@ import (
 	"github.com/pith/pith/internal/pattern"
 	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/internal/secrets"
-	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/sinks"
 	"github.com/pith/pith/stages"
@@ -179,7 +178,7 @@ func (o Options) plan() (*job, error) {
 		o.Title = secrets.Mask(o.Title)
 	}
 	j := &job{Options: o}
-	if err := cmp.Or(nameErr, store.Check(o.Store), j.checkLimits(), j.selectFormats(), j.compileKeep(), j.selectView()); err != nil {
+	if err := cmp.Or(nameErr, j.checkStore(), j.checkLimits(), j.selectFormats(), j.compileKeep(), j.selectView()); err != nil {
 		return nil, &UsageError{err}
 	}
 	if o.Budget < MinBudget {

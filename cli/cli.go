@@ -16,6 +16,7 @@ import (
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/sinks"
+	_ "github.com/pith/pith/sinks/s3store" // The store may be a bucket.
 )
 
 // The exit codes of pith's own.

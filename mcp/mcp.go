@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pith/pith"
+	_ "github.com/pith/pith/sinks/s3store" // The store may be a bucket.
 )
 
 const (

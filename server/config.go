@@ -13,6 +13,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/internal/store"
+	_ "github.com/pith/pith/sinks/s3store" // The store may be a bucket.
 )
 
 // DefaultAddr is where the service listens unless it is told otherwise.

@@ -42,7 +42,7 @@ func HistoryFile(name history.Name) string {
 		start = label(name.Branch) + "."
 	}
 	sum := sha256.Sum256([]byte(hashed))
-	return historiesFolder + "/" + start + hex.EncodeToString(sum[:historyNameLength/2]) + historiesSuffix
+	return HistoriesFolder + "/" + start + hex.EncodeToString(sum[:historyNameLength/2]) + historiesSuffix
 }
 
 func label(branch string) string {
@@ -56,7 +56,7 @@ func label(branch string) string {
 }
 
 func isHistoryName(name string) bool {
-	hash, inFolder := strings.CutPrefix(name, historiesFolder+"/")
+	hash, inFolder := strings.CutPrefix(name, HistoriesFolder+"/")
 	hash, ends := strings.CutSuffix(hash, historiesSuffix)
 	if start, rest, ok := strings.Cut(hash, "."); ok && label(strings.TrimPrefix(start, "on-")) == start {
 		hash = rest
@@ -139,7 +139,7 @@ func (s *Store) HistoryFiles(ctx context.Context) ([]string, error) {
 }
 
 func historyFilesIn(ctx context.Context, backend Backend) (names []string, err error) {
-	entries, err := backend.List(ctx, historiesFolder)
+	entries, err := backend.List(ctx, HistoriesFolder)
 	for _, entry := range entries {
 		if isHistoryName(entry.Name) {
 			names = append(names, entry.Name)
@@ -161,7 +161,7 @@ func historiesIn(ctx context.Context, backend Backend) (all []HistoryEntry, faul
 		switch {
 		case err == nil:
 			all = append(all, HistoryEntry{Name: h.Name, Runs: len(h.Runs), Last: h.Last()})
-		case errors.Is(err, errBucket) || ctx.Err() != nil:
+		case errors.Is(err, ErrBucket) || ctx.Err() != nil:
 			return err
 		case !errors.Is(err, ErrNotFound):
 			faults = append(faults, name+": "+err.Error())

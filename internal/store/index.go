@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// indexBlockSize is small, so that a group's few lines cost little to find.
-	indexBlockSize = 32 << 10
+	// IndexBlockSize is small, so that a group's few lines cost little to find.
+	IndexBlockSize = 32 << 10
 	// An index of up to smallIndex entries is not worth splitting. Past that, a
 	// slot's entries after its first rareEntries go to the common stream.
 	smallIndex  = 1 << 15
@@ -68,7 +68,7 @@ func (w *Writer) flushIndex() {
 	b.part.Covers = pipeline.Span{Start: min(b.part.Covers.Start, x.span.Start), End: max(b.part.Covers.End, x.span.End)}
 	b.end = x.span.End
 	x.span = pipeline.Span{}
-	if len(b.part.data) >= indexBlockSize {
+	if len(b.part.data) >= IndexBlockSize {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
 		w.send(&b.part)

@@ -105,7 +105,7 @@ func (p *pruning) prune(ctx context.Context, backend Backend) error {
 	if err != nil {
 		return err
 	}
-	histories, faults := backend.List(ctx, historiesFolder)
+	histories, faults := backend.List(ctx, HistoriesFolder)
 	due := slices.DeleteFunc(slices.Concat(originals, histories), func(entry Entry) bool {
 		isSpool, _ := path.Match(spoolPattern, path.Base(entry.Name))
 		return (!isSpool || age(entry) <= spareTime) && (!isHistoryName(entry.Name) || age(entry) <= historyLife)
@@ -117,7 +117,7 @@ func (p *pruning) prune(ctx context.Context, backend Backend) error {
 		switch {
 		case err == nil:
 			p.removed[entry.Name] = entry.Size
-		case errors.Is(err, errBucket):
+		case errors.Is(err, ErrBucket):
 			return err
 		default: // One file that is in use is no reason to keep the others.
 			faults = errors.Join(faults, err)

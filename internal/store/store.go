@@ -74,7 +74,8 @@ type Entry struct {
 
 const (
 	originalsFolder = "originals"
-	historiesFolder = "histories"
+	// HistoriesFolder is the folder of a back end that holds the histories.
+	HistoriesFolder = "histories"
 )
 
 // A Store is a place for originals and histories: a directory, or a bucket
@@ -83,7 +84,7 @@ type Store struct {
 	// disk is where every original is written.
 	disk *Disk
 	// bucket is nil for a local store.
-	bucket *Bucket
+	bucket Bucket
 }
 
 // At returns the store at a location, else at $PITH_STORE, else the user's own.
@@ -103,12 +104,12 @@ func At(ctx context.Context, location string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no place for this machine's side of the store (%w)", err)
 	}
-	bucket, err := NewBucket(ctx, location)
+	bucket, address, err := bucketAt(ctx, location)
 	if err != nil {
 		return nil, err
 	}
 	// Not the user's own store, which a service on the bucket must not serve.
-	sum := sha256.Sum256([]byte(bucket.String()))
+	sum := sha256.Sum256([]byte(address.String()))
 	return &Store{disk: &Disk{Dir: filepath.Join(cache, "pith", "buckets", hex.EncodeToString(sum[:8]))}, bucket: bucket}, nil
 }
 
@@ -134,7 +135,7 @@ func IsShared(location string) bool {
 // Check reports what is wrong with a location, without looking there.
 func Check(location string) (err error) {
 	if IsShared(location) {
-		_, err = NewBucket(context.Background(), Resolve(location))
+		_, _, err = bucketAt(context.Background(), Resolve(location))
 	}
 	return err
 }
@@ -157,7 +158,7 @@ func (s *Store) Share(ctx context.Context, id string) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	return s.bucket.share(ctx, originalName(id), file)
+	return s.bucket.Share(ctx, originalName(id), file)
 }
 
 // Hold blanks the references whose originals cannot be opened. The others count
@@ -208,7 +209,7 @@ func (s *Store) dropDead(ctx context.Context, refs []*string, onDisk func(id str
 // stops at the first error.
 func forEach[T any](ctx context.Context, backend Backend, items []T, visit func(context.Context, T) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	if _, remote := backend.(*Bucket); remote {
+	if _, remote := backend.(Bucket); remote {
 		group.SetLimit(requestsAtOnce)
 	} else {
 		group.SetLimit(1)

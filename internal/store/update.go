@@ -32,7 +32,7 @@ func (s *Store) UpdateHistory(ctx context.Context, name history.Name, add func(*
 	ctx, cancel := context.WithTimeoutCause(ctx, updateWait, errCrowded)
 	defer cancel()
 	if s.bucket != nil {
-		defer s.bucket.probeAhead(ctx)()
+		defer s.bucket.ProbeAhead(ctx)()
 	}
 	u := &update{Store: s, name: name, add: add, id: strconv.FormatUint(rand.Uint64N(1<<48), 36)}
 	for tries := 1; ; tries++ {
@@ -83,7 +83,7 @@ func (u *update) try(ctx context.Context) (again bool, _ error) {
 		u.unconfirmed = false
 		u.fruitless = 0
 		if u.bucket != nil {
-			u.bucket.patience.renew()
+			u.bucket.RenewWait()
 		}
 	}
 	h.Name = u.name

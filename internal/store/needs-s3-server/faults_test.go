@@ -142,7 +142,7 @@ func TestARunTakesTwoRoundTripsAndRemovesNothing(t *testing.T) {
 func TestHistoriesAreListedInPagesAndFetchedTogether(t *testing.T) {
 	const count = 1003 // A page has 1,000.
 	location := storetest.Bucket(t)
-	bucket := must(store.NewBucket(t.Context(), location))
+	bucket := must(store.NewBucket(t.Context(), must(store.ParseAddress(location))))
 	reduce(t, goTests(), pith.Options{Store: location, Key: "0"})
 	data, _, _ := bucket.Load(t.Context(), store.HistoryFile(history.Name{Key: "0"}))
 	for i := 1; i < count; i++ {

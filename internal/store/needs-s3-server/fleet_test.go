@@ -28,7 +28,7 @@ import (
 func TestBucket(t *testing.T) {
 	storetest.TestBackend(t, func(t *testing.T) store.Backend {
 		t.Helper()
-		return must(store.NewBucket(t.Context(), storetest.Bucket(t)))
+		return must(store.NewBucket(t.Context(), must(store.ParseAddress(storetest.Bucket(t)))))
 	})
 }
 

@@ -1,4 +1,4 @@
-package store
+package bucket
 
 import (
 	"context"
@@ -6,11 +6,13 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/pith/pith/internal/store"
 )
 
 // transfer moves bytes at a rate for a time, and then stalls for another. The clock is simulated.
-func transfer(ctx context.Context, p patience, rate int, moving, stalled time.Duration) error {
-	return p.during(ctx, func(ctx context.Context, c *clock) error {
+func transfer(ctx context.Context, w waitBudget, rate int, moving, stalled time.Duration) error {
+	return w.during(ctx, func(ctx context.Context, c *countdown) error {
 		const step = 100 * time.Millisecond
 		for at := time.Duration(0); at < moving+stalled && ctx.Err() == nil; at += step {
 			time.Sleep(step)
@@ -22,7 +24,16 @@ func transfer(ctx context.Context, p patience, rate int, moving, stalled time.Du
 	})
 }
 
-func TestPatience(t *testing.T) {
+func budgetFor(ctx context.Context, t *testing.T) waitBudget {
+	t.Helper()
+	budget, err := newWaitBudget(ctx)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return budget
+}
+
+func TestWaitBudget(t *testing.T) {
 	t.Setenv("PITH_STORE_WAIT", "")
 	for name, c := range map[string]struct {
 		rate            int
@@ -36,7 +47,7 @@ func TestPatience(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			start := time.Now()
-			err := transfer(t.Context(), must(newPatience(t.Context())), c.rate, c.moving, c.stalled)
+			err := transfer(t.Context(), budgetFor(t.Context(), t), c.rate, c.moving, c.stalled)
 			if errors.Is(err, errTooSlow) != (c.givesUpBy > 0) || err != nil && time.Since(start) > c.givesUpBy {
 				t.Errorf("%s: %v after %s", name, err, time.Since(start))
 			}
@@ -49,14 +60,14 @@ func TestOneWaitIsForAllRequests(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		answered := func(ctx context.Context) (count int) {
 			for range 5 {
-				if transfer(ctx, must(newPatience(ctx)), 0, 0, 2*time.Second) == nil {
+				if transfer(ctx, budgetFor(ctx, t), 0, 0, 2*time.Second) == nil {
 					count++
 				}
 			}
 			return count
 		}
 		start := time.Now()
-		if count := answered(OneWait(t.Context())); count != 2 || time.Since(start) > 5100*time.Millisecond {
+		if count := answered(store.OneWait(t.Context())); count != 2 || time.Since(start) > 5100*time.Millisecond {
 			t.Errorf("%d slow requests were waited for, for %s", count, time.Since(start))
 		}
 		if count := answered(t.Context()); count != 5 {

@@ -1,4 +1,4 @@
-package store
+package bucket
 
 import (
 	"bytes"
@@ -11,17 +11,19 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"github.com/pith/pith/internal/store"
 )
 
 const (
-	probeName = historiesFolder + "/pith.probe"
+	probeName = store.HistoriesFolder + "/pith.probe"
 	// noVersion is the ETag of nothing.
 	noVersion = `"00000000000000000000000000000000"`
 	// watchInterval is more than a write takes, unless it is queued.
 	watchInterval = 500 * time.Millisecond
 )
 
-var errOvertaken = errors.New("another run wrote at the same time")
+var errSuperseded = errors.New("another run wrote at the same time")
 
 // A condition is what a write can depend on.
 type condition string
@@ -50,28 +52,28 @@ func (b *Bucket) Swap(ctx context.Context, name, version string, data []byte) er
 	if err != nil {
 		return err
 	}
-	ctx, stop := b.untilOvertaken(ctx, name, otherThan(version))
+	ctx, stop := b.cancelWhenSuperseded(ctx, name, otherThan(version))
 	defer stop()
 	err = b.put(ctx, on.input(b.key(name), version), bytes.NewReader(data), func(o *s3.Options) { o.Retryer = aws.NopRetryer{} })
-	switch answer := answerTo(err); {
+	switch answer := responseTo(err); {
 	case err == nil:
 		return nil
-	case answer.isUnmet() || answer.status == http.StatusConflict || answer.status == http.StatusTooManyRequests:
-		return ErrConflict
+	case answer.isConditionFailed() || answer.status == http.StatusConflict || answer.status == http.StatusTooManyRequests:
+		return store.ErrConflict
 	case answer.status >= http.StatusMultipleChoices && answer.status < http.StatusInternalServerError:
 		return err
 	}
-	return fmt.Errorf("%w: %w", ErrUnconfirmed, err)
+	return fmt.Errorf("%w: %w", store.ErrUnconfirmed, err)
 }
 
 func otherThan(version string) func(*s3.HeadObjectOutput) bool {
 	return func(object *s3.HeadObjectOutput) bool { return aws.ToString(object.ETag) != version }
 }
 
-// untilOvertaken returns the context for a write, which ends when the object is
+// cancelWhenSuperseded returns the context for a write, which ends when the object is
 // seen in a state that makes the write needless. SeaweedFS queues colliding
-// writes for seconds; waiting would use up the patience on a bucket that works.
-func (b *Bucket) untilOvertaken(ctx context.Context, name string, needless func(*s3.HeadObjectOutput) bool) (_ context.Context, stop func()) {
+// writes for seconds; waiting would use up the wait budget on a bucket that works.
+func (b *Bucket) cancelWhenSuperseded(ctx context.Context, name string, needless func(*s3.HeadObjectOutput) bool) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
 		for ticks := time.Tick(watchInterval); ; {
@@ -80,10 +82,13 @@ func (b *Bucket) untilOvertaken(ctx context.Context, name string, needless func(
 				return
 			case <-ticks:
 			}
-			if client, err := connect(ctx); err == nil {
-				if object, err := client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.name, Key: b.key(name)}); err == nil && needless(object) {
-					cancel(errOvertaken)
-				}
+			client, err := connect(ctx)
+			if err != nil {
+				continue
+			}
+			object, err := client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &b.address.Bucket, Key: b.key(name)})
+			if err == nil && needless(object) {
+				cancel(errSuperseded)
 			}
 		}
 	}()
@@ -102,14 +107,14 @@ func (b *Bucket) probe(ctx context.Context, on condition) error {
 		return b.put(ctx, on.input(b.key(probeName), noVersion), strings.NewReader("\n"))
 	}
 	// The first write may rightly succeed, if the probe's object is not there yet.
-	first, stop := b.untilOvertaken(ctx, probeName, otherThan(""))
+	first, stop := b.cancelWhenSuperseded(ctx, probeName, otherThan(""))
 	err := write(first)
 	stop()
-	if err == nil || errors.Is(err, errOvertaken) {
+	if err == nil || errors.Is(err, errSuperseded) {
 		err = write(ctx)
 	}
-	switch answer := answerTo(err); {
-	case answer.isUnmet():
+	switch answer := responseTo(err); {
+	case answer.isConditionFailed():
 		b.honoured[on] = true
 		return nil
 	case err == nil || answer.status == http.StatusNotImplemented:
@@ -118,10 +123,10 @@ func (b *Bucket) probe(ctx context.Context, on condition) error {
 	return err
 }
 
-// probeAhead makes the usual probe while a history is being fetched, so that it
+// ProbeAhead makes the usual probe while a history is being fetched, so that it
 // adds no round trip. No verdict is kept between runs: a server, or a proxy
 // before it, can change. Swap probes again if this fails.
-func (b *Bucket) probeAhead(ctx context.Context) (stop func()) {
+func (b *Bucket) ProbeAhead(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})
 	go func() {

@@ -1,4 +1,4 @@
-package store
+package bucket
 
 import (
 	"context"
@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"github.com/pith/pith/internal/store"
 )
 
 const (
@@ -19,14 +21,14 @@ const (
 	// maxRange bounds how far a reader that goes straight on is read ahead of.
 	maxRange = 8 << 20
 	// maxSkip is how much such a reader may pass over: a block of the index or two.
-	maxSkip = 2 * indexBlockSize
+	maxSkip = 2 * store.IndexBlockSize
 	// keptRanges are enough for the text and the parts of the index that lead to it.
 	keptRanges = 6
 )
 
-// A bucketBlob fetches the ranges of an object that are read. It is not safe
+// A blob fetches the ranges of an object that are read. It is not safe
 // for concurrent use.
-type bucketBlob struct {
+type blob struct {
 	ctx           context.Context
 	bucket        *Bucket
 	name, version string
@@ -43,25 +45,25 @@ type fetched struct {
 func (f fetched) end() int64 { return f.start + int64(len(f.data)) }
 
 // Open fetches an object's end, which tells its size too.
-func (b *Bucket) Open(ctx context.Context, name string) (Blob, error) {
+func (b *Bucket) Open(ctx context.Context, name string) (store.Blob, error) {
 	got, err := b.get(ctx, name, aws.String("bytes=-"+strconv.Itoa(tailSize)), tailSize)
 	// An empty object has no range to give.
-	if err != nil && answerTo(err).status != http.StatusRequestedRangeNotSatisfiable {
+	if err != nil && responseTo(err).status != http.StatusRequestedRangeNotSatisfiable {
 		return nil, err
 	}
-	blob := &bucketBlob{ctx: ctx, bucket: b, name: name, version: got.version, size: int64(len(got.data))}
+	opened := &blob{ctx: ctx, bucket: b, name: name, version: got.version, size: int64(len(got.data))}
 	_, total, _ := strings.Cut(got.contentRange, "/")
 	if size, err := strconv.ParseInt(total, 10, 64); err == nil {
-		blob.size = max(size, blob.size)
+		opened.size = max(size, opened.size)
 	}
-	blob.ranges = []fetched{{blob.size - int64(len(got.data)), got.data}}
-	return blob, nil
+	opened.ranges = []fetched{{opened.size - int64(len(got.data)), got.data}}
+	return opened, nil
 }
 
-func (b *bucketBlob) Size() int64  { return b.size }
-func (b *bucketBlob) Close() error { return nil }
+func (b *blob) Size() int64  { return b.size }
+func (b *blob) Close() error { return nil }
 
-func (b *bucketBlob) ReadAt(buffer []byte, offset int64) (n int, err error) {
+func (b *blob) ReadAt(buffer []byte, offset int64) (n int, err error) {
 	if end := min(offset+int64(len(buffer)), b.size); offset >= 0 && offset < end {
 		found, err := b.rangeOf(offset, end)
 		if err != nil {
@@ -77,7 +79,7 @@ func (b *bucketBlob) ReadAt(buffer []byte, offset int64) (n int, err error) {
 }
 
 // rangeOf takes out or fetches a range that holds the bytes from start to end.
-func (b *bucketBlob) rangeOf(start, end int64) (fetched, error) {
+func (b *blob) rangeOf(start, end int64) (fetched, error) {
 	take := func(matches func(fetched) bool) (found fetched) {
 		if at := slices.IndexFunc(b.ranges, matches); at >= 0 {
 			found = b.ranges[at]

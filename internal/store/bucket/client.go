@@ -1,4 +1,4 @@
-package store
+package bucket
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
@@ -29,6 +30,9 @@ import (
 
 // maxRetryPause leaves time for all tries within the wait.
 const maxRetryPause = 250 * time.Millisecond
+
+// maxErrorCode is longer than any of the codes that S3 documents.
+const maxErrorCode = 60
 
 // lastClient spares a service new connections and credentials for each request.
 var lastClient struct {
@@ -72,7 +76,8 @@ func configuredClient(ctx context.Context) (*s3.Client, error) {
 		o.UsePathStyle = o.BaseEndpoint != nil
 		o.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
-		o.RetryMaxAttempts, o.Retryer = 0, retry.NewStandard(func(o *retry.StandardOptions) {
+		o.RetryMaxAttempts = 0
+		o.Retryer = retry.NewStandard(func(o *retry.StandardOptions) {
 			o.MaxBackoff = maxRetryPause
 			o.RateLimiter = ratelimit.None
 		})
@@ -80,21 +85,18 @@ func configuredClient(ctx context.Context) (*s3.Client, error) {
 	return lastClient.client, nil
 }
 
-// errBucket starts, and is wrapped by, the error for a bucket that cannot be used.
-var errBucket = errors.New("the bucket")
-
 // A plainError is in pith's own words, which follow the bucket's name.
 type plainError string
 
 func (e plainError) Error() string { return string(e) }
 
-// A refusal is a server's answer that is an error.
-type refusal struct {
+// An errorResponse is a server's answer that is an error.
+type errorResponse struct {
 	status int
 	code   string
 }
 
-func refusalOf(err error) (r refusal) {
+func errorResponseOf(err error) (r errorResponse) {
 	if response, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && response.Response != nil && response.Response.Response != nil {
 		r.status = response.HTTPStatusCode()
 	}
@@ -104,12 +106,12 @@ func refusalOf(err error) (r refusal) {
 	return r
 }
 
-func (r refusal) isMissingKey() bool {
+func (r errorResponse) isMissingKey() bool {
 	return r.status == http.StatusNotFound && r.code != "NoSuchBucket"
 }
 
-// isUnmet reports whether the condition of a write did not hold.
-func (r refusal) isUnmet() bool {
+// isConditionFailed reports whether the condition of a write did not hold.
+func (r errorResponse) isConditionFailed() bool {
 	return r.status == http.StatusPreconditionFailed || r.code == "ConditionalRequestConflict" || r.isMissingKey()
 }
 
@@ -119,19 +121,19 @@ func explain(err error) string {
 	if _, own := errors.AsType[plainError](err); own || errors.Is(err, errTooSlow) {
 		return err.Error()
 	}
-	switch r := refusalOf(err); {
+	switch r := errorResponseOf(err); {
 	case r.status == http.StatusMovedPermanently || r.code == "AuthorizationHeaderMalformed":
 		return "is in another region: set AWS_REGION"
 	case r.code == "NoSuchBucket":
 		return "does not exist"
 	case r.status >= http.StatusMultipleChoices:
 		code := strings.Map(func(c rune) rune {
-			if 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' {
+			if c <= unicode.MaxASCII && unicode.IsLetter(c) {
 				return c
 			}
 			return -1
 		}, r.code)
-		return strings.TrimSpace(fmt.Sprintf("answered %d %s", r.status, pipeline.Clip(code, 60)))
+		return strings.TrimSpace(fmt.Sprintf("answered %d %s", r.status, pipeline.Clip(code, maxErrorCode)))
 	case r.status > 0:
 		return "gave an answer that is cut off or not S3's"
 	}
