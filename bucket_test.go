@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/store/storetest"
 	_ "github.com/pith/pith/sinks/s3store"
 )
@@ -57,7 +58,7 @@ func TestABucketInTroubleCostsAWarning(t *testing.T) {
 			storetest.Machine(t, endpoint)
 			t.Setenv("AWS_ENDPOINT_URL", strings.Replace(endpoint, "//", "//"+storetest.AccessKey+":"+storetest.SecretKey+"@", 1))
 			reduceWithTrouble(t, pith.Options{ShareOriginals: true}, part)
-			if _, err := pith.Histories(t.Context(), storetest.NewLocation()); err == nil || !strings.Contains(err.Error(), part) {
+			if _, err := catalog.Histories(t.Context(), storetest.NewLocation()); err == nil || !strings.Contains(err.Error(), part) {
 				t.Errorf("listing the histories: %v", err)
 			}
 		})
@@ -140,8 +141,8 @@ func TestTroubleWithCredentials(t *testing.T) {
 
 func TestABadLocationIsRefusedWithoutQuotingIt(t *testing.T) {
 	for _, location := range []string{"s3://", "s3://me:hush@team/ci", "s3://me:hu/sh@team", "https://me:hush@host/team", "gs://team", "s3://team/a/../b", "s3://team//a", "s3://team/a?secret=hush"} {
-		_, listing := pith.Histories(t.Context(), location)
-		for _, err := range []error{listing, pith.Options{Store: location}.Validate()} {
+		_, lookup := pith.History(t.Context(), location, "shop")
+		for _, err := range []error{lookup, pith.Options{Store: location}.Validate()} {
 			if !errors.As(err, new(*pith.UsageError)) || strings.Contains(err.Error(), "me:hu") || strings.Contains(err.Error(), "hush") {
 				t.Errorf("%s: %v", location, err)
 			}

@@ -11,6 +11,16 @@ import (
 	"github.com/pith/pith/internal/store"
 )
 
+// The errors that [Expand] and [History] wrap.
+var (
+	// ErrNotFound is for a reference or a key that the store does not hold.
+	ErrNotFound = store.ErrNotFound
+	// ErrNothingThere is for a selector that points past its original.
+	ErrNothingThere = expand.ErrNothingThere
+	// ErrDamaged is for stored bytes that fail their checksum.
+	ErrDamaged = store.ErrDamaged
+)
+
 // ExpandOptions tune [Expand].
 type ExpandOptions struct {
 	// Store is as in [Options].
@@ -34,7 +44,10 @@ func Expand(ctx context.Context, w io.Writer, ref string, options ExpandOptions)
 	if err != nil {
 		return &UsageError{err}
 	}
-	place, err := openStore(ctx, options.Store)
+	if err := store.Check(options.Store); err != nil {
+		return &UsageError{err}
+	}
+	place, err := store.At(ctx, options.Store)
 	if err != nil {
 		return err
 	}

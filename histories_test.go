@@ -10,6 +10,8 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/internal/catalog"
+	"github.com/pith/pith/internal/store"
 )
 
 func TestABranchStartsFromItsBaseAndThenGoesItsOwnWay(t *testing.T) {
@@ -34,7 +36,7 @@ func TestABranchStartsFromItsBaseAndThenGoesItsOwnWay(t *testing.T) {
 			t.Fatalf("%+v gives:\n%s", step, report.Text)
 		}
 	}
-	h, err := pith.BranchHistory(t.Context(), location, "shop", "tax")
+	h, err := catalog.BranchHistory(t.Context(), location, "shop", "tax")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +55,7 @@ func TestFindHistory(t *testing.T) {
 		{"go", ""}: `the history "go" is not in the store`, {"race", "tax"}: `the history "race" on tax is not in the store`,
 		{"make", ""}: `"make" has a history on several branches; name one: main, tax`,
 	} {
-		if h, err := pith.FindHistory(t.Context(), location, ask[0], ask[1]); err != nil && err.Error() != want || err == nil && h.Key+h.Where() != want {
+		if h, err := catalog.FindHistory(t.Context(), location, ask[0], ask[1]); err != nil && err.Error() != want || err == nil && h.Key+h.Where() != want {
 			t.Errorf("%q gives %+v, %v", ask, h, err)
 		}
 	}
@@ -94,7 +96,7 @@ func TestTheOneLineReportTellsNamesakesApart(t *testing.T) {
 func TestAHistoryGivesNoReferenceToAPrunedOriginal(t *testing.T) {
 	options := pith.Options{Store: t.TempDir(), Key: "shop"}
 	pruned := formattest.Reduce(t, failingTests("TestA"), options).Ref
-	if _, err := pith.Prune(t.Context(), options.Store, pith.PruneLimits{}); err != nil {
+	if _, err := catalog.Prune(t.Context(), options.Store, store.Limits{}); err != nil {
 		t.Fatal(err)
 	}
 	kept := formattest.Reduce(t, failingTests("TestB"), options).Ref

@@ -18,8 +18,8 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/formattest"
 	"github.com/pith/pith/internal/depth"
+	"github.com/pith/pith/internal/sim/inputs"
 	"github.com/pith/pith/pipeline"
-	"github.com/pith/pith/sim/inputs"
 	"github.com/pith/pith/stages"
 )
 

@@ -12,6 +12,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/builtin"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/pattern"
 	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/internal/secrets"
@@ -168,7 +169,7 @@ func (o Options) plan() (*job, error) {
 		o.Branch = ""
 		o.Base = ""
 	} else if !o.Foreign {
-		o.Branch, o.Base = branchHere(o.Store, o.dir, o.Branch, o.Base)
+		o.Branch, o.Base = catalog.BranchHere(o.Store, o.dir, o.Branch, o.Base)
 	}
 	nameErr := cmp.Or(checkName("key", o.Key, maxKey), checkName("branch", o.Branch, maxBranch), checkName("base", o.Base, maxBranch))
 	if !o.NoRedact {

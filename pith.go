@@ -62,7 +62,7 @@ type job struct {
 //	      └─ hash, compress ─ store
 func (j *job) reduce(ctx context.Context, source io.Reader) (report *Report, err error) {
 	g := pipeline.NewGraph(ctx)
-	archive := j.openArchive(ctx, source)
+	archive := j.openStorage(ctx, source)
 	defer archive.close(ctx)
 
 	flow := pipeline.Read(g, archive, pipeline.ReadOptions{Recycle: len(j.Stages) == 0, Underlying: source}).
@@ -77,7 +77,7 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (report *Report, err
 		Via(stages.Fingerprint(g)).
 		Via(stages.Group(g, j.groupOptions(archive))).
 		Via(pipeline.Map(g, "seal", func(s *pipeline.Summary) (*pipeline.Summary, error) { return j.seal(ctx, s, archive) })).
-		Via(stages.Diff(g, archive.ledger())).
+		Via(stages.Diff(g, archive.recorder())).
 		Via(sinks.Allocate(g, j.view, j.Budget)).
 		Via(sinks.Render(g)).
 		To(pipeline.Each(g, "report", func(r *Report) error { report = r; return nil }))
@@ -91,7 +91,7 @@ func (j *job) tokenizeOptions() stages.TokenizeOptions {
 	return stages.TokenizeOptions{Budget: j.Budget, NoRedact: j.NoRedact, Warn: j.notice, Tolerant: j.ownsCommand}
 }
 
-func (j *job) groupOptions(archive *archive) stages.GroupOptions {
+func (j *job) groupOptions(archive *storage) stages.GroupOptions {
 	return stages.GroupOptions{
 		Budget: j.Budget, EndLines: max(j.Excerpt.Head, j.Excerpt.Tail), NoRedact: j.NoRedact, Stamps: j.View == ViewExcerpt,
 		Roll: j.Key != "", Exit: j.exit, Index: archive.index(), Progress: j.Progress,
@@ -100,7 +100,7 @@ func (j *job) groupOptions(archive *archive) stages.GroupOptions {
 
 // seal is where the two branches meet: the original gets its ID, which the
 // report's references need.
-func (j *job) seal(ctx context.Context, summary *pipeline.Summary, archive *archive) (*pipeline.Summary, error) {
+func (j *job) seal(ctx context.Context, summary *pipeline.Summary, archive *storage) (*pipeline.Summary, error) {
 	if archive.binary {
 		summary = &pipeline.Summary{Binary: true, Exit: summary.Exit}
 	} else if err := j.checkFormat(summary); err != nil && !j.ownsCommand {

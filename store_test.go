@@ -15,7 +15,9 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/expand"
+	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/sinks"
 	"github.com/pith/pith/stages"
 )
@@ -61,7 +63,7 @@ func filesIn(t *testing.T, location, pattern string) []string {
 func pruneAll(t *testing.T, location string) {
 	t.Helper()
 	// Windows cannot remove a file that is open.
-	if _, err := pith.Prune(t.Context(), location, pith.PruneLimits{}); err != nil && runtime.GOOS != "windows" {
+	if _, err := catalog.Prune(t.Context(), location, store.Limits{}); err != nil && runtime.GOOS != "windows" {
 		t.Error(err)
 	}
 }

@@ -77,7 +77,7 @@ var serveCommand = &command{
 
 func (c *call) declareService() *server.Config {
 	config := &server.Config{}
-	c.flags.StringVar(&config.Addr, "addr", "", "listen on `HOST:PORT`; any host but loopback needs a token (default "+server.DefaultAddr+")")
+	c.flags.StringVar(&config.Addr, "addr", "", "listen on `HOST:PORT`; any host but loopback needs a token (default 127.0.0.1:7878)")
 	c.flags.StringVar(&config.Token, "token", "", "ask requests for this bearer `TOKEN` (default $PITH_TOKEN, which ps does not show)")
 	c.flags.StringVar(&config.CertFile, "tls-cert", "", "serve HTTPS with the certificate chain in this PEM `FILE`")
 	c.flags.StringVar(&config.KeyFile, "tls-key", "", "the PEM `FILE` of the certificate's key")

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/sinks"
@@ -53,24 +54,27 @@ var historyCommand = &command{
   pith history 'go test'    a key, or a part that only one key has
   pith history 'go test' -store s3://team/pith -branch main`,
 	declare: func(c *call) func(context.Context, []string) error {
-		var store, branch string
-		c.declareStore(&store)
+		var location, branch string
+		c.declareStore(&location)
 		c.declareJSON()
 		c.flags.StringVar(&branch, "branch", os.Getenv("PITH_BRANCH"), "only the histories of `BRANCH` (default for a key: the one you are on, or its only one)")
 		return func(ctx context.Context, args []string) error {
+			if err := store.Check(location); err != nil {
+				return &pith.UsageError{Err: err}
+			}
 			switch len(args) {
 			case 0:
-				return c.listHistories(ctx, store, branch)
+				return c.listHistories(ctx, location, branch)
 			case 1:
-				return c.showHistory(ctx, store, args[0], branch)
+				return c.showHistory(ctx, location, args[0], branch)
 			}
 			return usageErrorf("history takes one key; put it in quotes if it has spaces")
 		}
 	},
 }
 
-func (c *call) listHistories(ctx context.Context, store, branch string) error {
-	list, err := pith.Histories(ctx, store)
+func (c *call) listHistories(ctx context.Context, location, branch string) error {
+	list, err := catalog.Histories(ctx, location)
 	if err != nil {
 		return err
 	}
@@ -87,8 +91,8 @@ func (c *call) listHistories(ctx context.Context, store, branch string) error {
 	return c.print(list.Text())
 }
 
-func (c *call) showHistory(ctx context.Context, store, key, branch string) error {
-	history, err := pith.FindHistory(ctx, store, key, branch)
+func (c *call) showHistory(ctx context.Context, location, key, branch string) error {
+	history, err := catalog.FindHistory(ctx, location, key, branch)
 	if errors.Is(err, pith.ErrNotFound) {
 		return fmt.Errorf("%w; `pith history` lists the keys", err)
 	}
@@ -109,9 +113,9 @@ var pruneCommand = &command{
   pith prune -older 2d -max-size 100MB
   pith prune -older 0    every original`,
 	declare: func(c *call) func(context.Context, []string) error {
-		var store string
-		limits := pith.DefaultPruneLimits()
-		c.declareStore(&store)
+		var location string
+		limits := store.DefaultLimits()
+		c.declareStore(&location)
 		c.declareJSON()
 		c.flags.Func("older", "remove originals older than `TIME` (default 168h)", func(text string) (err error) {
 			limits.Older, err = parseAge(text)
@@ -125,17 +129,20 @@ var pruneCommand = &command{
 			if err := c.atMost(0, args); err != nil {
 				return err
 			}
-			return c.prune(ctx, store, c.limitsFor(store, limits))
+			if err := store.Check(location); err != nil {
+				return &pith.UsageError{Err: err}
+			}
+			return c.prune(ctx, location, c.limitsFor(location, limits))
 		}
 	},
 }
 
 // limitsFor drops the defaults for a bucket: they suit one machine, not a team.
-func (c *call) limitsFor(location string, limits pith.PruneLimits) pith.PruneLimits {
+func (c *call) limitsFor(location string, limits store.Limits) store.Limits {
 	if !store.IsShared(location) {
 		return limits
 	}
-	given := pith.PruneLimits{Older: math.MaxInt64, MaxSize: math.MaxInt64}
+	given := store.Limits{Older: math.MaxInt64, MaxSize: math.MaxInt64}
 	none := given
 	c.flags.Visit(func(f *flag.Flag) {
 		switch f.Name {
@@ -163,8 +170,8 @@ func parseAge(text string) (time.Duration, error) {
 	return age, nil
 }
 
-func (c *call) prune(ctx context.Context, store string, limits pith.PruneLimits) error {
-	pruned, err := pith.Prune(ctx, store, limits)
+func (c *call) prune(ctx context.Context, location string, limits store.Limits) error {
+	pruned, err := catalog.Prune(ctx, location, limits)
 	if err != nil {
 		return err
 	}

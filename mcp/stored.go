@@ -10,6 +10,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/catalog"
 )
 
 func readsOnly() sdk.ToolAnnotations {
@@ -69,14 +70,14 @@ func historyTool() *tool {
 
 func historyText(ctx context.Context, store, key, branch string) (string, error) {
 	if key == "" {
-		list, err := pith.Histories(ctx, store)
+		list, err := catalog.Histories(ctx, store)
 		if err != nil {
 			return "", err
 		}
 		list.Narrow(branch)
 		return list.Text() + warnings(list.Unreadable), nil
 	}
-	history, err := pith.FindHistory(ctx, store, key, branch)
+	history, err := catalog.FindHistory(ctx, store, key, branch)
 	if errors.Is(err, pith.ErrNotFound) {
 		return "", fmt.Errorf("%w; leave key out to list them", err)
 	} else if err != nil {

@@ -16,8 +16,8 @@ import (
 	_ "github.com/pith/pith/sinks/s3store" // The store may be a bucket.
 )
 
-// DefaultAddr is where the service listens unless it is told otherwise.
-const DefaultAddr = "127.0.0.1:7878"
+// defaultAddr is where the service listens unless it is told otherwise.
+const defaultAddr = "127.0.0.1:7878"
 
 // A Config sets up the service. The zero value gives the defaults.
 type Config struct {
@@ -56,7 +56,7 @@ func (c Config) complete() (Config, error) {
 	if err := c.check(); err != nil {
 		return c, &pith.UsageError{Err: err}
 	}
-	c.Addr = cmp.Or(c.Addr, DefaultAddr)
+	c.Addr = cmp.Or(c.Addr, defaultAddr)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	c.MaxBody = cmp.Or(c.MaxBody, 4e9)
 	c.MaxMemory = cmp.Or(c.MaxMemory, 2e9)

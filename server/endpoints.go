@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/store"
 )
 
@@ -137,7 +138,7 @@ func (s *service) history(x *exchange) error {
 	if err := x.parseQuery(runsFlags(&branch)); err != nil {
 		return err
 	}
-	history, err := pith.BranchHistory(x.request.Context(), s.Store, x.argument, branch)
+	history, err := catalog.BranchHistory(x.request.Context(), s.Store, x.argument, branch)
 	switch {
 	case errors.Is(err, pith.ErrNotFound):
 		return fmt.Errorf("%w; /runs lists the keys", err)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/catalog"
 )
 
 func TestReduce(t *testing.T) {
@@ -160,7 +161,7 @@ func TestAnyKeyHasAnAddress(t *testing.T) {
 		s.do("GET /runs/"+url.PathEscape(key), "", "Accept: text/plain").want(t, http.StatusOK, key+"\n")
 		s.do("GET /runs", "", "Accept: text/plain").want(t, http.StatusOK, key+"\n")
 	}
-	if list := decode[pith.HistoryList](t, s.do("GET /runs", "").body); len(list.Histories) != 4 {
+	if list := decode[catalog.HistoryList](t, s.do("GET /runs", "").body); len(list.Histories) != 4 {
 		t.Errorf("got %+v", list)
 	}
 }
@@ -175,7 +176,7 @@ func TestARequestNamesABranchButNoStore(t *testing.T) {
 	s.do("GET /runs/shop?branch=pr:7", "").want(t, http.StatusOK, `"base":"main"`)
 	s.do("GET /runs/shop", "").want(t, http.StatusNotFound, "")
 	s.do("GET /runs/sho?branch=main", "").want(t, http.StatusNotFound, "")
-	if list := decode[pith.HistoryList](t, s.do("GET /runs?branch=main", "").body); len(list.Histories) != 1 || list.Histories[0].Branch != "main" {
+	if list := decode[catalog.HistoryList](t, s.do("GET /runs?branch=main", "").body); len(list.Histories) != 1 || list.Histories[0].Branch != "main" {
 		t.Errorf("got %+v", list)
 	}
 	for _, query := range []string{"store=elsewhere", "share-originals", "share_originals=true", "key=a%0Ab", "key=a&branch=%FF"} {

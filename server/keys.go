@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/history"
 	"github.com/pith/pith/internal/store"
 )
@@ -29,11 +30,11 @@ type keys struct {
 }
 
 // list makes one list at a time.
-func (k *keys) list(ctx context.Context) (*pith.HistoryList, error) {
+func (k *keys) list(ctx context.Context) (*catalog.HistoryList, error) {
 	select {
 	case k.listing <- struct{}{}:
 		defer func() { <-k.listing }()
-		return pith.Histories(ctx, k.store)
+		return catalog.Histories(ctx, k.store)
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}

@@ -61,9 +61,9 @@ func Listen(config Config) (*Server, error) {
 
 // resolve looks a name up once, so that the address checked is the one opened.
 func resolve(config Config) (*net.TCPAddr, error) {
-	address, err := net.ResolveTCPAddr("tcp", cmp.Or(config.Addr, DefaultAddr))
+	address, err := net.ResolveTCPAddr("tcp", cmp.Or(config.Addr, defaultAddr))
 	if err != nil {
-		return nil, fmt.Errorf("%w; an address looks like %s", err, DefaultAddr)
+		return nil, fmt.Errorf("%w; an address looks like %s", err, defaultAddr)
 	}
 	if config.Token == "" && !address.IP.IsLoopback() {
 		return nil, fmt.Errorf("other machines can reach %s, so it needs a token: set PITH_TOKEN or -token", config.Addr)

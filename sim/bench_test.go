@@ -9,7 +9,7 @@ import (
 	"github.com/pith/pith/formats/builtin"
 	"github.com/pith/pith/formats/formattest"
 	"github.com/pith/pith/internal/depth"
-	"github.com/pith/pith/sim/inputs"
+	"github.com/pith/pith/internal/sim/inputs"
 )
 
 const benchmarkSize = 32 << 20

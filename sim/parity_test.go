@@ -23,6 +23,7 @@ import (
 
 	"github.com/pith/pith"
 	_ "github.com/pith/pith/cli" // So that a change to the binary ends a cached pass.
+	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/depth"
 	"github.com/pith/pith/sinks"
 )
@@ -161,7 +162,7 @@ func libraryDoor(store string) door {
 			text = report.Text
 			err = sinks.WriteJSON(&out, report.Document())
 		case r.subject == "":
-			list := must(pith.Histories(t.Context(), store))(t)
+			list := must(catalog.Histories(t.Context(), store))(t)
 			text = list.Text()
 			err = sinks.WriteJSON(&out, list)
 		default:

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/sim/inputs"
 	"github.com/pith/pith/server"
-	"github.com/pith/pith/sim/inputs"
 	"github.com/pith/pith/sinks"
 )
 

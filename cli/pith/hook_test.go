@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pith/pith/sim/inputs"
+	"github.com/pith/pith/internal/sim/inputs"
 )
 
 // BenchmarkHook starts pith for a hook call on 100 kB and for a reduction of the

@@ -10,12 +10,6 @@ import (
 	"time"
 )
 
-// The limits that the store keeps by itself.
-const (
-	DefaultOlder   = 7 * 24 * time.Hour
-	DefaultMaxSize = 500_000_000
-)
-
 const (
 	historyLife = 90 * 24 * time.Hour
 	// spareTime is how long automatic pruning leaves a new original alone,
@@ -31,6 +25,9 @@ type Limits struct {
 	Older   time.Duration
 	MaxSize int64
 }
+
+// DefaultLimits returns the limits that a local store keeps by itself.
+func DefaultLimits() Limits { return Limits{Older: 7 * 24 * time.Hour, MaxSize: 500_000_000} }
 
 // Pruned says what pruning did.
 type Pruned struct {
@@ -74,7 +71,7 @@ func (s *Store) Tidy(ctx context.Context) error {
 		}
 		return names, err
 	})
-	return newPruning(Limits{DefaultOlder, DefaultMaxSize}, func(entry Entry) bool {
+	return newPruning(DefaultLimits(), func(entry Entry) bool {
 		if age(entry) < spareTime {
 			return true
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/pith/pith/sim/inputs"
+	"github.com/pith/pith/internal/sim/inputs"
 )
 
 func main() {

@@ -18,7 +18,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/pith/pith/sim/inputs"
+	"github.com/pith/pith/internal/sim/inputs"
 )
 
 // Each figure is the median of up to maxRuns runs, or of as many as patience allows.

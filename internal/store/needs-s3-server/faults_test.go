@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/history"
 	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/internal/store/storetest"
@@ -65,7 +66,7 @@ func TestALostAnswerCountsARunOnce(t *testing.T) {
 				panic(http.ErrAbortHandler)
 			})
 			changes := reduce(t, goTests("TestA"), options, c.notices...).Changes
-			last := must(pith.BranchHistory(t.Context(), options.Store, "shop", "")).Last().Number
+			last := must(catalog.BranchHistory(t.Context(), options.Store, "shop", "")).Last().Number
 			if changes.Run != c.run || len(changes.New) != 1 || last != 2+c.between {
 				t.Errorf("run %d of %d, with %v new", changes.Run, last, changes.New)
 			}
@@ -162,7 +163,7 @@ func TestHistoriesAreListedInPagesAndFetchedTogether(t *testing.T) {
 		}
 		pass.ServeHTTP(w, r)
 	})
-	if list := must(pith.Histories(t.Context(), location)); len(list.Histories) != count {
+	if list := must(catalog.Histories(t.Context(), location)); len(list.Histories) != count {
 		t.Errorf("%d are listed, and %v", len(list.Histories), list.Unreadable)
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/internal/store/storetest"
 	"github.com/pith/pith/server"
@@ -80,7 +81,7 @@ func TestSixteenProcessesGetEveryRunNumberOnce(t *testing.T) {
 			t.Fatalf("the run numbers are %v", numbers)
 		}
 	}
-	if last := must(pith.BranchHistory(t.Context(), location, "shop", "main")).Last().Number; last != len(numbers) {
+	if last := must(catalog.BranchHistory(t.Context(), location, "shop", "main")).Last().Number; last != len(numbers) {
 		t.Errorf("the history ends with run %d", last)
 	}
 }
@@ -162,10 +163,10 @@ func TestPruningStaysUnderItsPrefix(t *testing.T) {
 	}
 	notes := strings.TrimPrefix(location, "s3://"+storetest.BucketName+"/") + "/originals/notes.pith"
 	must(storetest.Client(storetest.Endpoint()).PutObject(t.Context(), &s3.PutObjectInput{Bucket: aws.String(storetest.BucketName), Key: &notes, Body: strings.NewReader("mine")}))
-	if pruned := must(pith.Prune(t.Context(), location, pith.DefaultPruneLimits())); pruned.Kept != 1 || pruned.Removed != 0 {
+	if pruned := must(catalog.Prune(t.Context(), location, store.DefaultLimits())); pruned.Kept != 1 || pruned.Removed != 0 {
 		t.Errorf("within the limits: %+v", pruned)
 	}
-	if pruned := must(pith.Prune(t.Context(), location, pith.PruneLimits{})); pruned.Kept != 0 || pruned.Removed != 1 {
+	if pruned := must(catalog.Prune(t.Context(), location, store.Limits{})); pruned.Kept != 0 || pruned.Removed != 1 {
 		t.Errorf("past them: %+v", pruned)
 	}
 	if _, err := expand(t, location, refs[location]); !errors.Is(err, pith.ErrNotFound) {
@@ -178,5 +179,5 @@ func TestPruningStaysUnderItsPrefix(t *testing.T) {
 	if left := storetest.Objects(t, storetest.Endpoint(), location); !slices.Contains(left, "originals/notes.pith") {
 		t.Errorf("left are %v", left)
 	}
-	must(pith.BranchHistory(t.Context(), location, "shop", ""))
+	must(catalog.BranchHistory(t.Context(), location, "shop", ""))
 }

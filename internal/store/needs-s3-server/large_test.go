@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/catalog"
+	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/internal/store/storetest"
 )
 
@@ -97,7 +99,7 @@ func TestPruningDuringAnExpansionIsAnError(t *testing.T) {
 	ref := reduceFrom(t, serviceLog(5_000_000), pith.Options{Store: location, ShareOriginals: true}).Ref
 	storetest.Machine(t, storetest.Endpoint())
 	err := pith.Expand(t.Context(), writerFunc(func(data []byte) (int, error) {
-		must(pith.Prune(t.Context(), location, pith.PruneLimits{}))
+		must(catalog.Prune(t.Context(), location, store.Limits{}))
 		return len(data), nil
 	}), ref, pith.ExpandOptions{Store: location})
 	if err == nil || !strings.Contains(err.Error(), "pruned") {

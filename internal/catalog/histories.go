@@ -1,4 +1,4 @@
-package pith
+package catalog
 
 import (
 	"cmp"
@@ -14,23 +14,16 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-// A RunHistory is the runs under one key on one branch, with the tests and
-// errors being followed.
-type RunHistory = history.History
-
-// A HistoryEntry is one history in a list of them.
-type HistoryEntry = store.HistoryEntry
-
 // A HistoryList is all the histories in a store, sorted by key and branch.
 type HistoryList struct {
-	Histories []HistoryEntry `json:"histories"`
+	Histories []store.HistoryEntry `json:"histories"`
 	// Unreadable says what is wrong with those that are not listed.
 	Unreadable []string `json:"unreadable,omitempty"`
 }
 
 // Narrow keeps only the histories of a branch, if one is named.
 func (l *HistoryList) Narrow(branch string) {
-	l.Histories = slices.DeleteFunc(l.Histories, func(entry HistoryEntry) bool { return branch != "" && entry.Branch != branch })
+	l.Histories = slices.DeleteFunc(l.Histories, func(entry store.HistoryEntry) bool { return branch != "" && entry.Branch != branch })
 }
 
 // Text lists the histories, a line each.
@@ -38,7 +31,7 @@ func (l *HistoryList) Text() string {
 	if len(l.Histories) == 0 {
 		return "no histories yet: `pith run -- COMMAND` starts one\n"
 	}
-	branched := slices.ContainsFunc(l.Histories, func(entry HistoryEntry) bool { return entry.Branch != "" })
+	branched := slices.ContainsFunc(l.Histories, func(entry store.HistoryEntry) bool { return entry.Branch != "" })
 	branchCell := func(branch string) string {
 		if !branched {
 			return ""
@@ -55,9 +48,9 @@ func (l *HistoryList) Text() string {
 	return text.String()
 }
 
-// Histories lists the histories in a store, whose place is as in [Options].
+// Histories lists the histories in a store.
 func Histories(ctx context.Context, location string) (*HistoryList, error) {
-	place, err := openStore(ctx, location)
+	place, err := store.At(ctx, location)
 	if err != nil {
 		return nil, err
 	}
@@ -67,29 +60,23 @@ func Histories(ctx context.Context, location string) (*HistoryList, error) {
 		refs = append(refs, &all[i].Last.Ref)
 	}
 	place.DropDead(ctx, refs)
-	return &HistoryList{Histories: append([]HistoryEntry{}, all...), Unreadable: faults}, err
-}
-
-// History returns the history that a run under key in the current directory is added to.
-func History(ctx context.Context, location, key string) (*RunHistory, error) {
-	branch, _ := branchHere(location, "", "", "")
-	return BranchHistory(ctx, location, key, branch)
+	return &HistoryList{Histories: append([]store.HistoryEntry{}, all...), Unreadable: faults}, err
 }
 
 // BranchHistory returns the history under key on a branch, or if that is empty, on none.
-func BranchHistory(ctx context.Context, location, key, branch string) (*RunHistory, error) {
-	place, err := openStore(ctx, location)
+func BranchHistory(ctx context.Context, location, key, branch string) (*history.History, error) {
+	place, err := store.At(ctx, location)
 	if err != nil {
 		return nil, err
 	}
 	name := history.Name{Key: key, Branch: branch}
 	masked := name.Masked()
 	h, err := place.History(ctx, name)
-	if errors.Is(err, ErrNotFound) && masked != name {
+	if errors.Is(err, store.ErrNotFound) && masked != name {
 		h, err = place.History(ctx, masked)
 	}
 	switch {
-	case errors.Is(err, ErrNotFound), errors.Is(err, ErrDamaged), errors.Is(err, store.ErrNewer):
+	case errors.Is(err, store.ErrNotFound), errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNewer):
 		return nil, fmt.Errorf("the history %q%s is %w", masked.Key, masked.Where(), err)
 	case err != nil:
 		return nil, err
@@ -107,16 +94,16 @@ func BranchHistory(ctx context.Context, location, key, branch string) (*RunHisto
 
 // FindHistory is [BranchHistory] for people. It also takes a part that only one
 // key has, and without a branch, the current one or else the key's only one.
-func FindHistory(ctx context.Context, location, part, branch string) (*RunHistory, error) {
+func FindHistory(ctx context.Context, location, part, branch string) (*history.History, error) {
 	here := branch
 	if branch == "" {
-		here, _ = branchHere(location, "", "", "")
+		here, _ = BranchHere(location, "", "", "")
 	}
 	h, missing := BranchHistory(ctx, location, part, here)
-	if !errors.Is(missing, ErrNotFound) {
+	if !errors.Is(missing, store.ErrNotFound) {
 		return h, missing
 	}
-	place, err := openStore(ctx, location)
+	place, err := store.At(ctx, location)
 	if err != nil {
 		return nil, err
 	}
@@ -144,10 +131,11 @@ func FindHistory(ctx context.Context, location, part, branch string) (*RunHistor
 
 // onlyKeyWith returns the key that is part, or else the only one that holds it, with its branches.
 func (l *HistoryList) onlyKeyWith(part string) (key string, branches []string) {
-	whole := slices.ContainsFunc(l.Histories, func(entry HistoryEntry) bool { return entry.Key == part })
+	whole := slices.ContainsFunc(l.Histories, func(entry store.HistoryEntry) bool { return entry.Key == part })
 	for _, entry := range l.Histories {
+		matches := entry.Key == part || !whole && strings.Contains(entry.Key, part)
 		switch {
-		case whole && entry.Key != part || !strings.Contains(entry.Key, part):
+		case !matches:
 		case branches != nil && entry.Key != key:
 			return "", nil
 		default:

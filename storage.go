@@ -1,0 +1,119 @@
+package pith
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/pith/pith/internal/input"
+	"github.com/pith/pith/internal/store"
+	"github.com/pith/pith/pipeline"
+)
+
+// A storage is a job's side of the store. Reading it reads the input as text,
+// and sends the original down the store's branch on the way.
+type storage struct {
+	job *job
+	// store is nil if none is needed or there is no place for one, and writer
+	// is nil if the original is not kept.
+	store  *store.Store
+	writer *store.Writer
+
+	source   io.Reader
+	original io.Writer
+	text     input.Reader
+	size     int64
+	binary   bool
+	wrote    bool
+}
+
+func (j *job) openStorage(ctx context.Context, source io.Reader) *storage {
+	s := &storage{job: j, source: source, original: io.Discard, text: input.Reader{Decoded: io.Discard}}
+	s.text.Source = readerFunc(s.readOriginal)
+	if !j.usesStore() {
+		return s
+	}
+	var err error
+	s.store, err = store.At(store.OneWait(ctx), j.Store)
+	if err != nil {
+		j.notice(err.Error())
+	} else if !j.NoStore {
+		s.writer = s.store.Create(ctx)
+		s.original = s.writer.Input()
+		s.text.Decoded = s.writer.Text()
+	}
+	return s
+}
+
+func (j *job) usesStore() bool { return !j.NoStore || j.Key != "" }
+
+func (j *job) checkStore() error {
+	err := store.Check(j.Store)
+	// $PITH_STORE may name a bucket for the sake of other programs.
+	if errors.Is(err, store.ErrNoS3) && !j.usesStore() {
+		return nil
+	}
+	return err
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(buffer []byte) (int, error) { return f(buffer) }
+
+func (s *storage) readOriginal(buffer []byte) (int, error) {
+	n, err := s.source.Read(buffer)
+	s.size += int64(n)
+	_, _ = s.original.Write(buffer[:n]) // The store reports its trouble at the commit.
+	if errors.Is(err, io.EOF) && s.writer != nil {
+		s.writer.EndInput()
+	}
+	return n, err
+}
+
+func (s *storage) Read(buffer []byte) (int, error) {
+	n, err := s.text.Read(buffer)
+	s.binary = errors.Is(err, input.ErrBinary) && s.job.ownsCommand
+	if s.binary {
+		_, err = io.Copy(io.Discard, s.text.Source)
+		if err == nil {
+			err = io.EOF
+		}
+	}
+	return n, err
+}
+
+func (s *storage) index() func(int, pipeline.Span) {
+	if s.writer == nil {
+		return nil
+	}
+	return s.writer.Note
+}
+
+// commit stores the original and returns its ID, or "" if it is not stored.
+func (s *storage) commit(ctx context.Context, summary *pipeline.Summary) string {
+	if s.writer == nil {
+		return ""
+	}
+	id, err := s.writer.Commit(ctx, store.ManifestOf(summary))
+	s.wrote = err == nil
+	if !s.wrote {
+		s.job.notice(fmt.Sprintf("the original was not stored, so the report has no references: %v", err))
+		return ""
+	}
+	if s.job.ShareOriginals {
+		if err := s.store.Share(ctx, id); err != nil {
+			s.job.notice(fmt.Sprintf("the original was not shared, so its references work only on this machine: %v", err))
+		}
+	}
+	return id
+}
+
+func (s *storage) close(ctx context.Context) {
+	if s.writer != nil {
+		s.writer.Abort()
+	}
+	if s.wrote {
+		_ = s.store.Tidy(ctx) // Housekeeping: `pith prune` says what is in its way.
+	}
+}
