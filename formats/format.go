@@ -41,6 +41,8 @@ type Format struct {
 	Opens func(line *pipeline.Line, ahead iter.Seq[string]) bool
 	// New returns the parser of one stretch, which first gets the opening line.
 	New func(out *Output) Parser
+	// Glue lists the tool's lines that may stand behind a test's output.
+	Glue Glue
 	// Pieces gives the parser every piece of a line longer than
 	// pipeline.PieceSize. Otherwise it gets the first, with the span of all.
 	Pieces bool

@@ -85,6 +85,21 @@ func (l *Line) Locate(from, to int) Span {
 	return Span{Start: start + int64(from), End: start + int64(to)}
 }
 
+// Split parts the line before Text[at]. The tail stands for the whole line in
+// references and counts, and has the head in its envelope. The head covers no input.
+func (l *Line) Split(at int) (head, tail Line) {
+	tail = *l
+	tail.Text = l.Text[at:]
+
+	head = *l
+	head.Whole = tail.Envelope()
+	head.Text = Unpad(l.Text[:at])
+	head.Padding = uint32(at - len(head.Text))
+	head.Span.End = head.Span.Start
+	head.covered = true
+	return head, tail
+}
+
 // Detach copies the line's text out of its batch.
 func (l *Line) Detach() {
 	whole := strings.Clone(l.Whole)

@@ -82,6 +82,9 @@ func (r *Record) Cover(line *Line) {
 // CoverSpan is Cover for bytes that start in line first and hold the given
 // number of whole lines: none, if they are only part of one.
 func (r *Record) CoverSpan(span Span, first, lines int) {
+	if span.Start == span.End && lines > 0 {
+		return // The head of a split line, which its tail stands for.
+	}
 	switch last := r.lastSpan(); {
 	case r.Line == 0:
 		r.Span = span

@@ -29,7 +29,14 @@ var gtest = &formats.Format{
 	About:  "A GoogleTest program: assertions, crashes, --gtest_brief",
 	Signs:  append(formats.Prefixes(markAll, markRun, markFailed), formats.Sign{Suffix: ": Failure"}),
 	Opens:  opensGtest,
+	Glue:   gtestGlue,
 	New:    func(out *formats.Output) formats.Parser { return &gtestParser{out: out, failed: map[string]bool{}} },
+}
+
+var gtestGlue = formats.Glue{
+	{Start: markOK, AfterIndented: true},
+	{Start: markFailed, AfterIndented: true},
+	{Start: markSkipped, AfterIndented: true},
 }
 
 func opensGtest(line *pipeline.Line, ahead iter.Seq[string]) bool {
@@ -46,11 +53,7 @@ func opensGtest(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	return false
 }
 
-// cutMark also finds a result behind output that lacked its line end.
 func cutMark(text string) (mark, rest string) {
-	if strings.HasSuffix(text, " ms)") && text[0] != '[' {
-		text = text[max(strings.Index(text, markOK), strings.Index(text, markFailed), 0):]
-	}
 	if len(text) < len(markAll) || text[0] != '[' {
 		return "", text
 	}
@@ -88,12 +91,16 @@ type gtestParser struct {
 	verbose bool
 }
 
+// IsGlued knows a result by its time, or else by the name of the running case.
+func (p *gtestParser) IsGlued(printed, own string) bool {
+	return isTimedResult(printed, own) || p.running != "" && own[len(markOK):] == p.running
+}
+
+func isTimedResult(_, own string) bool { return strings.HasSuffix(own, " ms)") }
+
 func (p *gtestParser) Read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	mark, rest := cutMark(text)
-	if at := len(text) - len(markOK) - len(p.running); mark == "" && p.running != "" && at > 0 && strings.HasSuffix(text, p.running) {
-		mark, rest = cutMark(text[at:]) // Behind output, and without a time.
-	}
 	switch {
 	case p.totals != nil:
 		return p.readSummary(line, mark, rest)

@@ -34,7 +34,7 @@ type row struct{ end, number int }
 
 func (t *transcript) add(line *pipeline.Line, text string) {
 	t.lines.Cover(line)
-	switch mark, _ := cutMark(text); mark {
+	switch mark, _ := cutRelayedMark(text); mark {
 	case markRun:
 		t.section = len(t.rows)
 	case markOK, markSkipped:
@@ -49,6 +49,14 @@ func (t *transcript) add(line *pipeline.Line, text string) {
 	if strings.HasPrefix(text, markFailed) {
 		t.section = len(t.rows)
 	}
+}
+
+// cutRelayedMark is cutMark for the lines that CTest relays, which the router leaves whole.
+func cutRelayedMark(text string) (mark, rest string) {
+	if strings.HasSuffix(text, " ms)") {
+		text = text[gtestGlue.Find(text, isTimedResult):]
+	}
+	return cutMark(text)
 }
 
 func (t *transcript) start(i int) int {
@@ -107,7 +115,7 @@ type weigher struct {
 }
 
 func (w *weigher) weigh(text string) pipeline.Weight {
-	if mark, rest := cutMark(text); mark != "" {
+	if mark, rest := cutRelayedMark(text); mark != "" {
 		w.message = 0
 		if mark == markAll {
 			w.several = !strings.HasPrefix(rest, "Running 1 test ")

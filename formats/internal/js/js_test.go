@@ -54,6 +54,9 @@ func TestEdges(t *testing.T) {
 		want        []string
 	}{
 		{"TAP behind output", "ok 1 a\nok 2 b\nloading...not ok 3 c\n  no total\n1..3\n", []string{"2/1/0", "fail: c"}},
+		{"TAP whose first points are behind output", "1..3\n.ok 1 a\nloadingnot ok 2 b\nok 3 c\n", []string{"2/1/0", "fail: b"}},
+		{"TAP with output that ends in ok", "1..2\nok 1 a\nit took 2 seconds\nok 2 b\n", []string{"2/0/0"}},
+		{"node's first result behind output", "loading...✖ sums (0.123456ms)\n  no total\n" + nodeCounts("ℹ", 0, 1), []string{"0/1/0", "fail: sums"}},
 		{"a suite behind output", "✔ a (0.123456ms)\nloading...▶ cart\n  ✖ sums (0.123456ms)\n    no total\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 1, 1),
 			[]string{"1/1/0", "fail: cart > sums"}},
 		{"a suite whose start is lost", "loading...▶ cart\n  ✖ sums (0.123456ms)\n    no total\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 0, 1), []string{"0/1/0", "fail: sums"}},

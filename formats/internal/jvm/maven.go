@@ -26,17 +26,19 @@ var maven = &formats.Format{
 	Signs: append(formats.Prefixes("[INFO] Scanning for p", "[INFO] --- ", "[INFO] BUILD ", "T E S T S", "[ERROR] Fail", "[ERROR] Errors:",
 		"[ERROR] COMPILATION E", "Error:  Failed to execute g", "[ERROR] The build could n"), formats.Sign{Contains: "Tests run: "}),
 	Opens: opensMaven,
+	Glue: formats.Glue{
+		{Start: "[INFO] Tests run: ", AfterIndented: true},
+		{Start: "[WARNING] Tests run: ", AfterIndented: true},
+		{Start: "[ERROR] Tests run: ", AfterIndented: true},
+		{Start: "[ERROR] Failed to execute goal ", AfterIndented: true},
+	},
 	New: func(out *formats.Output) formats.Parser {
 		return &mavenParser{out: out, compiler: diagnostics.NewReader(out), tests: newSurefire(out)}
 	},
 }
 
 func opensMaven(line *pipeline.Line, ahead iter.Seq[string]) bool {
-	own := withoutGlued(line.Text)
-	if strings.HasSuffix(line.Text[:len(line.Text)-len(own)], " ") {
-		return false // More likely a prefix, which all further lines have too.
-	}
-	level, text := cutTag(own)
+	level, text := cutTag(line.Text)
 	if _, ok := parseTally(text); ok {
 		return true
 	}
@@ -53,18 +55,6 @@ func opensMaven(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	_, isGoal := parseGoal(text)
 	return isGoal || text == scanning || text == "T E S T S" || level != pipeline.Unrated && isVerdict(text) ||
 		level == pipeline.Error && (startsProblem(text) || strings.HasPrefix(text, "COMPILATION ERROR"))
-}
-
-// withoutGlued takes off a test's output that lacked its line end before Maven's own line.
-func withoutGlued(text string) string {
-	end := max(strings.Index(text, "] Tests run: "), strings.Index(text, "] Failed to execute goal "))
-	if end < 0 {
-		return text
-	}
-	if at := strings.LastIndexByte(text[:end], '['); at > 0 && !strings.HasSuffix(text[:at], "] ") {
-		return text[at:]
-	}
-	return text
 }
 
 func isVerdict(text string) bool { return text == "BUILD SUCCESS" || text == "BUILD FAILURE" }
@@ -114,11 +104,14 @@ type mavenParser struct {
 	crashed bool
 }
 
+// IsGlued refuses the lines of an inner build, which Maven relays behind a tag.
+func (p *mavenParser) IsGlued(printed, _ string) bool {
+	level, _ := cutTag(printed)
+	return level == pipeline.Unrated && !p.ended && !strings.HasSuffix(printed, "] ")
+}
+
 func (p *mavenParser) Read(line *pipeline.Line) formats.Verdict {
 	level, text := cutTag(line.Text)
-	if level == pipeline.Unrated && !p.ended {
-		level, text = cutTag(withoutGlued(line.Text))
-	}
 	if level != pipeline.Unrated && p.readStructure(line, level, text) {
 		return formats.Take
 	}

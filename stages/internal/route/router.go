@@ -64,6 +64,9 @@ type lane struct {
 type claim struct {
 	format int
 	parser formats.Parser
+	glue   formats.Glue
+	// opensGlued says that its first line stands behind other output.
+	opensGlued bool
 	// last is the number of the last line that it took.
 	last int
 }
@@ -199,11 +202,13 @@ func (r *router) offer(lane *lane, line *pipeline.Line, allowed uint64) bool {
 func (r *router) open(lane *lane, line *pipeline.Line, candidates uint64) (decided bool) {
 	for ; candidates != 0 && !line.Claimed; candidates &= candidates - 1 {
 		index := bits.TrailingZeros64(candidates)
-		format, opened := r.registry[index], &claim{format: index}
+		format, opened := r.registry[index], &claim{format: index, glue: r.registry[index].Glue}
 		r.ahead.from = line.Span.End
 		r.ahead.starved = false
 		r.guard(index, func() {
-			if (format.Opens == nil || format.Opens(line, r.ahead.seq)) && !r.ahead.starved {
+			opens, glued := opensAt(format, line, r.ahead.seq)
+			if opens && !r.ahead.starved {
+				opened.opensGlued = glued
 				out := formats.NewOutput(r.tools[index], lane.name, r.send)
 				out.Budget = r.options.Budget
 				out.NoRedact = r.options.NoRedact
@@ -230,7 +235,7 @@ func (r *router) feed(lane *lane, claim *claim, line *pipeline.Line) bool {
 	r.batch.Pin() // A plugin may keep what it is shown.
 	r.line = line.Number
 	verdict := formats.Leave
-	r.guard(claim.format, func() { verdict = claim.parser.Read(line) })
+	r.guard(claim.format, func() { verdict = claim.read(line) })
 	line.Claimed = verdict == formats.Take || verdict == formats.TakeLast
 	if line.Claimed {
 		lane.logs.Flush()

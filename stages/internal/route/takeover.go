@@ -50,7 +50,7 @@ func (r *router) settleDoubt(lane *lane, line *pipeline.Line) (decided bool) {
 func (r *router) anyOpens(line *pipeline.Line, set uint64, ahead iter.Seq[string]) (opens bool) {
 	for set &= line.Signs &^ r.broken; set != 0 && !opens; set &= set - 1 {
 		index := bits.TrailingZeros64(set)
-		r.guard(index, func() { opens = r.registry[index].Opens == nil || r.registry[index].Opens(line, ahead) })
+		r.guard(index, func() { opens, _ = opensAt(r.registry[index], line, ahead) })
 	}
 	return opens
 }

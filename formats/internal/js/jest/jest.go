@@ -30,6 +30,7 @@ var Format = &formats.Format{
 	Signs: append(formats.Prefixes("PASS ", "FAIL ", "RUNS ", "console.", "● ", recapTitle, retryTitle, suitesLabel, nothingFound),
 		formats.Sign{Suffix: ".js"}, formats.Sign{Suffix: ".ts"}, formats.Sign{Suffix: "sx"}),
 	Opens: opens,
+	Glue:  formats.Glue{{Start: "PASS "}, {Start: "FAIL "}},
 	New: func(out *formats.Output) formats.Parser {
 		return &parser{out: out, held: runner.Held{Out: out, Separator: separator}, files: runner.Files{Out: out}}
 	},
@@ -60,12 +61,7 @@ func isConfigError(text string) bool {
 func parseHeader(text string) (status, file string, ok bool) {
 	text = strings.TrimPrefix(text, " ")
 	if !scan.HasPrefix(text, "PASS ", "FAIL ", "RUNS  ") {
-		// It may stand behind output that lacked its line end, though not behind a word or a prefix.
-		at := max(strings.Index(text, "PASS "), strings.Index(text, "FAIL "))
-		if at < 0 || text[0] == ' ' || text[at-1] == ' ' || text[at-1] == '_' || scan.IsUpper(text[at-1]) || !scan.Contains(text[at:], ".test.", ".spec.") {
-			return "", "", false
-		}
-		text = text[at:]
+		return "", "", false
 	}
 	status = text[:len("PASS")]
 	file = strings.TrimSpace(text[len("PASS"):])
@@ -114,6 +110,12 @@ type parser struct {
 	reported map[string]bool
 	inRecap  bool
 	summary  summary
+}
+
+// IsGlued accepts the header of a file that is named as a test.
+func (p *parser) IsGlued(printed, own string) bool {
+	_, _, isHeader := parseHeader(own)
+	return isHeader && formats.IsClearCut(printed, own) && scan.Contains(own, ".test.", ".spec.")
 }
 
 func (p *parser) Read(line *pipeline.Line) formats.Verdict {

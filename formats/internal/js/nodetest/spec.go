@@ -25,8 +25,9 @@ var Spec = &formats.Format{
 	Title:  "node --test output",
 	Family: pipeline.Tests,
 	About:  "node --test with the spec, dot or TAP reporter, and TAP from tape, Mocha, Vitest, Bats or Perl",
-	Signs:  formats.Prefixes("▶ ", "✔ ", "✖ ", "﹣ ", "ℹ tests ", dotRecapTitle),
+	Signs:  append(formats.Prefixes("▶ ", "✔ ", "✖ ", "﹣ ", "ℹ tests ", dotRecapTitle), formats.Sign{Suffix: "ms)"}),
 	Opens:  opensSpec,
+	Glue:   formats.Glue{{Start: "▶ ", Indent: 2}, {Start: "✔ ", Indent: 2}, {Start: "✖ ", Indent: 2}},
 	New: func(out *formats.Output) formats.Parser {
 		return &specParser{out: out, byLine: map[string][]*specFailure{}}
 	},
@@ -124,25 +125,17 @@ type specParser struct {
 	untimed           bool
 }
 
-// withoutGlued takes off the output that lacked its line end before a result.
-func withoutGlued(text string) string {
-	if text == "" || text[0] == ' ' || text[0] >= utf8.RuneSelf {
-		return text
+// IsGlued accepts a timed result or a suite's title, unless the line starts with a symbol, as Node's own do.
+func (p *specParser) IsGlued(printed, own string) bool {
+	if printed[0] >= utf8.RuneSelf {
+		return false
 	}
-	for _, mark := range []string{"▶ ", "✔ ", "✖ "} {
-		at := strings.Index(text, mark)
-		if at > 0 && (isTimed(text[at:]) || mark == "▶ " && text[at-1] != ' ') {
-			spaces := at - len(pipeline.Unpad(text[:at]))
-			return text[at-spaces+spaces%2:]
-		}
-	}
-	return text
+	return isTimed(own) || strings.HasPrefix(own, "▶ ") && !strings.HasSuffix(printed, " ")
 }
 
 func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
-	own := withoutGlued(line.Text)
-	indent := scan.Indent(own)
-	text, blanks, untimed := own[indent:], p.blanks, p.untimed
+	indent := scan.Indent(line.Text)
+	text, blanks, untimed := line.Text[indent:], p.blanks, p.untimed
 	result, isResult := parseSpecResult(text)
 	p.blanks = 0
 	p.untimed = isResult && result.time == ""

@@ -2,7 +2,7 @@ package nodetest
 
 import (
 	"iter"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats"
@@ -30,8 +30,11 @@ var TAP = &formats.Format{
 	Family: pipeline.Tests,
 	Signs:  formats.Prefixes(versionLabel, subtestLabel, "1..", "ok 1", "not ok "),
 	Opens:  opensTAP,
+	Glue:   tapGlue,
 	New:    func(out *formats.Output) formats.Parser { return &tapParser{out: out, planned: -1} },
 }
+
+var tapGlue = formats.Glue{{Start: "ok "}, {Start: "not ok "}}
 
 // opensTAP wants two lines of TAP that belong together, since "ok 1" could be anything.
 func opensTAP(line *pipeline.Line, ahead iter.Seq[string]) bool {
@@ -41,14 +44,21 @@ func opensTAP(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	if !isPoint && !isPlan && !isVersion(text) && !strings.HasPrefix(text, subtestLabel) {
 		return false
 	}
-	gap := 0
+	gap, due := 0, first.number+1
+	isDue := func(printed, own string) bool { return isGluedPoint(printed, own, due) }
 	for next := range ahead {
 		next = scan.Unindent(next)
 		if point, ok := parsePoint(next); ok {
-			return point.number == first.number+1
+			return point.number == due
 		}
 		if count, ok := parsePlan(next); ok {
-			return count == first.number && !isPlan || isVersion(text)
+			return count == due-1 && !isPlan || isVersion(text)
+		}
+		if tapGlue.Find(next, isDue) > 0 {
+			if !isPoint {
+				return true
+			}
+			due++ // The first point may be glued too, so wait for a line that is not.
 		}
 		gap++
 		if gap == 1 && (isPoint && next == "---" || isVersion(text) && strings.HasPrefix(next, "# ")) {
@@ -155,10 +165,6 @@ func (p *tapParser) Read(line *pipeline.Line) formats.Verdict {
 		p.readPoint(line, point, indent)
 		return formats.Take
 	}
-	if point, ok := p.gluedPoint(line.Text); ok {
-		p.readPoint(line, point, 0)
-		return formats.Take
-	}
 	count, isPlan := parsePlan(text)
 	switch {
 	case isVersion(line.Text) && (p.versioned || p.counted > 0), isPlan && indent == 0 && p.planned >= 0:
@@ -191,16 +197,23 @@ func (p *tapParser) Read(line *pipeline.Line) formats.Verdict {
 	return formats.Take
 }
 
-// gluedPoint finds the next point behind output that lacked its line end.
-func (p *tapParser) gluedPoint(text string) (point, bool) {
-	if p.nested || p.isDone() || text[0] == '#' || scan.Indent(text) > 0 {
-		return point{}, false
+// IsGlued accepts the point that is due. Runners that announce subtests relay output as comments.
+func (p *tapParser) IsGlued(printed, own string) bool {
+	if p.nested || p.isDone() || printed[0] == '#' {
+		return false
 	}
-	at := strings.Index(text, "ok "+strconv.Itoa(p.counted+1)+" ")
-	if at < 0 {
-		return point{}, false
-	}
-	return parsePoint(text[len(strings.TrimSuffix(text[:at], "not ")):])
+	return isGluedPoint(printed, own, p.counted+1)
+}
+
+func isGluedPoint(printed, own string, number int) bool {
+	point, ok := parsePoint(own)
+	return ok && point.number == number && !isWordEndingInOK(printed, own)
+}
+
+// isWordEndingInOK tells "took 3 seconds" from a point.
+func isWordEndingInOK(printed, own string) bool {
+	word := printed[scan.SkipBack(printed, len(printed), scan.IsLetter):] + own[:len("ok")]
+	return slices.Contains([]string{"took", "look", "book", "hook", "webhook"}, strings.ToLower(word))
 }
 
 // isDone reports whether the plan is met. A plan that comes last is met whatever it says.
