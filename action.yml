@@ -58,6 +58,8 @@ inputs:
     default: "true"
   version:
     description: A release such as v1.0.0, or latest, to build if no pith is on the PATH; by default the Action's own
+  build-from:
+    description: The folder in the workspace of your own main package, which is built and used as pith
 
 outputs:
   exit-code:
@@ -96,10 +98,11 @@ runs:
   steps:
     - id: find
       shell: bash
+      env:
+        BUILD_FROM: ${{ inputs.build-from }}
       run: |
-        for tool in pith go; do
-          if command -v "$tool" >/dev/null; then echo "$tool=found" >>"$GITHUB_OUTPUT"; fi
-        done
+        if [[ -z $BUILD_FROM ]] && command -v pith >/dev/null; then echo "pith=found" >>"$GITHUB_OUTPUT"; fi
+        if command -v go >/dev/null; then echo "go=found" >>"$GITHUB_OUTPUT"; fi
 
     # Only where there is no Go, since it replaces the job's.
     - if: steps.find.outputs.pith != 'found' && steps.find.outputs.go != 'found'
@@ -108,7 +111,18 @@ runs:
         go-version: stable
         cache: "false"
 
-    - if: steps.find.outputs.pith != 'found'
+    - if: inputs.build-from != ''
+      shell: bash
+      env:
+        BUILD_FROM: ${{ inputs.build-from }}
+      run: |
+        cd "$GITHUB_WORKSPACE"
+        cd -- "$BUILD_FROM"
+        export GOOS='' GOARCH='' GOTOOLCHAIN=auto
+        go build -buildmode=exe -buildvcs=false -o "$RUNNER_TEMP/pith/own/pith$(go env GOEXE)" .
+        echo "$RUNNER_TEMP/pith/own" >>"$GITHUB_PATH"
+
+    - if: steps.find.outputs.pith != 'found' && inputs.build-from == ''
       shell: bash
       env:
         VERSION: ${{ inputs.version }}

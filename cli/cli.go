@@ -1,4 +1,5 @@
-// Package cli is pith's command line.
+// Package cli is pith's command line. With [MainWith], a program is a whole pith
+// with formats and stages of its own; cli/example is such a program.
 package cli
 
 import (
@@ -49,6 +50,7 @@ func commands() []*command {
 // A call is one invocation of a command.
 type call struct {
 	stdin, stdout, stderr *os.File
+	plugins               pith.Plugins
 	flags                 *flag.FlagSet
 	// args are the command's arguments as they were given.
 	args []string
@@ -61,8 +63,12 @@ type call struct {
 }
 
 // Main runs pith with the process's arguments, and returns its exit status.
-func Main() int {
-	c := &call{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+func Main() int { return MainWith(pith.Plugins{}) }
+
+// MainWith is [Main] with plugins, which every command uses. Name the program
+// "pith", since hooks, completion scripts and the GitHub Action call that name.
+func MainWith(plugins pith.Plugins) int {
+	c := &call{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, plugins: plugins}
 	if err := c.dispatch(context.Background(), os.Args[1:]); err != nil {
 		return c.fail(err)
 	}
@@ -94,15 +100,21 @@ func (c *call) dispatch(ctx context.Context, args []string) error {
 		return c.help(args[1:])
 	case first == "-version" || first == "--version":
 		return c.run(ctx, versionCommand, nil)
-	case (first == "-json" || first == "--json") && len(args) > 1 && find(args[1]) != nil:
+	case isJSONFlag(first) && len(args) > 1 && find(args[1]) != nil:
 		return c.run(ctx, find(args[1]), slices.Concat(args[:1], args[2:]))
 	case find(first) != nil:
 		return c.run(ctx, find(first), args[1:])
-	case !strings.HasPrefix(first, "-") && !strings.ContainsAny(first, `./\`) && !isFile(first):
+	case !isFlagOrPath(first):
 		c.json = wantsJSON(first, args)
 		return usageErrorf("unknown command %q; see `pith help`, or to run a program, `pith run -- %s`", first, strings.Join(args, " "))
 	}
 	return c.run(ctx, reduceCommand, args)
+}
+
+func isJSONFlag(arg string) bool { return arg == "-json" || arg == "--json" }
+
+func isFlagOrPath(arg string) bool {
+	return strings.HasPrefix(arg, "-") || strings.ContainsAny(arg, `./\`) || isFile(arg)
 }
 
 func isFile(path string) bool {
@@ -156,7 +168,7 @@ func flagsFirst(flags *flag.FlagSet, args []string) []string {
 			return append(named, arg) // Parsing says that its value is missing.
 		default:
 			named = append(named, arg, args[i+1])
-			i = i + 1
+			i++
 		}
 	}
 	return slices.Concat(named, []string{"--"}, others)

@@ -5,9 +5,9 @@ import (
 	"flag"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/builtin"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -22,11 +22,11 @@ func completionCommand() *command {
   pith completion fish | source`,
 		declare: func(c *call) func(context.Context, []string) error {
 			return func(_ context.Context, args []string) error {
-				scripts := map[string]func([]completion) string{"bash": bashScript, "zsh": zshScript, "fish": fishScript}
+				scripts := map[string]func(all []completion, formatNames string) string{"bash": bashScript, "zsh": zshScript, "fish": fishScript}
 				if len(args) != 1 || scripts[args[0]] == nil {
 					return usageErrorf("completion takes one of bash, zsh and fish")
 				}
-				return c.print(scripts[args[0]](completions()))
+				return c.print(scripts[args[0]](completions(), c.formatNames()))
 			}
 		},
 	}
@@ -55,20 +55,25 @@ func completions() (all []completion) {
 	return all
 }
 
-func formatNames() string {
+// formatNames leaves out the names that a shell would not take as one plain word.
+func (c *call) formatNames() string {
 	names := []string{formats.Auto, string(pipeline.Tests), string(pipeline.Build), string(pipeline.Logs)}
-	for _, format := range builtin.Formats() {
-		if format.About != "" {
+	for _, format := range c.listedFormats() {
+		if !strings.ContainsFunc(format.Name, needsQuoting) {
 			names = append(names, format.Name)
 		}
 	}
 	return strings.Join(names, " ")
 }
 
+func needsQuoting(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.+", r)
+}
+
 // quoted makes text one word, in all three shells.
 func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
-func bashScript(all []completion) string {
+func bashScript(all []completion, formatNames string) string {
 	var names, cases strings.Builder
 	for _, c := range all {
 		names.WriteString(c.name + " ")
@@ -85,7 +90,7 @@ func bashScript(all []completion) string {
   if [[ $COMP_CWORD == 1 || ${COMP_WORDS[1]} == help ]]; then words='` + names.String() + `help'
   elif [[ $previous == -- ]]; then words=$(compgen -c -- "$current")
   elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then words=
-  elif [[ $previous == -format || $previous == --format ]]; then words='` + formatNames() + `'
+  elif [[ $previous == -format || $previous == --format ]]; then words='` + formatNames + `'
   elif [[ $current == --* ]]; then words=" $flags" words=${words// -/ --}
   elif [[ $current == -* ]]; then words=$flags
   fi
@@ -95,7 +100,7 @@ complete -o default -F _pith pith
 `
 }
 
-func zshScript(all []completion) string {
+func zshScript(all []completion, formatNames string) string {
 	var names, cases strings.Builder
 	escape := strings.NewReplacer("[", `\[`, "]", `\]`, ":", `\:`)
 	for _, c := range all {
@@ -105,7 +110,7 @@ func zshScript(all []completion) string {
 			value, usage := flag.UnquoteUsage(f)
 			spec := "*-" + f.Name + "[" + escape.Replace(usage) + "]"
 			if f.Name == "format" {
-				spec += ":format:(" + formatNames() + ")"
+				spec += ":format:(" + formatNames + ")"
 			} else if takesValue(f) {
 				spec += ":" + escape.Replace(value) + ":_default"
 			}
@@ -133,7 +138,7 @@ if [[ $funcstack[1] == _pith ]]; then _pith "$@"; else compdef _pith pith; fi
 `
 }
 
-func fishScript(all []completion) string {
+func fishScript(all []completion, formatNames string) string {
 	var script strings.Builder
 	for _, c := range all {
 		fmt.Fprintf(&script, "complete -c pith -n __fish_use_subcommand -f -a %s -d %s\n", c.name, quoted(c.summary))
@@ -145,7 +150,7 @@ func fishScript(all []completion) string {
 			_, usage := flag.UnquoteUsage(f)
 			fmt.Fprintf(&script, "%s -o %s -d %s", within, f.Name, quoted(usage))
 			if f.Name == "format" {
-				fmt.Fprintf(&script, " -x -a '%s'", formatNames())
+				fmt.Fprintf(&script, " -x -a '%s'", formatNames)
 			} else if takesValue(f) {
 				script.WriteString(" -r")
 			}

@@ -26,7 +26,7 @@ var reduceCommand = &command{
 
 // declareOptions adds the flags of a reduction, but for those named.
 func (c *call) declareOptions(except ...string) *pith.Options {
-	options := &pith.Options{}
+	options := new(c.plugins.Options())
 	options.Declare(c.flags, except...)
 	c.declareStore(&options.Store)
 	c.declareJSON()

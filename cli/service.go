@@ -24,7 +24,7 @@ var mcpCommand = &command{
   pith mcp -budget 8000 -timeout 30m    flags set what a call leaves out`,
 	tuned: true,
 	declare: func(c *call) func(context.Context, []string) error {
-		var config mcp.Config
+		config := mcp.Config{Options: c.plugins.Options()}
 		config.Options.Declare(c.flags, "exit", "key", "view", "head", "tail", "collapse-threshold")
 		c.declareStore(&config.Options.Store)
 		c.flags.DurationVar(&config.Timeout, "timeout", 0, "stop a command after `TIME` (default 10m)")
@@ -76,7 +76,7 @@ var serveCommand = &command{
 }
 
 func (c *call) declareService() *server.Config {
-	config := &server.Config{}
+	config := &server.Config{Plugins: c.plugins}
 	c.flags.StringVar(&config.Addr, "addr", "", "listen on `HOST:PORT`; any host but loopback needs a token (default 127.0.0.1:7878)")
 	c.flags.StringVar(&config.Token, "token", "", "ask requests for this bearer `TOKEN` (default $PITH_TOKEN, which ps does not show)")
 	c.flags.StringVar(&config.CertFile, "tls-cert", "", "serve HTTPS with the certificate chain in this PEM `FILE`")

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/formats"
 	"github.com/pith/pith/internal/project"
 )
 
@@ -67,6 +68,10 @@ func (c *call) applySettings(cmd *command) error {
 	if c.flags.Lookup("store") == nil {
 		return nil
 	}
+	// Checked first, so that a plugin's fault is not blamed on a file.
+	if err := formats.Registry(c.plugins.Formats).Validate(); err != nil && cmd.tuned {
+		return err
+	}
 	var files []settingsFile
 	if path := nearestSettings(); path != "" && cmd.tuned {
 		files = append(files, settingsFile{path: path, shared: true})
@@ -79,7 +84,7 @@ func (c *call) applySettings(cmd *command) error {
 	set := map[string]bool{"store": os.Getenv("PITH_STORE") != ""}
 	for _, file := range files {
 		c.flags.Visit(func(f *flag.Flag) { set[f.Name] = true })
-		values, err := file.read()
+		values, err := file.read(c.plugins)
 		if err != nil {
 			return err
 		}
@@ -129,7 +134,7 @@ type settingsFile struct {
 }
 
 // read returns the file's values by key, as flags take them, and checked.
-func (f settingsFile) read() (map[string][]string, error) {
+func (f settingsFile) read(plugins pith.Plugins) (map[string][]string, error) {
 	data, err := os.ReadFile(f.path)
 	if err == nil {
 		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -154,7 +159,7 @@ func (f settingsFile) read() (map[string][]string, error) {
 	maps.DeleteFunc(table, func(key string, _ any) bool { return f.onlyStore && key != "store" })
 	values := map[string][]string{}
 	for _, key := range slices.Sorted(maps.Keys(table)) {
-		values[key], err = f.check(key, table[key])
+		values[key], err = f.check(key, table[key], plugins)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", f.path, key, err)
 		}
@@ -162,7 +167,7 @@ func (f settingsFile) read() (map[string][]string, error) {
 	return values, nil
 }
 
-func (f settingsFile) check(key string, value any) ([]string, error) {
+func (f settingsFile) check(key string, value any, plugins pith.Plugins) ([]string, error) {
 	setting, known := settings[key]
 	if !known {
 		return nil, fmt.Errorf("unknown setting; there are %s", strings.Join(slices.Sorted(maps.Keys(settings)), ", "))
@@ -175,7 +180,7 @@ func (f settingsFile) check(key string, value any) ([]string, error) {
 		return nil, fmt.Errorf("must be %s", setting.kind)
 	}
 	// The option's own check, here where the error can name the file.
-	var options pith.Options
+	options := plugins.Options()
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	options.Declare(flags)
 	if flags.Lookup(setting.flag) == nil {

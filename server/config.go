@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/formats"
 	"github.com/pith/pith/internal/store"
 	_ "github.com/pith/pith/sinks/s3store" // The store may be a bucket.
 )
@@ -33,6 +34,8 @@ type Config struct {
 	// ShareOriginals is as in [pith.Options]. Replicas need it to expand each
 	// other's references.
 	ShareOriginals bool
+	// Plugins are the program's own formats and stages, for every request.
+	Plugins pith.Plugins
 	// Log gets a line for each request. The default is none.
 	Log *slog.Logger
 
@@ -90,5 +93,5 @@ func (c Config) check() error {
 	case min(c.MaxBody, c.MaxMemory) < 0 || min(c.MaxRequests, c.MaxKeys) < 0 || min(c.Idle, c.Grace) < 0:
 		return errors.New("a limit cannot be negative")
 	}
-	return store.Check(c.Store)
+	return cmp.Or(store.Check(c.Store), formats.Registry(c.Plugins.Formats).Validate())
 }

@@ -36,7 +36,10 @@ func reduceFlags(options *pith.Options, asJSON *bool) *flag.FlagSet {
 }
 
 func (s *service) reduce(x *exchange) error {
-	options, asJSON := pith.Options{Store: s.Store, Foreign: true}, !x.wantsText()
+	options := s.Plugins.Options()
+	options.Store = s.Store
+	options.Foreign = true
+	asJSON := !x.wantsText()
 	if err := x.parseQuery(reduceFlags(&options, &asJSON)); err != nil {
 		return err
 	}

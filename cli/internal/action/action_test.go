@@ -201,6 +201,25 @@ func TestPithIsBuiltIfItIsNotThere(t *testing.T) {
 	}
 }
 
+func TestBuildFromComesBeforeThePithOnThePath(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-ins for go and pith are scripts")
+	}
+	r := newRepository(t)
+	pith, err := exec.LookPath("pith")
+	r.check(err)
+	r.write("my tools/pith/built", fmt.Sprintf("#!%s\necho \"own pith $*\"\nexec %q \"$@\"\n", r.bash, pith))
+	// It is called as "go env GOEXE" and as "go build -buildmode=exe -buildvcs=false -o FILE .".
+	r.write("bin/go", fmt.Sprintf("#!%s\nif [[ $1 == build ]]; then mkdir -p \"${5%%/*}\"; cp built \"$5\"; fi\n", r.bash))
+	r.path = filepath.Join(r.workspace, "bin") + string(os.PathListSeparator) + r.path
+	j := r.run(values{"run": "true", "build-from": "my tools/pith"})
+	j.expect(0, values{"result": "pass"})
+	j.holds(j.log, "own pith action prepare", "own pith action run")
+
+	j = r.run(values{"run": "true", "build-from": "missing"})
+	j.expect(1, values{"result": "error"})
+}
+
 func TestNoScriptHasAnExpression(t *testing.T) {
 	for _, s := range readManifest(t).Runs.Steps {
 		if strings.Contains(s.Run, "${{") {
