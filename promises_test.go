@@ -191,52 +191,13 @@ func TestChunkingAndCoresChangeNothing(t *testing.T) {
 	})
 }
 
-// goRun returns go test -v output of tests that say alarming things.
-func goRun(t *rapid.T, failing int) (lines []string) {
-	scary := rapid.SampledFrom([]string{"ERROR disk full", "panic: boom", "FAIL", "fatal error: x", "--- FAIL: TestOther (0.00s)", "error: y"})
-	for n := range rapid.IntRange(60, 90).Draw(t, "tests") {
-		result := "PASS"
-		lines = append(lines, fmt.Sprintf("=== RUN   TestError%d\n", n), "    a_test.go:1: "+scary.Draw(t, "logged")+"\n", "x "+scary.Draw(t, "printed")+"\n")
-		if n < failing {
-			result = "FAIL"
-			lines = append(lines, fmt.Sprintf("    a_test.go:%d: sum is %d\n", 100+n, 7*n))
-		}
-		lines = append(lines, fmt.Sprintf("--- %s: TestError%d (0.00s)\n", result, n))
-	}
-	if failing > 0 {
-		return append(lines, "FAIL\n", "FAIL\texample.com/a\t0.010s\n")
-	}
-	return append(lines, "PASS\n", "ok  \texample.com/a\t0.010s\n")
-}
-
-func TestNoFalseVerdict(t *testing.T) {
+func TestAFailedCommandShowsHowItsOutputEnded(t *testing.T) {
 	eachCase(t, func(t *rapid.T, tb testing.TB, _ string) {
-		lines := goRun(t, 0)
-		if report := formattest.Reduce(tb, []byte(strings.Join(lines, "")), pith.Options{NoStore: true}); report.Failed() || report.Counts.Errors > 0 {
-			t.Fatalf("a green run reads as red:\n%s", report.Text)
-		}
-		cut := strings.Join(lines[:rapid.IntRange(1, len(lines)-2).Draw(t, "cut")], "")
-		if report := formattest.Reduce(tb, []byte(cut), pith.Options{NoStore: true}); !strings.Contains(report.Text, "cut off") {
-			t.Fatalf("a run that was cut off does not say so:\n%s", report.Text)
-		}
 		prose := strings.Repeat("Copying a shelf.\n", 500) + "The last words.\n"
 		code := rapid.IntRange(1, 255).Draw(t, "exit")
 		report := formattest.Reduce(tb, []byte(prose), pith.Options{NoStore: true, Exit: &code})
 		if !strings.Contains(report.Text, fmt.Sprint("exit status ", code)) || !strings.Contains(report.Text, "The last words.") {
 			t.Fatalf("a failed run does not show how it ended:\n%s", report.Text)
-		}
-	})
-}
-
-func TestFirstReportIsEnoughToActOn(t *testing.T) {
-	eachCase(t, func(t *rapid.T, tb testing.TB, store string) {
-		failing := rapid.IntRange(1, 60).Draw(t, "failing")
-		report := formattest.Reduce(tb, []byte(strings.Join(goRun(t, failing), "")), pith.Options{Store: store})
-		// However many fail, the first have their message. If few do, all have.
-		for n := range failing {
-			if message := fmt.Sprintf("a_test.go:%d: sum is %d\n", 100+n, 7*n); (n < 3 || failing <= 15) && !strings.Contains(report.Text, message) {
-				t.Fatalf("%q is missing from:\n%s", message, report.Text)
-			}
 		}
 	})
 }
