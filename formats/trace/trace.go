@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// clueFrames is how many of a trace's top user frames are clues.
-	clueFrames = 2
-	// maxFrames is how many are shown at all.
-	maxFrames = 8
+	// ClueFrames is how many of a trace's top user frames are clues.
+	ClueFrames = 2
+	// MaxFrames is how many are shown at all.
+	MaxFrames = 8
 	// maxSeen bounds the memory of frames already shown.
 	maxSeen = 256
 )
@@ -69,7 +69,7 @@ func (f *Folder) Add(detail *pipeline.Detail, quote pipeline.Quote) {
 		if isRustFunction(function) {
 			takeBack(detail, function)
 		}
-		quote.Weight = f.frameWeight(text, isLibrary(text))
+		quote.Weight = f.WeighFrame(text, isLibrary(text))
 	case IsElision(text):
 		quote.Weight = pipeline.Noise
 	case IsCause(text):
@@ -79,8 +79,10 @@ func (f *Folder) Add(detail *pipeline.Detail, quote pipeline.Quote) {
 	detail.Add(quote)
 }
 
-func (f *Folder) frameWeight(frame string, library bool) pipeline.Weight {
-	if library || f.seen[frame] || f.frames >= maxFrames {
+// WeighFrame weighs the next frame of a trace, the innermost first. It is for
+// frames of a shape that Add does not know.
+func (f *Folder) WeighFrame(frame string, library bool) pipeline.Weight {
+	if library || f.seen[frame] || f.frames >= MaxFrames {
 		return pipeline.Noise
 	}
 	if f.seen == nil {
@@ -90,7 +92,7 @@ func (f *Folder) frameWeight(frame string, library bool) pipeline.Weight {
 		f.seen[strings.Clone(frame)] = true
 	}
 	f.frames++
-	if f.frames <= clueFrames {
+	if f.frames <= ClueFrames {
 		return pipeline.Clue
 	}
 	return pipeline.Context
@@ -105,7 +107,7 @@ func (f *Folder) goFrame(detail *pipeline.Detail, quote pipeline.Quote, function
 	if strings.HasSuffix(function, ")") {
 		function, _, _ = scan.CutLast(function, "(")
 	}
-	quote.Weight = f.frameWeight(file, isGoLibrary(function, file))
+	quote.Weight = f.WeighFrame(file, isGoLibrary(function, file))
 	if created {
 		quote.Weight = max(quote.Weight, pipeline.Context)
 	}
