@@ -57,6 +57,7 @@ func TestEdges(t *testing.T) {
 		{"TAP whose first points are behind output", "1..3\n.ok 1 a\nloadingnot ok 2 b\nok 3 c\n", []string{"2/1/0", "fail: b"}},
 		{"TAP with output that ends in ok", "1..2\nok 1 a\nit took 2 seconds\nok 2 b\n", []string{"2/0/0"}},
 		{"node's first result behind output", "loading...✖ sums (0.123456ms)\n  no total\n" + nodeCounts("ℹ", 0, 1), []string{"0/1/0", "fail: sums"}},
+		{"TAP that starts behind output", "loading...not ok 1 a\n.ok 2 b\nok 3 c\n1..3\n", []string{"2/1/0", "fail: a"}},
 		{"a suite behind output", "✔ a (0.123456ms)\nloading...▶ cart\n  ✖ sums (0.123456ms)\n    no total\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 1, 1),
 			[]string{"1/1/0", "fail: cart > sums"}},
 		{"a suite whose start is lost", "loading...▶ cart\n  ✖ sums (0.123456ms)\n    no total\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 0, 1), []string{"0/1/0", "fail: sums"}},
@@ -145,6 +146,7 @@ func claims(report *pith.Report) (names []string) {
 func TestLookalikesAreNotClaimed(t *testing.T) {
 	for _, input := range []string{
 		"function f() {\n  console.log\n  console.log('x');\n}\n",
+		"step.ok 1 item\nstep.ok 2 items\n",
 		"PASS the salt\nFAIL to plan\n",
 		"● nginx.service - web server\n  ● b.service\n",
 		"▶ Build\n✔ Compiled (120ms)\n✖ Deployed (1.5ms)\n",

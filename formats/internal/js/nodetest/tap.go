@@ -28,7 +28,7 @@ var TAP = &formats.Format{
 	Name:   name,
 	Title:  "TAP output",
 	Family: pipeline.Tests,
-	Signs:  formats.Prefixes(versionLabel, subtestLabel, "1..", "ok 1", "not ok "),
+	Signs:  append(formats.Prefixes(versionLabel, subtestLabel, "1..", "ok 1", "not ok "), formats.Sign{Leading: true}),
 	Opens:  opensTAP,
 	Glue:   tapGlue,
 	New:    func(out *formats.Output) formats.Parser { return &tapParser{out: out, planned: -1} },
