@@ -25,7 +25,7 @@ func actionCommand() *command {
 				if err != nil {
 					return err
 				}
-				step := &command{name: "action", tuned: true, declare: func(c *call) func(context.Context, []string) error {
+				step := &command{name: "action", configurable: true, declare: func(c *call) func(context.Context, []string) error {
 					return c.declareStep(runner, args[0] == "prepare")
 				}}
 				if err := c.run(ctx, step, action.TakeInputs()); err != nil {

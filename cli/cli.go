@@ -33,9 +33,9 @@ type command struct {
 	declare func(c *call) func(ctx context.Context, args []string) error
 	// wraps says that flags end at the first argument, which starts a command line.
 	wraps bool
-	// tuned says that PITH_* variables and settings files set its flags. Other
+	// configurable says that PITH_* variables and settings files set its flags. Other
 	// commands take only the store's place from them.
-	tuned bool
+	configurable bool
 }
 
 func commands() []*command {
@@ -135,10 +135,11 @@ func (c *call) run(ctx context.Context, cmd *command, args []string) error {
 		args = flagsFirst(c.flags, args)
 	}
 	var options []ff.Option
-	if cmd.tuned {
+	if cmd.configurable {
 		options = append(options, ff.WithEnvVarPrefix("PITH"))
 	}
-	switch err := ff.Parse(c.flags, args, options...); {
+	err := ff.Parse(c.flags, args, options...)
+	switch {
 	case errors.Is(err, flag.ErrHelp):
 		return c.help([]string{cmd.name})
 	case err != nil:

@@ -50,7 +50,7 @@ func (c *call) answerHook(ctx context.Context, args []string) (err error) {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	return c.run(ctx, &command{name: "hook", tuned: true, declare: func(c *call) func(context.Context, []string) error {
+	return c.run(ctx, &command{name: "hook", configurable: true, declare: func(c *call) func(context.Context, []string) error {
 		options := c.declareOptions("exit", "view", "key", "branch", "base", "no-history", "full", "warnings", "head", "tail", "collapse-threshold")
 		c.flags.Bool("explain", false, "")
 		return func(ctx context.Context, args []string) error {

@@ -17,7 +17,7 @@ var reduceCommand = &command{
   go test -json ./... 2>&1 | pith
   pith reduce build.log -budget 2000 -exit 1
   kubectl logs deploy/api | pith -keep 'order=\d+' -key api`,
-	tuned: true,
+	configurable: true,
 	declare: func(c *call) func(context.Context, []string) error {
 		options := c.declareOptions("no-history")
 		return func(ctx context.Context, args []string) error { return c.reduce(ctx, args, options) }
@@ -33,8 +33,8 @@ func (c *call) declareOptions(except ...string) *pith.Options {
 	return options
 }
 
-// settle adds to the options what no flag stands for.
-func (c *call) settle(options *pith.Options) pith.Options {
+// withSettings adds to the options what no flag stands for.
+func (c *call) withSettings(options *pith.Options) pith.Options {
 	options.Excerpt.Keep = c.excerptKeep
 	options.Excerpt.Quiet = c.json
 	return *options
@@ -61,7 +61,7 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 		status.expect(info.Size())
 	}
 	options.Progress = status.update
-	report, err := pith.Reduce(ctx, input, c.settle(options))
+	report, err := pith.Reduce(ctx, input, c.withSettings(options))
 	status.stop()
 	if err != nil {
 		return err

@@ -18,8 +18,8 @@ var runCommand = &command{
   pith run -- go test -json ./...
   pith run -timeout 10m -warnings -- cargo build
   pith run -full -- sh -c 'make lint && make test'`,
-	wraps: true,
-	tuned: true,
+	wraps:        true,
+	configurable: true,
 	declare: func(c *call) func(context.Context, []string) error {
 		options := c.declareOptions("exit")
 		wrapped := c.declareWrapped()
@@ -40,14 +40,15 @@ var execCommand = &command{
 	examples: `
   pith exec "cargo build"
   pith exec "make 2>&1 | tee build.log" --keep 'cannot|undefined' --tail 15`,
-	tuned: true,
+	configurable: true,
 	declare: func(c *call) func(context.Context, []string) error {
 		options := c.declareOptions("exit", "view", "key", "branch", "base", "no-history", "full", "warnings", "preserve")
 		wrapped := c.declareWrapped()
 		c.flags.Lookup("format").Usage += "; json means -json"
 		return func(ctx context.Context, args []string) error {
 			// In a variable or a file, json names the input's format.
-			if asJSON := options.Format == "json" && wantsJSON("exec", c.args); asJSON || options.Format == "text" {
+			asJSON := options.Format == "json" && wantsJSON("exec", c.args)
+			if asJSON || options.Format == "text" {
 				c.json = c.json || asJSON
 				options.Format = ""
 			}
@@ -88,7 +89,7 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 	if w.tee {
 		w.Tee = c.stderr
 	}
-	report, err := pith.Run(ctx, w.Command, c.settle(options))
+	report, err := pith.Run(ctx, w.Command, c.withSettings(options))
 	status.stop()
 	if err != nil {
 		return err

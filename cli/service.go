@@ -22,7 +22,7 @@ var mcpCommand = &command{
 	examples: `
   claude mcp add pith -- pith mcp
   pith mcp -budget 8000 -timeout 30m    flags set what a call leaves out`,
-	tuned: true,
+	configurable: true,
 	declare: func(c *call) func(context.Context, []string) error {
 		config := mcp.Config{Options: c.plugins.Options()}
 		config.Options.Declare(c.flags, "exit", "key", "view", "head", "tail", "collapse-threshold")

@@ -69,16 +69,16 @@ func (c *call) applySettings(cmd *command) error {
 		return nil
 	}
 	// Checked first, so that a plugin's fault is not blamed on a file.
-	if err := formats.Registry(c.plugins.Formats).Validate(); err != nil && cmd.tuned {
+	if err := formats.Registry(c.plugins.Formats).Validate(); err != nil && cmd.configurable {
 		return err
 	}
 	var files []settingsFile
-	if path := nearestSettings(); path != "" && cmd.tuned {
+	if path := nearestSettings(); path != "" && cmd.configurable {
 		files = append(files, settingsFile{path: path, shared: true})
 	}
 	if dir, err := os.UserConfigDir(); err == nil {
 		if path := filepath.Join(dir, "pith", "config.toml"); isFile(path) {
-			files = append(files, settingsFile{path: path, onlyStore: !cmd.tuned})
+			files = append(files, settingsFile{path: path, onlyStore: !cmd.configurable})
 		}
 	}
 	set := map[string]bool{"store": os.Getenv("PITH_STORE") != ""}
@@ -175,8 +175,9 @@ func (f settingsFile) check(key string, value any, plugins pith.Plugins) ([]stri
 	if f.shared && !setting.shared {
 		return nil, errors.New("a repository's file may set only budget, format, keep and [exec]")
 	}
-	values, is := spell(value)
-	if is != setting.kind && (is != text || setting.kind != list) {
+	values, found := flagValues(value)
+	isListOfOne := found == text && setting.kind == list
+	if found != setting.kind && !isListOfOne {
 		return nil, fmt.Errorf("must be %s", setting.kind)
 	}
 	// The option's own check, here where the error can name the file.
@@ -192,8 +193,8 @@ func (f settingsFile) check(key string, value any, plugins pith.Plugins) ([]stri
 	return values, options.Validate()
 }
 
-// spell writes a TOML value as flags take it.
-func spell(value any) ([]string, kind) {
+// flagValues writes a TOML value as flags take it.
+func flagValues(value any) ([]string, kind) {
 	switch value := value.(type) {
 	case int64:
 		return []string{strconv.FormatInt(value, 10)}, number

@@ -71,8 +71,9 @@ func (c *call) startStatus(live, heartbeat bool) *status {
 		width, _, _ := term.GetSize(int(c.stderr.Fd()))
 		return width
 	}
+	canDraw := isTerminal(c.stderr) && os.Getenv("TERM") != "dumb"
 	switch {
-	case live && !inCI() && isTerminal(c.stderr) && os.Getenv("TERM") != "dumb":
+	case live && canDraw && !inCI():
 		go s.every(redrawInterval, s.redraw)
 	case heartbeat && inCI():
 		go s.every(heartbeatInterval, s.beat)
@@ -151,9 +152,11 @@ func (s *status) redraw(elapsed time.Duration) {
 	fresh := s.fresh
 	s.fresh = false
 	s.prompted = s.prompted && !fresh
-	switch prompt := s.prompt(); {
+	prompt := s.prompt()
+	awaitsAnswer := prompt != "" && (s.yielded || looksLikePrompt(prompt))
+	switch {
 	case s.prompted:
-	case prompt != "" && !fresh && (s.yielded || looksLikePrompt(prompt)):
+	case awaitsAnswer && !fresh:
 		// It stays, with the cursor behind it, until the command goes on.
 		s.erase()
 		_, _ = io.WriteString(s.out, prompt)

@@ -29,6 +29,17 @@ const (
 	list    kind = "array"
 )
 
+// accepts reports whether a JSON value of a type can be read as this kind of scalar.
+func (k kind) accepts(given gjson.Type) bool {
+	switch k {
+	case text:
+		return given == gjson.String
+	case boolean:
+		return given != gjson.JSON && given != gjson.Number
+	}
+	return given != gjson.JSON
+}
+
 // A parameter is an argument that a tool takes.
 type parameter struct {
 	name  string
@@ -172,7 +183,7 @@ func (p *parameter) take(value gjson.Result) error {
 			}
 		}
 		return nil
-	case value.Type == gjson.JSON || p.kind == text && value.Type != gjson.String || p.kind == boolean && value.Type == gjson.Number:
+	case !p.kind.accepts(value.Type):
 		return errors.New("its type is " + string(p.kind))
 	case value.Type == gjson.Number:
 		return p.set(strconv.FormatFloat(value.Num, 'f', -1, 64))

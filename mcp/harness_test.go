@@ -44,7 +44,8 @@ func connect(t *testing.T, config Config) *agent {
 		if err := Serve(ctx, requests, answers, config); err != nil {
 			t.Error(err)
 		}
-		_, _ = answers.Close(), requests.Close()
+		_ = answers.Close()
+		_ = requests.Close()
 	}()
 	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, &sdk.ClientOptions{
 		ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) { a.progress <- r.Params },

@@ -43,7 +43,7 @@ func (p *page) size() int {
 func (p *page) Write(data []byte) (int, error) {
 	skip := min(len(data), p.offset-p.skipped)
 	keep := min(len(data)-skip, p.size()+utf8.UTFMax-len(p.data))
-	p.skipped = p.skipped + skip
+	p.skipped += skip
 	p.data = append(p.data, data[skip:skip+keep]...)
 	if skip+keep < len(data) {
 		return skip + keep, errPageFull
@@ -93,7 +93,7 @@ func spell(data []byte, limit int) (text []byte, used int) {
 			break
 		}
 		text = append(text, spelling...)
-		used = used + size
+		used += size
 	}
 	return text, used
 }

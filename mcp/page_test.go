@@ -73,7 +73,7 @@ func TestPagesAddUp(t *testing.T) {
 			if err != nil || blocks[0] == "" || len(blocks[0]) > maxBytes || !utf8.ValidString(blocks[0]) {
 				t.Fatalf("at %d: %q, %v", offset, blocks, err)
 			}
-			got = got + blocks[0]
+			got += blocks[0]
 			offset = nextOffset(blocks)
 		}
 		if want := strings.NewReplacer("€", "€", "\xff", `\xff`, "\xe2\x82", `\xe2\x82`).Replace(string(data)); got != want {

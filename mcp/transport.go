@@ -23,17 +23,17 @@ const (
 	endSize = 256
 )
 
-// newTransport puts a screen before the SDK's transport, which would end the
+// newTransport puts a messageFilter before the SDK's transport, which would end the
 // session, and so every running command, at one malformed or oversized message.
 func newTransport(in io.Reader, out io.Writer) sdk.Transport {
 	writer := &sharedWriter{w: out}
 	return &sdk.IOTransport{
-		Reader: io.NopCloser(&screen{in: bufio.NewReaderSize(in, 64<<10), out: writer, limit: maxMessage}),
+		Reader: io.NopCloser(&messageFilter{in: bufio.NewReaderSize(in, 64<<10), out: writer, limit: maxMessage}),
 		Writer: writer, MaxLineLength: -1,
 	}
 }
 
-// A sharedWriter keeps whole the messages of the SDK and of the screen.
+// A sharedWriter keeps whole the messages of the SDK and of the messageFilter.
 type sharedWriter struct {
 	mutex sync.Mutex
 	w     io.Writer
@@ -47,52 +47,52 @@ func (s *sharedWriter) Write(message []byte) (int, error) {
 
 func (s *sharedWriter) Close() error { return nil }
 
-// A screen passes on the lines that are messages, and answers the others itself.
-type screen struct {
+// A messageFilter passes on the lines that are messages, and answers the others itself.
+type messageFilter struct {
 	in      *bufio.Reader
 	out     io.Writer
 	limit   int
 	pending []byte
 }
 
-func (s *screen) Read(buffer []byte) (int, error) {
-	for len(s.pending) == 0 {
-		line, whole, err := s.readLine()
+func (f *messageFilter) Read(buffer []byte) (int, error) {
+	for len(f.pending) == 0 {
+		line, whole, err := f.readLine()
 		line = bytes.TrimSpace(line)
 		if len(line) == 0 {
 			if err != nil {
 				return 0, err
 			}
-		} else if fault := s.check(line, whole); fault == nil {
+		} else if fault := f.check(line, whole); fault == nil {
 			line = append(line, '\n')
-			s.pending = line
-		} else if err := sinks.WriteJSON(s.out, rejection{"2.0", idOf(line, whole), fault}); err != nil {
+			f.pending = line
+		} else if err := sinks.WriteJSON(f.out, rejection{"2.0", idOf(line, whole), fault}); err != nil {
 			return 0, err
 		}
 	}
-	n := copy(buffer, s.pending)
-	s.pending = s.pending[n:]
+	n := copy(buffer, f.pending)
+	f.pending = f.pending[n:]
 	return n, nil
 }
 
 // readLine keeps only the start and the end of a line that is over the limit.
-func (s *screen) readLine() (line []byte, whole bool, _ error) {
+func (f *messageFilter) readLine() (line []byte, whole bool, _ error) {
 	for {
-		piece, err := s.in.ReadSlice('\n')
+		piece, err := f.in.ReadSlice('\n')
 		line = append(line, piece...)
-		if len(line) > s.limit+endSize {
-			line = append(line[:s.limit], line[len(line)-endSize:]...)
+		if len(line) > f.limit+endSize {
+			line = append(line[:f.limit], line[len(line)-endSize:]...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, len(line) <= s.limit, err
+			return line, len(line) <= f.limit, err
 		}
 	}
 }
 
-func (s *screen) check(line []byte, whole bool) *jsonrpc.Error {
+func (f *messageFilter) check(line []byte, whole bool) *jsonrpc.Error {
 	switch {
 	case !whole:
-		message := fmt.Sprintf("a message is at most %s; write the text to a file, and give reduce its path", words.Size(int64(s.limit)))
+		message := fmt.Sprintf("a message is at most %s; write the text to a file, and give reduce its path", words.Size(int64(f.limit)))
 		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: message}
 	case !json.Valid(line):
 		return &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: "each line must be one JSON message"}

@@ -20,7 +20,7 @@ const (
 func screened(t *testing.T, input string) (passed, answers string) {
 	t.Helper()
 	var out bytes.Buffer
-	data, err := io.ReadAll(&screen{in: bufio.NewReaderSize(strings.NewReader(input), 100), out: &out, limit: smallLimit})
+	data, err := io.ReadAll(&messageFilter{in: bufio.NewReaderSize(strings.NewReader(input), 100), out: &out, limit: smallLimit})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -62,15 +62,15 @@ func (b *body) Read(buffer []byte) (size int, _ error) {
 	for b.err == nil && size < len(buffer) {
 		var n int
 		n, b.err = b.text.Read(buffer[size:])
-		size = size + n
-		b.x.received = b.x.received + int64(n)
+		size += n
+		b.x.received += int64(n)
 	}
 	return size, b.err
 }
 
 func (b *body) start() error {
 	// The packed bytes are limited too: any number of them can unpack to nothing.
-	b.text = http.MaxBytesReader(nil, wire{b}, b.limit)
+	b.text = http.MaxBytesReader(nil, rawBody{b}, b.limit)
 	if !b.packed {
 		return nil
 	}
@@ -82,22 +82,22 @@ func (b *body) start() error {
 	return err
 }
 
-// A wire is a body as it arrives, with the idle time for each read.
-type wire struct{ *body }
+// A rawBody is a body as it arrives, with the idle time for each read.
+type rawBody struct{ *body }
 
-func (w wire) Close() error { return nil }
+func (r rawBody) Close() error { return nil }
 
-func (w wire) Read(buffer []byte) (int, error) {
-	deadline := time.Now().Add(w.x.idle)
-	if !w.setDeadline(deadline) {
+func (r rawBody) Read(buffer []byte) (int, error) {
+	deadline := time.Now().Add(r.x.idle)
+	if !r.setDeadline(deadline) {
 		return 0, errClosed
 	}
-	n, err := w.x.request.Body.Read(buffer)
+	n, err := r.x.request.Body.Read(buffer)
 	if errors.Is(err, io.EOF) {
-		w.x.unread = false
+		r.x.unread = false
 	}
 	if err != nil {
-		w.setDeadline(time.Time{})
+		r.setDeadline(time.Time{})
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) && time.Now().Before(deadline) {
 		err = errClosed // An interruption, and no fault of the client's.

@@ -75,8 +75,8 @@ func (x *exchange) Write(data []byte) (written int, _ error) {
 	for piece := range slices.Chunk(data, writeSize) {
 		_ = x.control.SetWriteDeadline(time.Now().Add(x.idle))
 		n, err := x.writer.Write(piece)
-		written = written + n
-		x.sent = x.sent + int64(n)
+		written += n
+		x.sent += int64(n)
 		if err != nil {
 			return written, refuse(statusClientGone, "the answer was not taken: %v", err)
 		}

@@ -65,7 +65,8 @@ func TestOpenAPIHasTheRoutesAndTheirParameters(t *testing.T) {
 		t.Errorf("%d paths for %d routes", len(paths), len(s.service.routes))
 	}
 	flags := map[string]*flag.FlagSet{"/reduce": reduceFlags(&pith.Options{}, new(bool)), "/expand/{ref}": {}}
-	flags["/runs"], flags["/runs/{key}"] = runsFlags(new(string)), runsFlags(new(string))
+	flags["/runs"] = runsFlags(new(string))
+	flags["/runs/{key}"] = runsFlags(new(string))
 	new(pith.ExpandOptions).Declare(flags["/expand/{ref}"])
 	for _, route := range s.service.routes {
 		described := operation(route)

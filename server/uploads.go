@@ -36,7 +36,7 @@ type upload struct {
 }
 
 func (u *upload) Read(buffer []byte) (int, error) {
-	u.all.shed()
+	u.all.dropLargest()
 	n, err := u.input.Read(buffer)
 	u.size.Add(int64(n))
 	return n, err
@@ -57,8 +57,8 @@ func (all *uploads) remove(u *upload) {
 	close(u.ended)
 }
 
-// shed drops the largest uploads until the rest fit.
-func (all *uploads) shed() {
+// dropLargest drops the largest uploads until the rest fit.
+func (all *uploads) dropLargest() {
 	if all.measure() <= all.maxMemory {
 		return
 	}

@@ -185,7 +185,8 @@ func TestAKillAtAnyMomentLeavesTheStoreReadable(t *testing.T) {
 			t.Fatal(err)
 		}
 		time.Sleep(time.Duration(random.Int64N(int64(whole * 3 / 2))))
-		_, _ = cmd.Process.Kill(), cmd.Wait()
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
 	}
 	history, err := pith.History(t.Context(), store, "killed")
 	if err != nil {

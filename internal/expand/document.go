@@ -49,7 +49,8 @@ func writePointer(out *printer, original *store.Original, p *pointer, options Op
 func find(ctx context.Context, text *documentText, p *pointer, visit func(match) error) error {
 	var scanner jsonscan.Scanner
 	search, found := newSearch(p), false
-	for !search.over && scanner.Err == nil && (p.series || !scanner.Done()) {
+	hasMore := func() bool { return scanner.Err == nil && (p.series || !scanner.Done()) }
+	for !search.over && hasMore() {
 		chunk, err := text.next()
 		if errors.Is(err, io.EOF) {
 			break

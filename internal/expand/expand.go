@@ -78,7 +78,7 @@ func (p *printer) span(span pipeline.Span) error {
 		if _, err := p.w.Write(p.buffer[:n]); err != nil || p.ctx.Err() != nil {
 			return cmp.Or(err, context.Cause(p.ctx))
 		}
-		at = at + int64(n)
+		at += int64(n)
 		p.midLine = p.buffer[n-1] != '\n'
 	}
 	return nil

@@ -85,7 +85,8 @@ func (f *lineFilter) read() (size int64, matched bool, err error) {
 	for seam := ""; ; {
 		piece, err := f.reader.ReadSlice('\n')
 		unfinished := errors.Is(err, bufio.ErrBufferFull)
-		if err != nil && !unfinished && (!errors.Is(err, io.EOF) || size+int64(len(piece)) == 0) {
+		isLastLine := errors.Is(err, io.EOF) && size+int64(len(piece)) > 0
+		if err != nil && !unfinished && !isLastLine {
 			return 0, false, err
 		}
 		size += int64(len(piece))

@@ -156,7 +156,10 @@ func (s *search) leadsOn() bool {
 	}
 	index := parent.count
 	parent.count++
-	if index < step.first || index > step.last || step.isRange && len(s.path) < len(s.steps) {
+	if index < step.first || index > step.last {
+		return false
+	}
+	if step.isRange && len(s.path) < len(s.steps) {
 		return false
 	}
 	s.target.inRange = step.isRange

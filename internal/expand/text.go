@@ -112,7 +112,7 @@ func (d *documentText) copyTo(w io.Writer, offset int64) (end int64, err error) 
 			size := min(int64(len(d.chunk)), offset-d.offset)
 			_, err = io.WriteString(w, d.chunk[:size])
 			d.chunk = d.chunk[size:]
-			d.offset = d.offset + size
+			d.offset += size
 		}
 	}
 	if d.wrapped {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
@@ -19,6 +20,9 @@ const (
 	// program more. Text has next to none.
 	controlShare = 20
 	minControls  = 3
+	// textControls are those that text does have: the bell, spacing, the escape,
+	// and the ^V with which go test frames its lines.
+	textControls = "\a\b\t\n\v\f\r\x1b\x16"
 
 	// A carriage return redraws a line, unless there are minReturns of them and
 	// no newline in the first maxFirstLine bytes: then they are the line ends.
@@ -118,7 +122,7 @@ func (r *Reader) isBinary(data []byte, last bool) bool {
 		switch {
 		case c == 0:
 			r.nuls++
-		case c < '\a' || c > '\r' && c < ' ' && c != 0x1b && c != 0x16: // go test frames its lines with ^V.
+		case c < ' ' && strings.IndexByte(textControls, c) < 0:
 			r.controls++
 		}
 	}
@@ -126,5 +130,7 @@ func (r *Reader) isBinary(data []byte, last bool) bool {
 	if r.sampled < sampleSize && !last {
 		return false
 	}
-	return r.controls >= minControls && r.controls*controlShare > r.sampled-r.nuls || r.nuls == r.sampled && r.nuls > minControls
+	manyControls := r.controls >= minControls && r.controls*controlShare > r.sampled-r.nuls
+	onlyNULs := r.nuls == r.sampled && r.nuls > minControls
+	return manyControls || onlyNULs
 }

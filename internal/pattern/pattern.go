@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -110,7 +111,7 @@ func translate(source string) (string, error) {
 					text = edge[1]
 				}
 			}
-		case inClass && (strings.HasPrefix(rest, "&&") || strings.HasPrefix(rest, "--[") || strings.HasPrefix(rest, "~~")):
+		case inClass && startsWithClassOperator(rest):
 			return "", errors.New("operators within a class are not supported; use a lookahead, such as (?!b)[a-z]")
 		case rest[0] == '[' || rest[0] == ']':
 			inClass = rest[0] == '[' || strings.HasSuffix(out.String(), ":") && strings.Contains(rest[1:], "]")
@@ -119,4 +120,8 @@ func translate(source string) (string, error) {
 		rest = rest[size:]
 	}
 	return out.String(), nil
+}
+
+func startsWithClassOperator(text string) bool {
+	return slices.ContainsFunc([]string{"&&", "--[", "~~"}, func(operator string) bool { return strings.HasPrefix(text, operator) })
 }

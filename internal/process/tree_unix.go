@@ -103,7 +103,8 @@ func (t *tree) signalAll(number syscall.Signal) {
 	t.strays = slices.Compact(t.strays)
 	for _, group := range append([]int{t.pid}, t.strays...) {
 		// A group that has gone needs no signal, and a stopped one cannot act on it.
-		_, _ = unix.Kill(-group, number), unix.Kill(-group, unix.SIGCONT)
+		_ = unix.Kill(-group, number)
+		_ = unix.Kill(-group, unix.SIGCONT)
 	}
 }
 

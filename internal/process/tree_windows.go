@@ -59,7 +59,8 @@ func (t *tree) forward(received os.Signal) (name string) {
 func (t *tree) terminate() { t.kill() }
 
 func (t *tree) kill() {
-	_, _ = windows.TerminateJobObject(t.job, TimedOut), t.process.Kill()
+	_ = windows.TerminateJobObject(t.job, TimedOut)
+	_ = t.process.Kill()
 }
 
 func (t *tree) release() {

@@ -53,8 +53,8 @@ func pull(id, source, base string) Branch {
 	return Branch{Name: pullPrefix + id, Base: base, Source: source}
 }
 
-// pullIn takes the names of the variables that describe a pull request.
-func pullIn(id, source, base string) Branch {
+// pullRequestIn takes the names of the variables that describe a pull request.
+func pullRequestIn(id, source, base string) Branch {
 	return pull(os.Getenv(id), os.Getenv(source), os.Getenv(base))
 }
 
@@ -94,14 +94,14 @@ func gitHubBranch() Branch {
 
 func gitLabBranch() Branch {
 	return cmp.Or(
-		pullIn("CI_MERGE_REQUEST_IID", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME"),
-		pullIn("CI_EXTERNAL_PULL_REQUEST_IID", "CI_EXTERNAL_PULL_REQUEST_SOURCE_BRANCH_NAME", "CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME"),
+		pullRequestIn("CI_MERGE_REQUEST_IID", "CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME"),
+		pullRequestIn("CI_EXTERNAL_PULL_REQUEST_IID", "CI_EXTERNAL_PULL_REQUEST_SOURCE_BRANCH_NAME", "CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME"),
 		tagOrBranch(os.Getenv("CI_COMMIT_TAG"), cmp.Or(os.Getenv("CI_COMMIT_BRANCH"), os.Getenv("CI_COMMIT_REF_NAME")), os.Getenv("CI_DEFAULT_BRANCH")),
 	)
 }
 
 func jenkinsPull() Branch {
-	return cmp.Or(pullIn("CHANGE_ID", "CHANGE_BRANCH", "CHANGE_TARGET"), pullIn("ghprbPullId", "ghprbSourceBranch", "ghprbTargetBranch"))
+	return cmp.Or(pullRequestIn("CHANGE_ID", "CHANGE_BRANCH", "CHANGE_TARGET"), pullRequestIn("ghprbPullId", "ghprbSourceBranch", "ghprbTargetBranch"))
 }
 
 // jenkinsBranch comes after the checkout, since its variables have everyday names.

@@ -81,11 +81,13 @@ func (x *indexWriter) blockForEntry() (*indexBlock, stream) {
 	}
 	count := &x.counts[x.slot]
 	if *count < rareEntries || x.entries < smallIndex {
-		*count, x.entries = min(*count+1, rareEntries), x.entries+1
+		*count = min(*count+1, rareEntries)
+		x.entries++
 		return &x.first, indexStream
 	}
 	if *count == rareEntries {
-		*count, x.common = rareEntries+1, append(x.common, uint32(x.slot))
+		*count++
+		x.common = append(x.common, uint32(x.slot))
 	}
 	return &x.rest, commonStream
 }
@@ -100,7 +102,9 @@ func (o *Original) Spans(window pipeline.Span, wanted []bool) ([]pipeline.Span, 
 	)
 	wantsCommon := slices.ContainsFunc(o.common, func(slot uint32) bool { return wanted[o.Slots[slot]] })
 	for _, entry := range o.index {
-		if entry.Covers.End <= window.Start || entry.Covers.Start >= window.End || entry.Stream == commonStream && !wantsCommon {
+		outside := entry.Covers.End <= window.Start || entry.Covers.Start >= window.End
+		unwanted := entry.Stream == commonStream && !wantsCommon
+		if outside || unwanted {
 			continue
 		}
 		data, err = o.readBlock(data, entry)
@@ -115,7 +119,8 @@ func (o *Original) Spans(window pipeline.Span, wanted []bool) ([]pipeline.Span, 
 			start := end + skip
 			rest = rest[width:]
 			end = start + size
-			if span := (pipeline.Span{Start: max(start, window.Start), End: min(end, window.End)}); span.Start < span.End && wanted[o.Slots[slot]] {
+			span := pipeline.Span{Start: max(start, window.Start), End: min(end, window.End)}
+			if span.Start < span.End && wanted[o.Slots[slot]] {
 				spans = append(spans, span)
 			}
 		}

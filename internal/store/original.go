@@ -71,15 +71,17 @@ func (o *Original) readTable() error {
 			return err
 		}
 	}
-	o.Input, o.Text = &Stream{original: o}, &Stream{original: o}
+	o.Input = &Stream{original: o}
+	o.Text = &Stream{original: o}
 	for _, entry := range blocks {
 		target := o.Input
 		if entry.Stream == textStream {
 			target = o.Text
 		}
+		oversized := entry.Size > blockSize || entry.Stored > 2*blockSize
+		followsShortBlock := !entry.Stream.isIndex() && target.Size%blockSize != 0
 		switch {
-		case entry.Stream >= streams || entry.Size > blockSize || entry.Stored > 2*blockSize || entry.Offset < 0,
-			!entry.Stream.isIndex() && target.Size%blockSize != 0:
+		case entry.Stream >= streams, entry.Offset < 0, oversized, followsShortBlock:
 			return fmt.Errorf("%w: its table lists an impossible block", ErrDamaged)
 		case entry.Stream.isIndex():
 			o.index = append(o.index, entry)

@@ -105,7 +105,9 @@ func (p *pruning) prune(ctx context.Context, backend Backend) error {
 	histories, faults := backend.List(ctx, HistoriesFolder)
 	due := slices.DeleteFunc(slices.Concat(originals, histories), func(entry Entry) bool {
 		isSpool, _ := path.Match(spoolPattern, path.Base(entry.Name))
-		return (!isSpool || age(entry) <= spareTime) && (!isHistoryName(entry.Name) || age(entry) <= historyLife)
+		abandoned := isSpool && age(entry) > spareTime
+		unused := isHistoryName(entry.Name) && age(entry) > historyLife
+		return !abandoned && !unused
 	})
 	err = forEach(ctx, backend, append(due, p.choose(originals)...), func(ctx context.Context, entry Entry) error {
 		err := backend.Remove(ctx, entry.Name)
@@ -135,7 +137,7 @@ func (p *pruning) choose(originals []Entry) (due []Entry) {
 	for _, entry := range originals {
 		if (age(entry) >= p.limits.Older || size > p.limits.MaxSize) && !p.spare(entry) {
 			due = append(due, entry)
-			size = size - entry.Size
+			size -= entry.Size
 		} else {
 			p.kept[entry.Name] = entry.Size
 		}
@@ -145,13 +147,13 @@ func (p *pruning) choose(originals []Entry) (due []Entry) {
 
 func (p *pruning) result() (pruned Pruned) {
 	for _, size := range p.kept {
-		pruned.Kept = pruned.Kept + 1
-		pruned.KeptBytes = pruned.KeptBytes + size
+		pruned.Kept++
+		pruned.KeptBytes += size
 	}
 	for name, size := range p.removed {
 		if _, stays := p.kept[name]; isOriginalName(name) && !stays {
-			pruned.Removed = pruned.Removed + 1
-			pruned.RemovedBytes = pruned.RemovedBytes + size
+			pruned.Removed++
+			pruned.RemovedBytes += size
 		} else if isHistoryName(name) {
 			pruned.Histories++
 		}

@@ -17,19 +17,21 @@ const (
 	updateWait = time.Minute
 	// maxPause bounds the wait between tries when runs collide.
 	maxPause = time.Second
-	// maxFruitless is how many tries may fail while nobody else's succeeds.
-	maxFruitless = 4
+	// maxDoublings lets the pause grow to 16 times a try, enough for a fleet to take turns.
+	maxDoublings = 4
+	// maxFailures is how many tries may fail while nobody else's succeeds.
+	maxFailures = 4
 	// keptWrites is how many updates a history remembers the IDs of.
 	keptWrites = 256
 )
 
-var errCrowded = fmt.Errorf("other runs kept it busy for %s", updateWait)
+var errBusy = fmt.Errorf("other runs kept it busy for %s", updateWait)
 
 // UpdateHistory adds a run to a history as one step: if another run gets in
 // between, add is called again on what that run left. It takes effect at most
 // once. A damaged history starts afresh, which the result reports.
 func (s *Store) UpdateHistory(ctx context.Context, name history.Name, add func(*history.History)) (wasDamaged bool, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, updateWait, errCrowded)
+	ctx, cancel := context.WithTimeoutCause(ctx, updateWait, errBusy)
 	defer cancel()
 	if s.bucket != nil {
 		defer s.bucket.ProbeAhead(ctx)()
@@ -42,8 +44,9 @@ func (s *Store) UpdateHistory(ctx context.Context, name history.Name, add func(*
 			return u.wasDamaged, err
 		}
 		// Runs that collide spread out over a multiple of what a try takes.
+		spread := max(time.Since(start), time.Millisecond) << min(tries, maxDoublings)
 		select {
-		case <-time.After(rand.N(min(max(time.Since(start), time.Millisecond)<<min(tries, 4), maxPause))):
+		case <-time.After(rand.N(min(spread, maxPause))):
 		case <-ctx.Done():
 			return false, u.failure(context.Cause(ctx))
 		}
@@ -64,7 +67,7 @@ type update struct {
 	wasDamaged bool
 	// unconfirmed says that a write on that version may have been done, or may yet be.
 	unconfirmed bool
-	fruitless   int
+	failures    int
 }
 
 func (u *update) try(ctx context.Context) (again bool, _ error) {
@@ -81,7 +84,7 @@ func (u *update) try(ctx context.Context) (again bool, _ error) {
 	case u.run > 0 && h.version != u.version:
 		// Losing to another run shows a bucket that works.
 		u.unconfirmed = false
-		u.fruitless = 0
+		u.failures = 0
 		if u.bucket != nil {
 			u.bucket.RenewWait()
 		}
@@ -101,12 +104,12 @@ func (u *update) try(ctx context.Context) (again bool, _ error) {
 	}
 	lost := errors.Is(err, ErrUnconfirmed)
 	u.unconfirmed = u.unconfirmed || lost
-	u.fruitless = u.fruitless + 1
+	u.failures++
 	conflict := errors.Is(err, ErrConflict)
-	if conflict && u.fruitless > maxFruitless {
+	if conflict && u.failures > maxFailures {
 		err = errors.New("its writes are refused as conflicts, though no other run has changed it")
 	}
-	return (lost || conflict) && u.fruitless <= maxFruitless, u.failure(err)
+	return (lost || conflict) && u.failures <= maxFailures, u.failure(err)
 }
 
 func (u *update) failure(err error) error {

@@ -72,7 +72,8 @@ func (s *Store) Create(ctx context.Context) *Writer {
 	w := &Writer{store: s}
 	ctx, w.stop = context.WithCancel(ctx)
 	w.graph = pipeline.NewGraph(ctx)
-	w.input, w.text = streamWriter{w: w, stream: inputStream}, streamWriter{w: w, stream: textStream}
+	w.input = streamWriter{w: w, stream: inputStream}
+	w.text = streamWriter{w: w, stream: textStream}
 	packing := pipeline.Map(w.graph, "hash and compress", pack)
 	packing.Into(pipeline.Each(w.graph, "store", w.write))
 	w.parts = packing.In()
@@ -143,15 +144,26 @@ func (w *Writer) write(p *part) error {
 	p.Offset = w.size
 	w.blocks = append(w.blocks, p.block)
 	w.digests[p.Stream] = append(w.digests[p.Stream], p.digest[:]...)
-	err := w.append(p.stored)
-	if unsynced := w.size - w.synced; err == nil && (unsynced >= writebackSize || p.last && unsynced >= blockSize) && w.syncing.TryLock() {
-		w.synced = w.size
-		go func() {
-			defer w.syncing.Unlock()
-			w.syncErr = cmp.Or(w.syncErr, w.spool.Sync())
-		}()
+	if err := w.append(p.stored); err != nil {
+		return err
 	}
-	return err
+	unsynced := w.size - w.synced
+	if unsynced >= writebackSize || p.last && unsynced >= blockSize {
+		w.startSync()
+	}
+	return nil
+}
+
+// startSync syncs the spool file in the background, unless a sync is running.
+func (w *Writer) startSync() {
+	if !w.syncing.TryLock() {
+		return
+	}
+	w.synced = w.size
+	go func() {
+		defer w.syncing.Unlock()
+		w.syncErr = cmp.Or(w.syncErr, w.spool.Sync())
+	}()
 }
 
 func (w *Writer) append(data []byte) (err error) {
@@ -197,7 +209,9 @@ func (w *Writer) Commit(ctx context.Context, manifest Manifest) (id string, err 
 		return "", err
 	}
 	if len(manifest.Groups) == 0 {
-		w.digests[indexStream], w.digests[commonStream], w.index.common = nil, nil, nil
+		w.digests[indexStream] = nil
+		w.digests[commonStream] = nil
+		w.index.common = nil
 		w.blocks = slices.DeleteFunc(w.blocks, func(b block) bool { return b.Stream.isIndex() })
 	}
 	table := manifest.appendTo(nil)

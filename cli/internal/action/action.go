@@ -51,10 +51,10 @@ func (s *Step) Declare(flags *flag.FlagSet) {
 	flags.BoolVar(&s.Tee, "tee", false, "")
 }
 
-// settle names the history and its store, and returns a short ID for them. Each
+// resolve names the history and its store, and returns a short ID for them. Each
 // history has a store and a cache of its own, so that steps and jobs with other
 // commands do not overwrite it.
-func (s *Step) settle() (id string, err error) {
+func (s *Step) resolve() (id string, err error) {
 	s.script = strings.TrimSpace(s.script)
 	switch {
 	case s.script == "":
@@ -83,7 +83,7 @@ func digest(text string) string {
 
 // Prepare says what the cache steps are to restore and save: for a bucket, nothing.
 func (s *Step) Prepare() error {
-	id, err := s.settle()
+	id, err := s.resolve()
 	if err != nil || store.IsShared(s.Options.Store) {
 		return err
 	}
@@ -102,7 +102,7 @@ func (s *Step) Prepare() error {
 
 // Run runs the command, publishes its report, and returns the step's exit status.
 func (s *Step) Run(ctx context.Context) (status int, err error) {
-	if _, err := s.settle(); err != nil {
+	if _, err := s.resolve(); err != nil {
 		return 0, err
 	}
 	dir, err := os.MkdirTemp(s.Runner.temp, "pith-")

@@ -3,6 +3,7 @@ package action_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"os/exec"
@@ -120,7 +121,7 @@ func TestInputs(t *testing.T) {
 	}
 
 	r.write("out", goTests(1)+"WARN memory is short\n")
-	inputs["run"], inputs["warnings"], inputs["summary"], inputs["annotations"] = "cat ./out; false", "true", "false", "false"
+	maps.Copy(inputs, values{"run": "cat ./out; false", "warnings": "true", "summary": "false", "annotations": "false"})
 	j = r.run(inputs)
 	j.expect(0, values{"new-warnings": "1"})
 	if j.summary != "" {

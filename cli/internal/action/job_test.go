@@ -126,7 +126,9 @@ func (r *repository) run(inputs values) *job {
 		j.context["inputs."+name] = value
 	}
 	for _, s := range m.Runs.Steps {
-		if j.status != 0 && !strings.Contains(s.If, "always()") || s.If != "" && j.evaluate(s.If) == "" {
+		stopped := j.status != 0 && !strings.Contains(s.If, "always()")
+		unwanted := s.If != "" && j.evaluate(s.If) == ""
+		if stopped || unwanted {
 			continue
 		}
 		if s.Uses != "" {
@@ -213,7 +215,7 @@ func (j *job) script(s step) {
 	if cmd.ProcessState == nil {
 		j.Fatal(err)
 	}
-	j.log = j.log + string(log)
+	j.log += string(log)
 	j.status = cmp.Or(j.status, cmd.ProcessState.ExitCode())
 	j.summary += read(j.T, filepath.Join(dir, "GITHUB_STEP_SUMMARY"))
 	for line := range strings.Lines(read(j.T, filepath.Join(dir, "GITHUB_OUTPUT"))) {

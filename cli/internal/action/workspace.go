@@ -34,7 +34,9 @@ func newWorkspace(jobWorkspace, dir string) *workspace {
 	here := project.Find(dir)
 	w := &workspace{root: here.Root, dir: filepath.Join(here.Root, here.Within)}
 	// A submodule's files are known by their paths in the repository above.
-	if job := project.Find(jobWorkspace); jobWorkspace != "" && (job.GitDir != "" && job.Within == "." || here.GitDir == "") {
+	job := project.Find(jobWorkspace)
+	jobIsCheckout := job.GitDir != "" && job.Within == "."
+	if jobWorkspace != "" && (jobIsCheckout || here.GitDir == "") {
 		w.root = filepath.Join(job.Root, job.Within)
 	}
 	return w
@@ -165,6 +167,11 @@ func modulePath(goMod string) string {
 	return ""
 }
 
+func isSkippedFolder(folder string) bool {
+	name := path.Base(folder)
+	return name[0] == '.' || name == "target" || trace.IsLibraryPath("/"+folder+"/")
+}
+
 // named returns the files of a name, but for those of dependencies and builds.
 func (w *workspace) named(name string) []string {
 	if w.byName != nil {
@@ -178,7 +185,7 @@ func (w *workspace) named(name string) []string {
 		case seen > maxIndexed:
 			return fs.SkipAll
 		case err != nil || file == ".":
-		case entry.IsDir() && (entry.Name()[0] == '.' || entry.Name() == "target" || trace.IsLibraryPath("/"+file+"/")):
+		case entry.IsDir() && isSkippedFolder(file):
 			return fs.SkipDir
 		case entry.Type().IsRegular():
 			w.byName[entry.Name()] = append(w.byName[entry.Name()], file)

@@ -28,10 +28,10 @@ type Change struct {
 	target, base  string
 	info          fs.FileInfo
 	before, after content
-	// spent is the receipt that the change outdates, and issued the one that is
+	// outdated is the backup that the change makes needless, and created the one that is
 	// to hold original.
-	spent, issued receipt
-	original      string
+	outdated, created backup
+	original          string
 }
 
 func openChange(path string) (*Change, error) {
@@ -59,9 +59,9 @@ func openChange(path string) (*Change, error) {
 	return c, err
 }
 
-// holding returns the content for a text. With none the file goes, unless a
+// contentFor returns the content for a text. With none the file goes, unless a
 // link would be left dangling.
-func (c *Change) holding(text string) content {
+func (c *Change) contentFor(text string) content {
 	isLink := c.target != c.Path
 	if text == "" && isLink && filepath.Ext(c.Path) == ".json" {
 		text = "{}\n"
@@ -87,9 +87,9 @@ func (c *Change) Apply() error {
 	if now, err := openChange(c.Path); err != nil || now.before != c.before {
 		return fmt.Errorf("%s has just been changed by someone else; try again", c.Path)
 	}
-	if c.issued != "" {
+	if c.created != "" {
 		// Without it, undoing still gives back the same settings.
-		_ = c.issued.write(c.original)
+		_ = c.created.write(c.original)
 	}
 	if !c.after.exists {
 		if err := removeUpTo(c.target, c.base); err != nil {
@@ -98,8 +98,8 @@ func (c *Change) Apply() error {
 	} else if err := replaceFile(c.target, c.after.text, c.info); err != nil {
 		return err
 	}
-	if c.spent != "" && c.spent != c.issued {
-		_ = removeUpTo(string(c.spent), filepath.Dir(receiptDir())) // Most changes have none.
+	if c.outdated != "" && c.outdated != c.created {
+		_ = removeUpTo(string(c.outdated), filepath.Dir(backupDir())) // Most changes have none.
 	}
 	return nil
 }
@@ -150,13 +150,13 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
-// A receipt is the path of a file's copy from before pith's parts. One is kept
+// A backup is the path of a file's copy from before pith's parts. One is kept
 // only if taking the parts out would not give the same bytes, as with an empty
 // "hooks" object. Its name stands for what that would give, so it is not found
 // once the user has changed anything else.
-type receipt string
+type backup string
 
-func receiptDir() string {
+func backupDir() string {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return ""
@@ -164,16 +164,16 @@ func receiptDir() string {
 	return filepath.Join(cache, "pith-init")
 }
 
-func receiptFor(path, bare string) receipt {
-	dir := receiptDir()
+func backupFor(path, bare string) backup {
+	dir := backupDir()
 	if dir == "" {
 		return ""
 	}
-	return receipt(filepath.Join(dir, fmt.Sprintf("%x", sha256.Sum256([]byte(path+"\x00"+bare)))))
+	return backup(filepath.Join(dir, fmt.Sprintf("%x", sha256.Sum256([]byte(path+"\x00"+bare)))))
 }
 
-func (r receipt) read(otherwise content) content {
-	data, err := os.ReadFile(string(r))
+func (b backup) read(otherwise content) content {
+	data, err := os.ReadFile(string(b))
 	if err != nil {
 		return otherwise
 	}
@@ -181,9 +181,9 @@ func (r receipt) read(otherwise content) content {
 }
 
 // write keeps the copy from other users, since settings can hold secrets.
-func (r receipt) write(text string) error {
-	if err := os.MkdirAll(receiptDir(), 0o700); err != nil {
+func (b backup) write(text string) error {
+	if err := os.MkdirAll(backupDir(), 0o700); err != nil {
 		return err
 	}
-	return replaceFile(string(r), text, nil)
+	return replaceFile(string(b), text, nil)
 }

@@ -127,8 +127,9 @@ func passesStatusOn(command syntax.Command) bool {
 }
 
 func sendsOutputAway(redirect *syntax.Redirect) bool {
-	return (redirect.N == nil || redirect.N.Value == "1") && !strings.HasPrefix(redirect.Word.Lit(), "/dev/std") &&
-		slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll}, redirect.Op)
+	isStdout := redirect.N == nil || redirect.N.Value == "1"
+	writes := slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll}, redirect.Op)
+	return isStdout && writes && !strings.HasPrefix(redirect.Word.Lit(), "/dev/std")
 }
 
 func (l *commandLine) addCall(words []string, depth int) {
@@ -154,12 +155,25 @@ func (l *commandLine) addProgram(words []string) {
 		return // Their arguments say nothing about the output.
 	}
 	arguments := words[1:min(len(words), 1+reach)]
-	l.reads = l.reads || isIn(readers, program) || isIn(readingWords(program), subcommand(arguments)) ||
-		subcommand(arguments) == "help" || slices.Equal(arguments, []string{"-h"}) ||
-		slices.ContainsFunc(arguments, func(word string) bool { return isIn(" --help -list --list --collect-only ", word) })
-	l.builds = l.builds || namesBuild(program) || isIn(drivers, program) && slices.ContainsFunc(arguments, func(word string) bool {
-		return !strings.HasPrefix(word, "-") && !strings.ContainsAny(word, `/\. `) && namesBuild(word)
-	})
+	isReader := isIn(readers, program) || isIn(readingWords(program), subcommand(arguments))
+	if isReader || asksForHelpOrList(arguments) {
+		l.reads = true
+	}
+	drivesBuild := isIn(drivers, program) && slices.ContainsFunc(arguments, isBuildTarget)
+	if drivesBuild || namesBuild(program) {
+		l.builds = true
+	}
+}
+
+func asksForHelpOrList(arguments []string) bool {
+	if subcommand(arguments) == "help" || slices.Equal(arguments, []string{"-h"}) {
+		return true
+	}
+	return slices.ContainsFunc(arguments, func(word string) bool { return isIn(" --help -list --list --collect-only ", word) })
+}
+
+func isBuildTarget(word string) bool {
+	return !strings.HasPrefix(word, "-") && !strings.ContainsAny(word, `/\. `) && namesBuild(word)
 }
 
 // subcommand returns the first argument that is neither a flag nor the value of

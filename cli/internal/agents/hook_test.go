@@ -232,7 +232,12 @@ func FuzzHook(f *testing.F) {
 		}
 		for _, agent := range hooked {
 			reply, err := find(agent).Respond(t.Context(), strings.NewReader(payload), pith.Options{Store: store, Budget: budget})
-			if text := shown(reply); err == nil && (!json.Valid(reply) || text == "" || len(text) > budget) || err != nil && reply != nil {
+			valid := reply == nil
+			if err == nil {
+				text := shown(reply)
+				valid = json.Valid(reply) && text != "" && len(text) <= budget
+			}
+			if !valid {
 				t.Errorf("%s: got %s, %v", agent, reply, err)
 			}
 		}

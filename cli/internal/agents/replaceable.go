@@ -15,19 +15,21 @@ func isReplaceable(summary *pipeline.Summary, line commandLine) bool {
 		return false
 	}
 	isTool := summary.Has(pipeline.Tests, pipeline.Build)
+	failed := summary.Exit != nil && summary.Exit.Code != 0
 	switch {
 	case summary.Counts.TestCounts != pipeline.TestCounts{}:
 		return true
 	case summary.Has(pipeline.Content) && !isTool:
 		return false
 	// What a program printed before it failed with an error is its log.
-	case line.builds || summary.Counts.Errors > 0 && summary.Exit != nil && summary.Exit.Code != 0:
+	case line.builds || failed && summary.Counts.Errors > 0:
 		return true
 	}
 	known := 0
 	for _, group := range summary.Groups {
 		ofTool := group.Tool != nil && (group.Tool.Family == pipeline.Tests || group.Tool.Family == pipeline.Build)
-		if ofTool || isTool && group == summary.Leftover || isLogEntry(group.Heading.Text) {
+		isToolNoise := isTool && group == summary.Leftover
+		if ofTool || isToolNoise || isLogEntry(group.Heading.Text) {
 			known += group.Lines
 		}
 	}

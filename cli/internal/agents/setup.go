@@ -150,8 +150,8 @@ func planFile(path string, slots []slot, undo bool) (*Change, error) {
 	}
 	original := change.before
 	if len(names) > 0 {
-		change.spent = receiptFor(change.target, bare)
-		original = change.spent.read(change.holding(bare))
+		change.outdated = backupFor(change.target, bare)
+		original = change.outdated.read(change.contentFor(bare))
 	}
 	if undo {
 		change.after = original
@@ -172,8 +172,8 @@ func planFile(path string, slots []slot, undo bool) (*Change, error) {
 		}
 	}
 	bare, _, err = strip(change.after.text, slots)
-	if original != change.holding(bare) {
-		change.issued = receiptFor(change.target, bare)
+	if original != change.contentFor(bare) {
+		change.created = backupFor(change.target, bare)
 		change.original = original.text
 	}
 	return change, cmp.Or(err, change.check())

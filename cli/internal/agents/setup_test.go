@@ -288,7 +288,9 @@ func FuzzSettings(f *testing.F) {
 		}
 		again, _ := hook.add(added)
 		removed, err := hook.remove(added)
-		if err != nil || again != added || removed == added || !reflect.DeepEqual(meaning(t, text), meaning(t, added)) || !reflect.DeepEqual(meaning(t, text), meaning(t, removed)) {
+		reversible := err == nil && again == added && removed != added
+		keepsMeaning := func(changed string) bool { return reflect.DeepEqual(meaning(t, text), meaning(t, changed)) }
+		if !reversible || !keepsMeaning(added) || !keepsMeaning(removed) {
 			t.Errorf("%q became %q, and then %q, %v", text, added, removed, err)
 		}
 	})

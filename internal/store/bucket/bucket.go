@@ -21,6 +21,8 @@ import (
 const (
 	// maxObject is the most that S3 takes in one write.
 	maxObject = 5 << 30
+	// freshFor is how long after an upload another of the same original is skipped.
+	freshFor = time.Minute
 	// maxLoad is far more than a history takes.
 	maxLoad = 1 << 30
 )
@@ -106,7 +108,7 @@ func (b *Bucket) Put(ctx context.Context, name string, file *os.File) error {
 // replaced, which mends it and starts its life again.
 func (b *Bucket) Share(ctx context.Context, name string, file *os.File) error {
 	ctx, stop := b.cancelWhenSuperseded(ctx, name, func(object *s3.HeadObjectOutput) bool {
-		return time.Since(aws.ToTime(object.LastModified)) < time.Minute
+		return time.Since(aws.ToTime(object.LastModified)) < freshFor
 	})
 	defer stop()
 	if err := b.Put(ctx, name, file); !errors.Is(err, errSuperseded) {

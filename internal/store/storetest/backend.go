@@ -138,7 +138,11 @@ func (s suite) racing() {
 			s.Fatalf("round %d left %v, after %v", round, data, results)
 		}
 		for writer, err := range results {
-			if won := writer == int(data[1]); !errors.Is(err, store.ErrUnconfirmed) && (won && err != nil || !won && !errors.Is(err, store.ErrConflict)) {
+			want := store.ErrConflict
+			if writer == int(data[1]) {
+				want = nil
+			}
+			if !errors.Is(err, want) && !errors.Is(err, store.ErrUnconfirmed) {
 				s.Errorf("writer %d won, and writer %d got %v", data[1], writer, err)
 			}
 		}

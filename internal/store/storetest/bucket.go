@@ -74,7 +74,8 @@ func OutsideCI(t *testing.T) {
 func Unset(t *testing.T, prefixes ...string) {
 	t.Helper()
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+		name, _, _ := strings.Cut(variable, "=")
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
 			t.Setenv(name, "")
 			_ = os.Unsetenv(name)
 		}
