@@ -4,6 +4,9 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/internal/store"
 )
 
 func TestOnlyTheDoorsLinkAWS(t *testing.T) {
@@ -15,5 +18,20 @@ func TestOnlyTheDoorsLinkAWS(t *testing.T) {
 		if got := strings.Contains(string(dependencies), "github.com/aws/"); got != want {
 			t.Errorf("%s links an AWS package: %t, want %t", pkg, got, want)
 		}
+	}
+}
+
+func TestAProgramWithoutS3IsToldWhichLineToAdd(t *testing.T) {
+	linked := store.NewBucket
+	store.NewBucket = nil
+	t.Cleanup(func() { store.NewBucket = linked })
+	t.Setenv("PITH_STORE", "s3://team/pith")
+
+	_, err := pith.Reduce(t.Context(), strings.NewReader("ok\n"), pith.Options{})
+	if err == nil || !strings.Contains(err.Error(), `import _ "github.com/pith/pith/sinks/s3store"`) {
+		t.Errorf("with a store: %v", err)
+	}
+	if _, err := pith.Reduce(t.Context(), strings.NewReader("ok\n"), pith.Options{NoStore: true}); err != nil {
+		t.Errorf("with no use for a store: %v", err)
 	}
 }
