@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -55,7 +56,12 @@ func TestFindHistory(t *testing.T) {
 		{"go", ""}: `the history "go" is not in the store`, {"race", "tax"}: `the history "race" on tax is not in the store`,
 		{"make", ""}: `"make" has a history on several branches; name one: main, tax`,
 	} {
-		if h, err := catalog.FindHistory(t.Context(), location, ask[0], ask[1]); err != nil && err.Error() != want || err == nil && h.Key+h.Where() != want {
+		h, err := catalog.FindHistory(t.Context(), location, ask[0], ask[1])
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = h.Key + h.Where()
+		}
+		if got != want {
 			t.Errorf("%q gives %+v, %v", ask, h, err)
 		}
 	}

@@ -34,16 +34,15 @@ func TestMemoryIsBounded(t *testing.T) {
 	if testing.Short() {
 		t.Skip("large inputs")
 	}
-	const limit = 64 << 20
-	// Only the full size is over the limit, so only it shows that the input is not held whole.
-	size := depth.Choose[int64](8<<20, 100<<20)
+	const size, limit = 100 << 20, 64 << 20
+	names := depth.Choose([]string{"logs/one-line", "gotest"}, []string{"logs/one-line", "logs/all-distinct", "gotest"})
 	for _, input := range inputs.All() {
-		if !slices.Contains([]string{"logs/one-line", "logs/all-distinct", "gotest"}, input.Name) {
+		if !slices.Contains(names, input.Name) {
 			continue
 		}
 		t.Run(input.Name, func(t *testing.T) {
 			reader, writer := io.Pipe()
-			go func() { writer.CloseWithError(input.Write(writer, int(size), 1)) }()
+			go func() { writer.CloseWithError(input.Write(writer, size, 1)) }()
 			base, peak, next := liveHeap(), int64(0), int64(0)
 			report, err := pith.Reduce(t.Context(), reader, pith.Options{Store: t.TempDir(), Key: "large", Progress: func(p stages.Progress) {
 				if p.Bytes >= next {

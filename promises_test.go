@@ -130,8 +130,9 @@ func TestNothingVanishes(t *testing.T) {
 				continue
 			}
 			first, _, _ := strings.Cut(expanded(tb, fmt.Sprintf("%s:g%d", report.Ref, group.Number), pith.ExpandOptions{Store: store}), "\n")
-			if text := strings.TrimSpace(group.Heading.Text); !lines[strings.TrimSpace(first)] && !strings.Contains(reachable.String(), first) &&
-				!strings.Contains(report.Text, strings.TrimSuffix(pipeline.Clip(text, 60), pipeline.Ellipsis)) {
+			heading := strings.TrimSuffix(pipeline.Clip(strings.TrimSpace(group.Heading.Text), 60), pipeline.Ellipsis)
+			isReferenced := lines[strings.TrimSpace(first)] || strings.Contains(reachable.String(), first)
+			if !isReferenced && !strings.Contains(report.Text, heading) {
 				t.Fatalf("group %d (%q) is neither shown nor referenced in:\n%s", group.Number, first, report.Text)
 			}
 		}

@@ -137,7 +137,9 @@ func FuzzReferences(f *testing.F) {
 		for _, id := range ids {
 			var out bytes.Buffer
 			err := pith.Expand(t.Context(), &out, id+":"+selector, pith.ExpandOptions{Store: location})
-			if _, isUsage := errors.AsType[*pith.UsageError](err); err != nil && (out.Len() > 0 || !isUsage && !errors.Is(err, expand.ErrNothingThere)) {
+			_, isUsage := errors.AsType[*pith.UsageError](err)
+			isRefusal := isUsage || errors.Is(err, expand.ErrNothingThere)
+			if err != nil && (out.Len() > 0 || !isRefusal) {
 				t.Errorf("%q gives %d bytes and %v", selector, out.Len(), err)
 			}
 		}

@@ -3,10 +3,14 @@ package sim
 import (
 	"bytes"
 	"fmt"
+	"slices"
+
+	"github.com/pith/pith/internal/sim/runners"
 )
 
 // A dialect prints a world's run as one tool would. To add a format to the
-// simulation, write its print function and list it in dialects.
+// simulation, write its function, which prints through package runners and notes
+// what the output tells, and list it in dialects.
 type dialect struct {
 	name            string
 	modules, checks int
@@ -34,9 +38,6 @@ type subject struct {
 	isError     bool
 }
 
-// counts are a runner's own totals.
-type counts struct{ passed, skipped int }
-
 // A transcript is a run's output, together with what a careful reader could
 // tell from it. The oracle works from the latter alone.
 type transcript struct {
@@ -51,13 +52,13 @@ type transcript struct {
 	// them that ran all their tests and name only the failures.
 	reached, ended map[string]bool
 	// totals are by scope, or under "" for the whole run.
-	totals map[string]counts
+	totals map[string]runners.Totals
 }
 
 func newTranscript() *transcript {
 	return &transcript{
 		failed: map[subject]int{}, passed: map[subject]bool{}, skipped: map[subject]bool{},
-		reached: map[string]bool{}, ended: map[string]bool{}, totals: map[string]counts{},
+		reached: map[string]bool{}, ended: map[string]bool{}, totals: map[string]runners.Totals{},
 	}
 }
 
@@ -71,8 +72,28 @@ func (t *transcript) fail(id subject, message int) {
 	t.order = append(t.order, id)
 }
 
-// name notes a test whose result the output spells out.
-func (t *transcript) name(id subject, c check) {
+func (t *transcript) hasResult(id subject) bool {
+	_, failed := t.failed[id]
+	return failed || t.passed[id] || t.skipped[id]
+}
+
+// noteFailures notes the failed checks, for output that names only those.
+func (t *transcript) noteFailures(scope string, checks []check) {
+	for _, c := range checks {
+		if c.status == fails {
+			t.fail(subject{scope: scope, name: c.name}, c.message)
+		}
+	}
+}
+
+// noteResults notes all the checks, for output that spells out each result.
+func (t *transcript) noteResults(scope string, checks []check) {
+	for _, c := range checks {
+		t.noteResult(subject{scope: scope, name: c.name}, c)
+	}
+}
+
+func (t *transcript) noteResult(id subject, c check) {
 	switch c.status {
 	case passes:
 		t.passed[id] = true
@@ -87,12 +108,19 @@ func (t *transcript) name(id subject, c check) {
 func (m module) missing() string { return m.name + []string{"", "Rate", "Limit", "Total"}[m.fault] }
 
 func anyFails(checks []check) bool {
+	return slices.ContainsFunc(checks, func(c check) bool { return c.status == fails })
+}
+
+// suite returns the checks as a runner's tests. A failure's place and time vary from run to run.
+func (w *world) suite(name string, checks []check) runners.Suite {
+	results := map[status]runners.Result{passes: runners.Passed, fails: runners.Failed, skipped: runners.Skipped}
+	// With one file name, namesakes in two Go packages can fail with the same message.
+	suite := runners.Suite{Name: name, GoFile: "shop_test.go"}
 	for _, c := range checks {
-		if c.status == fails {
-			return true
-		}
+		message := fmt.Sprintf("total = %d, want 9 (after %dms)", c.message, w.IntN(50))
+		suite.Tests = append(suite.Tests, runners.Test{Name: c.name, Result: results[c.status], Message: message, Line: 1 + w.IntN(200)})
 	}
-	return false
+	return suite
 }
 
 func serviceLog(w *world, t *transcript) {

@@ -1,8 +1,10 @@
 package sim
 
-import "fmt"
+import (
+	"fmt"
 
-func goPackage(m module) string { return "example.com/shop/" + m.name }
+	"github.com/pith/pith/internal/sim/runners"
+)
 
 func goLabel(id subject) string {
 	if id.scope == "" {
@@ -11,60 +13,43 @@ func goLabel(id subject) string {
 	return "Test" + id.name + " (" + id.scope + ")"
 }
 
-// goResult returns a test's log and result lines, whose place and time vary.
-func goResult(w *world, c check) (lines []string) {
-	if c.status == fails {
-		lines = append(lines, fmt.Sprintf("    shop_test.go:%d: total = %d, want 9 (after %dms)\n", 1+w.IntN(200), c.message, w.IntN(50)))
-	}
-	return append(lines, fmt.Sprintf("--- %s: Test%s (0.0%ds)\n", []string{"PASS", "FAIL", "SKIP"}[c.status], c.name, w.IntN(10)))
-}
-
 func goBuildError(w *world, t *transcript, m module) (lines []string) {
 	t.fail(subject{name: "undefined: " + m.missing(), isError: true}, 0)
 	return []string{
-		fmt.Sprintf("# %s [%[1]s.test]\n", goPackage(m)),
+		fmt.Sprintf("# %s [%[1]s.test]\n", runners.GoPackage(m.name)),
 		fmt.Sprintf("%s/%[1]s.go:%d:9: undefined: %s\n", m.name, 1+w.IntN(90), m.missing()),
 	}
 }
 
-func goVerdict(w *world, m module, finished []check) string {
-	if anyFails(finished) {
-		return fmt.Sprintf("FAIL\nFAIL\t%s\t0.%03ds\n", goPackage(m), w.IntN(1000))
-	}
-	return fmt.Sprintf("ok  \t%s\t0.%03ds\n", goPackage(m), w.IntN(1000))
+func goBuildFailed(m module) string {
+	return "FAIL\t" + runners.GoPackage(m.name) + " [build failed]\n"
 }
 
-// goText prints what the two text dialects share, and leaves the tests to them.
+// goText prints the build errors of the two text dialects, and leaves the tests to them.
 func goText(w *world, t *transcript, tests func(m module, finished []check, hung *check, ends bool)) {
 	w.each(func(m module, finished []check, hung *check, ends bool) {
-		t.reached[goPackage(m)] = ends
+		t.reached[runners.GoPackage(m.name)] = ends
 		switch {
 		case m.fault == 0:
 			tests(m, finished, hung, ends)
-			if ends {
-				t.printf("%s", goVerdict(w, m, finished))
-			}
 		case ends:
 			lines := goBuildError(w, t, m)
-			t.printf("%s%sFAIL\t%s [build failed]\n", lines[0], lines[1], goPackage(m))
+			t.printf("%s%s%s", lines[0], lines[1], goBuildFailed(m))
 		}
 	})
 }
 
 func goTestVerbose(w *world, t *transcript) {
+	printer := runners.Named("gotest").Start(t, w.Rand)
 	goText(w, t, func(m module, finished []check, hung *check, ends bool) {
-		// A package is named only in its last line.
-		scope := ""
 		if ends {
-			scope = goPackage(m)
+			printer.Suite(w.suite(m.name, finished))
+			t.noteResults(runners.GoPackage(m.name), finished)
+			return
 		}
-		for _, c := range finished {
-			t.printf("=== RUN   Test%s\n", c.name)
-			for _, line := range goResult(w, c) {
-				t.printf("%s", line)
-			}
-			t.name(subject{scope: scope, name: c.name}, c)
-		}
+		// A package is named only in its last line.
+		printer.UnfinishedSuite(w.suite(m.name, finished))
+		t.noteResults("", finished)
 		if hung != nil {
 			t.printf("=== RUN   Test%s\n", hung.name)
 			t.fail(subject{name: hung.name}, noMessage)
@@ -73,60 +58,38 @@ func goTestVerbose(w *world, t *transcript) {
 }
 
 func goTestPlain(w *world, t *transcript) {
+	printer := runners.Named("gotest/plain").Start(t, w.Rand)
 	goText(w, t, func(m module, finished []check, _ *check, ends bool) {
 		// A package's output is held back until it ends.
-		t.ended[goPackage(m)] = ends
-		if !ends {
-			return
-		}
-		for _, c := range finished {
-			if c.status == fails {
-				lines := goResult(w, c)
-				t.printf("%s%s", lines[1], lines[0])
-				t.name(subject{scope: goPackage(m), name: c.name}, c)
-			}
+		t.ended[runners.GoPackage(m.name)] = ends
+		if ends {
+			printer.Suite(w.suite(m.name, finished))
+			t.noteFailures(runners.GoPackage(m.name), finished)
 		}
 	})
 }
 
 func goTestJSON(w *world, t *transcript) {
+	printer := runners.Named("gotest-json").Start(t, w.Rand)
 	w.each(func(m module, finished []check, hung *check, ends bool) {
-		event := func(action, test, output string) {
-			t.printf(`{"Time":"2026-05-04T10:00:%02dZ","Action":%q,"Package":%q`, w.IntN(60), action, goPackage(m))
-			if test != "" {
-				t.printf(`,"Test":"Test%s"`, test)
-			}
-			if output != "" {
-				t.printf(`,"Output":%q`, output)
-			}
-			t.printf("}\n")
-		}
+		scope := runners.GoPackage(m.name)
 		if m.fault > 0 {
 			for _, line := range goBuildError(w, t, m) {
-				t.printf(`{"ImportPath":%q,"Action":"build-output","Output":%q}`+"\n", goPackage(m), line)
+				t.printf(`{"ImportPath":%q,"Action":"build-output","Output":%q}`+"\n", scope, line)
 			}
-			event("output", "", "FAIL\t"+goPackage(m)+" [build failed]\n")
-			event("fail", "", "")
+			printer.GoEvent("output", m.name, fmt.Sprintf(`,"Output":%q`, goBuildFailed(m)))
+			printer.GoEvent("fail", m.name, "")
 			return
 		}
-		event("start", "", "")
-		for _, c := range finished {
-			event("run", c.name, "")
-			for _, line := range goResult(w, c) {
-				event("output", c.name, line)
-			}
-			event([]string{"pass", "fail", "skip"}[c.status], c.name, "")
-			t.name(subject{scope: goPackage(m), name: c.name}, c)
+		t.noteResults(scope, finished)
+		if ends {
+			printer.Suite(w.suite(m.name, finished))
+			return
 		}
-		switch {
-		case hung != nil:
-			event("run", hung.name, "")
-			t.fail(subject{scope: goPackage(m), name: hung.name}, noMessage)
-		case ends && anyFails(finished):
-			event("output", "", "FAIL\n")
-			event("fail", "", "")
-		case ends:
-			event("pass", "", "")
+		printer.UnfinishedSuite(w.suite(m.name, finished))
+		if hung != nil {
+			printer.GoEvent("run", m.name, `,"Test":"Test`+hung.name+`"`)
+			t.fail(subject{scope: scope, name: hung.name}, noMessage)
 		}
 	})
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func TestHistoryAgreesWithTheOracle(t *testing.T) {
-	runs := depth.Choose(100, 2000)
+	runs := depth.Choose(200, 2000)
 	if testing.Short() {
 		runs = 100
 	}

@@ -97,9 +97,10 @@ func (o *oracle) judge(t *transcript, killed bool) verdict {
 			delete(o.past, id)
 		}
 	}
-	v.unchanged = o.runs > 0 && !flipped && t.exit == o.previous.exit && killed == o.killed &&
-		len(v.fresh)+len(v.fixed)+len(v.notRun)+len(v.changed) == 0
-	o.runs = o.runs + 1
+	hasNews := flipped || len(v.fresh)+len(v.fixed)+len(v.notRun)+len(v.changed) > 0
+	endsAsBefore := o.runs > 0 && t.exit == o.previous.exit && killed == o.killed
+	v.unchanged = endsAsBefore && !hasNews
+	o.runs++
 	o.previous = t
 	o.killed = killed
 	return v
@@ -113,9 +114,10 @@ func (o *oracle) matchUnscoped(t *transcript) map[subject]subject {
 	for i, id := range t.order {
 		var missing []subject
 		for old := range o.past {
-			_, fails := t.failed[old]
-			if old.name == id.name && !old.isError && o.failedLast(old) && !fails && !t.passed[old] && !t.skipped[old] &&
-				(old.scope == "" || id.scope == "" && !t.reached[old.scope]) {
+			isNamesake := old.name == id.name && !old.isError
+			isMissing := o.failedLast(old) && !t.hasResult(old)
+			mayShareScope := old.scope == "" || id.scope == "" && !t.reached[old.scope]
+			if isNamesake && isMissing && mayShareScope {
 				missing = append(missing, old)
 			}
 		}
@@ -149,7 +151,7 @@ func (o *oracle) outcomeOf(id subject, t *transcript, killed bool) outcome {
 	for _, scope := range []string{id.scope, ""} {
 		before, had := o.previous.totals[scope]
 		if now, has := t.totals[scope]; had && has {
-			if now.passed-before.passed < o.lostFailures(scope, t) || now.skipped > before.skipped {
+			if now.Passed-before.Passed < o.lostFailures(scope, t) || now.Skipped > before.Skipped {
 				return unknown
 			}
 			break

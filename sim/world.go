@@ -65,7 +65,8 @@ func (w *world) advance() {
 		return
 	}
 	if w.oneIn(15) {
-		w.killedIn, w.killedAt = w.IntN(len(w.modules)), w.IntN(len(w.modules[0].checks))
+		w.killedIn = w.IntN(len(w.modules))
+		w.killedAt = w.IntN(len(w.modules[0].checks))
 	}
 	for m := range w.modules {
 		module := &w.modules[m]

@@ -1,5 +1,5 @@
 // Command timing times a pith binary on every generated input, through every
-// door, and prints the tables of docs/timings.md. It needs cat and gzip.
+// door, and prints a table for each size. It needs cat and gzip.
 //
 //	go run ./sim/timing [-sizes 2kB,2MB,200MB] [-only PREFIX] PITH
 package main
@@ -21,10 +21,10 @@ import (
 	"github.com/pith/pith/internal/sim/inputs"
 )
 
-// Each figure is the median of up to maxRuns runs, or of as many as patience allows.
+// Each figure is the median of up to maxRuns runs, or of as many as fit in timePerFigure.
 const (
-	maxRuns  = 7
-	patience = time.Second
+	maxRuns       = 7
+	timePerFigure = time.Second
 )
 
 func main() {
@@ -99,7 +99,7 @@ func (b *bench) write(input inputs.Input, size int) error {
 // median starts each run with an empty store, so that none finds its input stored.
 func (b *bench) median(ctx context.Context, door door) (time.Duration, error) {
 	var times []time.Duration
-	for began := time.Now(); len(times) < maxRuns && time.Since(began) < patience; {
+	for began := time.Now(); len(times) < maxRuns && time.Since(began) < timePerFigure; {
 		if err := os.RemoveAll(b.store); err != nil {
 			return 0, err
 		}

@@ -9,7 +9,7 @@ func documentInputs() []Input {
 	return []Input{
 		{"json", compactJSON}, {"json/pretty", prettyJSON}, {"json/one-string", oneString},
 		{"http", httpResponse}, {"http/many", httpResponses},
-		{"junit", junitReport}, {"sarif", sarifReport}, {"eslint/json", eslintJSON},
+		{"sarif", sarifReport}, {"eslint/json", eslintJSON},
 	}
 }
 
@@ -73,28 +73,6 @@ func httpResponses(p *page) {
 		p.printf("HTTP/1.1 %s\r\nServer: shop\r\nContent-Type: application/json\r\nX-Request-Id: %016x\r\nContent-Length: %d\r\n\r\n%s",
 			status, p.Uint64(), len(body), body)
 	}
-}
-
-func junitReport(p *page) {
-	p.printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n")
-	for suite := 0; p.more(); suite++ {
-		class := fmt.Sprintf("com.example.%s.Shop%dTest", p.noun(), suite)
-		p.printf("  <testsuite name=\"%s\" time=\"%d.5\">\n", class, p.IntN(60))
-		for n := 0; n < testsPerPackage && p.more(); n++ {
-			p.printf(`    <testcase name="%s_%s_%d" classname="%s" time="0.%03d"`, p.noun(), p.word(), n, class, p.IntN(1000))
-			switch {
-			case p.oneIn(2000):
-				p.printf(">\n      <failure message=\"expected:&lt;%d&gt; but was:&lt;%d&gt;\" type=\"java.lang.AssertionError\">", suite, n)
-				p.printf("\tat org.junit.Assert.fail(Assert.java:89)\n\tat %s.total(ShopTest.java:%d)\n</failure>\n    </testcase>\n", class, n)
-			case p.oneIn(10):
-				p.printf(">\n      <system-out><![CDATA[loaded %s %d\n]]></system-out>\n    </testcase>\n", p.noun(), p.IntN(1000))
-			default:
-				p.printf("/>\n")
-			}
-		}
-		p.printf("  </testsuite>\n")
-	}
-	p.printf("</testsuites>\n")
 }
 
 func sarifReport(p *page) {

@@ -22,11 +22,9 @@ type Input struct {
 func All() []Input {
 	return slices.Concat(
 		logInputs(),
-		goInputs(),
-		scriptingInputs(),
+		testInputs(),
 		rustInputs(),
 		jsInputs(),
-		jvmInputs(),
 		nativeInputs(),
 		documentInputs(),
 		contentInputs(),
@@ -57,12 +55,15 @@ type page struct {
 // more reports whether the page has room.
 func (p *page) more() bool { return p.left > 0 }
 
-func (p *page) printf(format string, args ...any) {
-	n, err := fmt.Fprintf(p.w, format, args...)
+func (p *page) printf(format string, args ...any) { _, _ = fmt.Fprintf(p, format, args...) }
+
+func (p *page) Write(data []byte) (int, error) {
+	n, err := p.w.Write(data)
 	p.left -= n
 	if err != nil {
 		p.left = 0 // Flush reports it.
 	}
+	return n, err
 }
 
 // oneIn is true once in n calls, on average.

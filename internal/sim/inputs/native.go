@@ -3,7 +3,7 @@ package inputs
 import "strings"
 
 func nativeInputs() []Input {
-	return []Input{{"diagnostics", gccBuild}, {"diagnostics/lint", lintFindings}, {"ctest", ctestRun}, {"gtest", gtestRun}}
+	return []Input{{"diagnostics", gccBuild}, {"diagnostics/lint", lintFindings}}
 }
 
 func gccBuild(p *page) {
@@ -42,46 +42,4 @@ func lintFindings(p *page) {
 		}
 	}
 	p.printf("Found %d errors.\n", found)
-}
-
-func (p *page) gtestCase(name string, fails bool) {
-	p.printf("[ RUN      ] %s\n", name)
-	if !fails {
-		p.printf("[       OK ] %s (%d ms)\n", name, p.IntN(40))
-		return
-	}
-	p.printf("test/shop_test.cc:%d: Failure\nExpected equality of these values:\n  total\n    Which is: %d\n  42\n", 1+p.IntN(900), p.IntN(40))
-	p.printf("[  FAILED  ] %s (1 ms)\n", name)
-}
-
-func gtestRun(p *page) {
-	p.printf("[==========] Running many tests from 12 test suites.\n")
-	run, failed := 0, 0
-	for ; p.more(); run++ {
-		fails := p.oneIn(2000)
-		p.gtestCase("Shop_"+p.noun()+"."+p.word(), fails)
-		if fails {
-			failed++
-		}
-	}
-	p.printf("[==========] %d tests from 12 test suites ran. (900 ms total)\n[  PASSED  ] %d tests.\n", run, run-failed)
-	p.printf("[  FAILED  ] %d tests, listed below:\n", failed)
-}
-
-func ctestRun(p *page) {
-	p.printf("Test project /home/dev/shop/build\n")
-	run, failed := 0, 0
-	for p.more() {
-		run++
-		name := p.noun() + "." + p.word()
-		p.printf("    Start %d: %s\n%[1]d/999999 Test #%[1]d: %[2]s %s", run, name, strings.Repeat(".", 32-len(name)))
-		if !p.oneIn(2000) {
-			p.printf("   Passed    0.%02d sec\n", p.IntN(100))
-			continue
-		}
-		failed++
-		p.printf("***Failed    0.01 sec\n")
-		p.gtestCase(name, true)
-	}
-	p.printf("\n99%% tests passed, %d tests failed out of %d\n", failed, run)
 }

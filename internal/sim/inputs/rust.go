@@ -6,7 +6,7 @@ import (
 )
 
 func rustInputs() []Input {
-	return []Input{{"cargo", cargoText}, {"cargo/json", cargoJSON}, {"cargo-test", cargoTest}, {"cargo-test/nextest", cargoNextest}}
+	return []Input{{"cargo", cargoText}, {"cargo/json", cargoJSON}}
 }
 
 const cargoFinished = "    Finished `dev` profile [unoptimized + debuginfo] target(s) in 12.34s\n"
@@ -40,53 +40,4 @@ func cargoJSON(p *page) {
 		p.printf(`{"reason":"compiler-artifact",`+crate+`,"filenames":["/home/dev/target/debug/deps/lib%[1]s-%016[2]x.rlib"],"fresh":false}`+"\n", name, p.Uint64())
 	}
 	p.printf(`{"reason":"build-finished","success":true}` + "\n")
-}
-
-func rustTestName(p *page, n int) string {
-	return fmt.Sprintf("%s::tests::keeps_%s_%d", p.noun(), p.noun(), n)
-}
-
-func cargoTest(p *page) {
-	p.printf(cargoFinished)
-	for p.more() {
-		p.printf("     Running unittests src/lib.rs (target/debug/deps/%s-%016x)\n\nrunning %d tests\n", p.word(), p.Uint64(), testsPerPackage)
-		var failed []string
-		for n := range testsPerPackage {
-			name, result := rustTestName(p, n), "ok"
-			if p.oneIn(rareFailure) {
-				failed = append(failed, name)
-				result = "FAILED"
-			}
-			p.printf("test %s ... %s\n", name, result)
-		}
-		verdict := "ok"
-		if failed != nil {
-			verdict = "FAILED"
-			p.printf("\nfailures:\n")
-			for _, name := range failed {
-				p.printf("\n---- %s stdout ----\n\nthread '%[1]s' panicked at src/lib.rs:%d:9:\nassertion failed: total > 0\n", name, p.IntN(900))
-			}
-			p.printf("\nfailures:\n")
-			for _, name := range failed {
-				p.printf("    %s\n", name)
-			}
-		}
-		p.printf("\ntest result: %s. %d passed; %d failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.12s\n\n",
-			verdict, testsPerPackage-len(failed), len(failed))
-	}
-}
-
-func cargoNextest(p *page) {
-	p.printf("    Starting 1000 tests across 12 binaries\n")
-	n, failed := 0, 0
-	for ; p.more(); n++ {
-		name := rustTestName(p, n)
-		if !p.oneIn(rareFailure) {
-			p.printf("        PASS [   0.%03ds] (%d/1000) shop %s\n", p.IntN(1000), n, name)
-			continue
-		}
-		failed++
-		p.printf("        FAIL [   0.012s] (%d/1000) shop %s\n  stderr ───\n    thread '%[2]s' panicked at src/lib.rs:7:9:\n    assertion failed: total > 0\n\n", n, name)
-	}
-	p.printf("     Summary [  12.345s] %d tests run: %d passed, %d failed, 0 skipped\n", n, n-failed, failed)
 }

@@ -1,6 +1,7 @@
 package runners
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -10,7 +11,8 @@ func goLayouts() []Layout {
 	return []Layout{
 		// A test binary that is run by hand ends at PASS or FAIL.
 		{Name: "gotest", Ending: packageLine + `|^(PASS|FAIL)\n`, test: goVerboseTest, endSuite: goVerboseEnd},
-		{Name: "gotest/plain", Ending: packageLine, OnlyFailures: true, test: goPlainTest, endSuite: goPlainEnd},
+		// What a test prints before its result could be the next command's.
+		{Name: "gotest/plain", Ending: `^[^- ]`, OnlyFailures: true, test: goPlainTest, endSuite: goPlainEnd},
 		{
 			Name: "gotest-json", Ending: `"Action":"(pass|fail)","Package":"[^"]*","Elapsed"`,
 			startSuite: func(p *Printer, s Suite) { p.GoEvent("start", s.Name, "") },
@@ -24,14 +26,15 @@ func GoPackage(suite string) string { return "example.com/shop/" + suite }
 
 // goLog returns a test's lines. It logs its first line of output, and prints the others.
 func goLog(s Suite, t Test) (lines []string) {
+	file := cmp.Or(s.GoFile, s.Name+"_test.go")
 	for i, line := range t.Output {
 		if i == 0 {
-			line = fmt.Sprintf("    %s_test.go:1: %s", s.Name, line)
+			line = fmt.Sprintf("    %s:1: %s", file, line)
 		}
 		lines = append(lines, line+"\n")
 	}
 	if t.Result == Failed {
-		lines = append(lines, fmt.Sprintf("    %s_test.go:%d: %s\n", s.Name, t.Line, t.Message))
+		lines = append(lines, fmt.Sprintf("    %s:%d: %s\n", file, t.Line, t.Message))
 	}
 	return lines
 }

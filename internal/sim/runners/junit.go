@@ -13,11 +13,11 @@ func junit() Layout {
 
 func junitSuite(p *Printer, s Suite) {
 	totals := s.Totals()
-	p.printf(`  <testsuite name="com.example.%s" tests="%d" failures="%d" errors="0" skipped="%d">`+"\n", s.class(), totals.all(), totals.Failed, totals.Skipped)
+	p.printf(`  <testsuite name="com.example.%s" tests="%d" failures="%d" errors="0" skipped="%d">`+"\n", s.Class(), totals.all(), totals.Failed, totals.Skipped)
 }
 
 func junitTest(p *Printer, s Suite, t Test) {
-	p.printf(`    <testcase name="%s" classname="com.example.%s" time="0.%03d"`, t.identifier(), s.class(), p.millis())
+	p.printf(`    <testcase name="%s" classname="com.example.%s" time="0.%03d"`, t.identifier(), s.Class(), p.millis())
 	if t.Result == Passed && len(t.Output) == 0 {
 		p.printf("/>\n")
 		return

@@ -15,7 +15,7 @@ func jvmLayouts() []Layout {
 
 func javaTrace(p *Printer, indent, frameIndent string, s Suite, t Test) {
 	p.printf("%sjava.lang.AssertionError: %s\n%sat org.junit.Assert.fail(Assert.java:89)\n", indent, t.Message, frameIndent)
-	p.printf("%sat com.example.%s.%s(%[2]s.java:%[4]d)\n\n", frameIndent, s.class(), t.identifier(), t.Line)
+	p.printf("%sat com.example.%s.%s(%[2]s.java:%[4]d)\n\n", frameIndent, s.Class(), t.identifier(), t.Line)
 }
 
 // MavenModule returns the lines from a module's start to its compiler's.
@@ -27,20 +27,20 @@ func MavenModule(name string) string {
 // mavenStart makes each suite a module with one class of tests.
 func mavenStart(p *Printer, s Suite) {
 	p.printf("%s[INFO] --- maven-surefire-plugin:2.22.3:test (default-test) @ %s ---\n", MavenModule(s.Name), s.Name)
-	p.printf("[INFO]  T E S T S\n[INFO] Running com.example.%s\n", s.class())
+	p.printf("[INFO]  T E S T S\n[INFO] Running com.example.%s\n", s.Class())
 }
 
 func mavenResults(p *Printer, s Suite) {
 	totals := s.Totals()
 	counts := fmt.Sprintf("[%s] Tests run: %d, Failures: %d, Errors: 0, Skipped: %d", totals.word("INFO", "ERROR"), totals.all(), totals.Failed, totals.Skipped)
-	p.printf("%s, Time elapsed: 0.%03d s%s - in com.example.%s\n", counts, p.millis(), totals.word("", " <<< FAILURE!"), s.class())
+	p.printf("%s, Time elapsed: 0.%03d s%s - in com.example.%s\n", counts, p.millis(), totals.word("", " <<< FAILURE!"), s.Class())
 	for _, f := range p.failuresOf(s) {
-		p.printf("[ERROR] %s(com.example.%s)  Time elapsed: 0.%03d s  <<< FAILURE!\n", f.identifier(), s.class(), p.millis())
+		p.printf("[ERROR] %s(com.example.%s)  Time elapsed: 0.%03d s  <<< FAILURE!\n", f.identifier(), s.Class(), p.millis())
 		javaTrace(p, "", "\t", s, f.Test)
 	}
 	p.printf("[INFO] \n[INFO] Results:\n[INFO] \n%s", totals.word("", "[ERROR] Failures: \n"))
 	for _, f := range p.failuresOf(s) {
-		p.printf("[ERROR]   %s.%s:%d %s\n", s.class(), f.identifier(), f.Line, f.Message)
+		p.printf("[ERROR]   %s.%s:%d %s\n", s.Class(), f.identifier(), f.Line, f.Message)
 	}
 	p.printf("[INFO] \n%s\n", counts)
 }
@@ -55,7 +55,7 @@ func gradleStart(p *Printer, s Suite) {
 }
 
 func gradleTest(p *Printer, s Suite, t Test) {
-	name := s.class() + " > " + t.identifier() + "()"
+	name := s.Class() + " > " + t.identifier() + "()"
 	if len(t.Output) > 0 {
 		p.printf("%s STANDARD_OUT\n", name)
 		p.output("    ", t)

@@ -2,15 +2,15 @@ package runners
 
 import "strings"
 
-func gtestName(s Suite, t Test) string { return s.class() + "." + t.identifier() }
+func gtestName(s Suite, t Test) string { return s.Class() + "." + t.identifier() }
 
 func gtest() Layout {
 	return Layout{
 		Name: "gtest", Ending: `^\[=+\] .* ran\.`, test: gtestTest, end: gtestEnd,
 		opening:    "[==========] Running 1000 tests from 12 test suites.\n[----------] Global test environment set-up.\n",
-		startSuite: func(p *Printer, s Suite) { p.printf("[----------] %d tests from %s\n", len(s.Tests), s.class()) },
+		startSuite: func(p *Printer, s Suite) { p.printf("[----------] %d tests from %s\n", len(s.Tests), s.Class()) },
 		endSuite: func(p *Printer, s Suite) {
-			p.printf("[----------] %d tests from %s (%d ms total)\n\n", len(s.Tests), s.class(), p.millis())
+			p.printf("[----------] %d tests from %s (%d ms total)\n\n", len(s.Tests), s.Class(), p.millis())
 		},
 	}
 }

@@ -13,7 +13,7 @@ func phpunit() Layout {
 func phpunitTestdox() Layout {
 	return Layout{
 		Name: "phpunit/testdox", Ending: phpunitEnding, opening: phpunitOpening, test: testdoxTest,
-		startSuite: func(p *Printer, s Suite) { p.printf("%s (Shop\\Tests\\%[1]s)\n", s.class()) },
+		startSuite: func(p *Printer, s Suite) { p.printf("%s (Shop\\Tests\\%[1]s)\n", s.Class()) },
 		endSuite:   func(p *Printer, _ Suite) { p.printf("\n") },
 		end: func(p *Printer) {
 			phpunitTime(p)
@@ -37,7 +37,7 @@ func phpunitEnd(p *Printer) {
 		p.printf("There were %d failures:\n\n", p.tests.Failed)
 	}
 	for i, f := range p.failures {
-		p.printf("%d) %s::test_%s\n%s\n\n/home/dev/shop/tests/%[2]s.php:%[5]d\n\n", i+1, f.suite.class(), f.identifier(), f.Message, f.Line)
+		p.printf("%d) %s::test_%s\n%s\n\n/home/dev/shop/tests/%[2]s.php:%[5]d\n\n", i+1, f.suite.Class(), f.identifier(), f.Message, f.Line)
 	}
 	phpunitTotals(p)
 }
@@ -45,7 +45,7 @@ func phpunitEnd(p *Printer) {
 func testdoxTest(p *Printer, s Suite, t Test) {
 	p.printf(" %s %s\n", t.word("✔", "✘", "↩"), t.Name)
 	if t.Result == Failed {
-		p.printf("   │\n   │ %s\n   │\n   │ /home/dev/shop/tests/%s.php:%d\n   │\n\n", t.Message, s.class(), t.Line)
+		p.printf("   │\n   │ %s\n   │\n   │ /home/dev/shop/tests/%s.php:%d\n   │\n\n", t.Message, s.Class(), t.Line)
 	}
 	p.output("", t)
 }

@@ -75,7 +75,7 @@ func pytestFailures(p *Printer) {
 }
 
 func unittestID(s Suite, t Test) string {
-	return fmt.Sprintf("test_%s (tests.test_%s.%s.test_%[1]s)", t.identifier(), s.Name, s.class())
+	return fmt.Sprintf("test_%s (tests.test_%s.%s.test_%[1]s)", t.identifier(), s.Name, s.Class())
 }
 
 func unittestTest(p *Printer, s Suite, t Test) {

@@ -43,10 +43,12 @@ func (t Test) word(passed, failed, skipped string) string {
 type Suite struct {
 	Name  string
 	Tests []Test
+	// GoFile names a Go package's test file, if that is not named after the package.
+	GoFile string
 }
 
-// class returns the suite's name in a language that puts tests in classes.
-func (s Suite) class() string { return strings.ToUpper(s.Name[:1]) + s.Name[1:] + "Test" }
+// Class returns the suite's name in a language that puts tests in classes.
+func (s Suite) Class() string { return strings.ToUpper(s.Name[:1]) + s.Name[1:] + "Test" }
 
 // Totals count tests by their results.
 type Totals struct{ Passed, Failed, Skipped int }
@@ -182,6 +184,9 @@ func (p *Printer) UnfinishedSuite(suite Suite) {
 		}
 	}
 }
+
+// Totals counts the tests so far.
+func (p *Printer) Totals() Totals { return p.tests }
 
 // End prints what follows the last suite.
 func (p *Printer) End() {
