@@ -126,7 +126,8 @@ func TestNothingVanishes(t *testing.T) {
 			lines[strings.TrimSpace(line)] = true
 		}
 		for _, group := range report.Groups {
-			if group.Bulk && group.Level == pipeline.Info || len(report.Outlines) > 0 || group.Number == 0 {
+			isNoise := group.Bulk && group.Level == pipeline.Info
+			if isNoise || len(report.Outlines) > 0 || group.Number == 0 {
 				continue
 			}
 			first, _, _ := strings.Cut(expanded(tb, fmt.Sprintf("%s:g%d", report.Ref, group.Number), pith.ExpandOptions{Store: store}), "\n")
@@ -264,8 +265,8 @@ func TestAKeyIsMaskedWithoutItsHeader(t *testing.T) {
 	for _, form := range forms {
 		var input, want string
 		for row := range slices.Chunk([]byte(base64.StdEncoding.EncodeToString(form)), 64) {
-			input = input + "< " + string(row) + "\n"
-			want = want + "< ***\n"
+			input += "< " + string(row) + "\n"
+			want += "< ***\n"
 		}
 		if got := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}).Text; got != want {
 			t.Errorf("%.20s… gives:\n%s", input, got)

@@ -30,6 +30,12 @@ type failure struct {
 	place   *regexp.Regexp
 }
 
+func (f failure) checkShown(t *rapid.T, report *pith.Report) {
+	if !strings.Contains(report.Text, f.message) || !f.place.MatchString(report.Text) {
+		t.Fatalf("%q or its place %s is missing from:\n%s", f.message, f.place, report.Text)
+	}
+}
+
 var (
 	testNames = rapid.SampledFrom([]string{"adds", "reports an error", "ERROR is logged", "FAIL is a word", "failed before", "does not panic"})
 	// Failures that draw the same message differ only in a number.
@@ -204,9 +210,7 @@ func TestAFailedRunsFirstReportIsEnoughToActOn(t *testing.T) {
 		run := drawRun(t, layout, rapid.IntRange(1, roomFor).Draw(t, "failing"))
 		report := run.reduceFailed(t, tb)
 		for _, f := range run.failures {
-			if !strings.Contains(report.Text, f.message) || !f.place.MatchString(report.Text) {
-				t.Fatalf("%q or its place %s is missing from:\n%s", f.message, f.place, report.Text)
-			}
+			f.checkShown(t, report)
 		}
 	})
 }
@@ -216,6 +220,12 @@ func TestHoweverManyFailSomeHaveTheirMessage(t *testing.T) {
 	eachLayout(t, func(t *rapid.T, tb testing.TB, layout runners.Layout) {
 		run := drawRun(t, layout, rapid.IntRange(atLeast, 60).Draw(t, "failing"))
 		report := run.reduceFailed(t, tb)
+		// Go prints the place on the message's line, so its first failures have both.
+		if layout.Name == "gotest" {
+			for _, f := range run.failures[:atLeast] {
+				f.checkShown(t, report)
+			}
+		}
 		// Known fault: on a short budget, GoogleTest's line "Failed" is shown in place of the message below it.
 		if layout.Name == "gtest" || layout.Name == "ctest" {
 			return

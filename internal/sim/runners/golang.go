@@ -65,15 +65,15 @@ func goPlainTest(p *Printer, s Suite, t Test) {
 	if t.Result != Failed {
 		return
 	}
-	logged := ""
+	var logged []string
 	for _, line := range goLog(s, t) {
 		if strings.HasPrefix(line, " ") {
-			logged += line
+			logged = append(logged, line)
 		} else {
 			p.printf("%s", line)
 		}
 	}
-	p.printf("%s%s", goResult(p, t), logged)
+	p.printf("%s%s", goResult(p, t), strings.Join(logged, ""))
 }
 
 func goPlainEnd(p *Printer, s Suite) {
