@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
 )
@@ -15,33 +16,29 @@ const maxPreamble = 20
 // A crash is a panic or a timeout. Go prints it after the results that it
 // belongs to, or instead of them, so it finds its test when the package ends.
 type crash struct {
-	*test
-	title string
+	output *testrun.Test
+	title  string
 	// owner is the test that was printing when the crash began.
-	owner *test
-	// hung are the tests that a timeout names.
+	owner *testrun.Test
+	// hung are the tests that a timeout names, and listing says that it is naming them.
 	hung    []string
 	listing bool
 	// traced says that frames have come, and inSubtest that they are a subtest's.
 	traced, inSubtest bool
 }
 
-func newCrash(title string, owner *test) *crash {
-	return &crash{test: &test{}, title: strings.Clone(title), owner: owner}
-}
-
 // goesOn reports whether the next line can be part of the crash.
-func (c *crash) goesOn() bool { return c.traced || c.record.Lines < maxPreamble }
+func (c *crash) goesOn() bool { return c.traced || c.output.Lines < maxPreamble }
 
 func (c *crash) add(line *pipeline.Line, text string) {
-	c.record.Cover(line)
+	c.output.Cover(line)
 	switch {
 	case text == "\trunning tests:":
 		c.listing = true
 		return
-	case c.listing && strings.HasPrefix(text, "\t\t") && len(c.hung) < maxHeld:
+	case c.listing && strings.HasPrefix(text, "\t\t") && len(c.hung) < testrun.MaxHeld:
 		name, _, _ := scan.CutLast(scan.Unindent(text), " (")
-		c.hung = append(c.hung, strings.Clone(name))
+		c.hung = append(c.hung, pipeline.Copy(name))
 		return
 	case trace.IsGoroutine(text):
 		c.traced = true
@@ -51,51 +48,83 @@ func (c *crash) add(line *pipeline.Line, text string) {
 		return
 	}
 	c.listing = false
-	c.print(text, line.Number)
+	c.output.Print(line, text)
 }
 
-// settle gives the crash to the test that caused it, and reports whether there is one.
-func (c *crash) settle(s *suite) bool {
-	culprit := c.culprit(s)
-	if culprit == nil {
+// blame gives the crash to the test that caused it, and reports whether there is one.
+func (c *crash) blame(s *suite) bool {
+	failures := s.run.Failures()
+	// The testing package recovers a test's own panic, to print its result first.
+	recovered := strings.Contains(c.title, "[recovered") && len(failures) > 0
+	ownerIsRunning := s.running(c.owner.Text) == c.owner
+	switch {
+	case recovered:
+		c.giveTo(c.amongFailed(failures))
+	case len(c.hung) > 0:
+		c.blameHung(s)
+	case ownerIsRunning, !c.traced && slices.Contains(failures, c.owner):
+		c.giveTo(c.owner)
+	default:
 		return false
 	}
-	culprit.record.Level = pipeline.Fail
-	culprit.absorb(c.test)
 	return true
 }
 
-func (c *crash) culprit(s *suite) *test {
-	// The testing package recovers a test's own panic, to print its result first.
-	if strings.Contains(c.title, "[recovered") && len(s.held) > 0 {
-		return c.amongFailed(s.held)
-	}
-	var first *test
+func (c *crash) giveTo(test *testrun.Test) {
+	test.Level = pipeline.Fail
+	test.Absorb(c.output)
+}
+
+// blameHung gives a timeout to the first innermost test that it names, and its title to the others.
+func (c *crash) blameHung(s *suite) {
+	parents := parentsOf(c.hung)
+	given := false
 	for _, name := range c.hung {
-		hung := s.test(name)
+		test := s.run.Start(nil, s.id(name))
 		switch {
-		case slices.ContainsFunc(c.hung, func(other string) bool { return strings.HasPrefix(other, name+"/") }):
-		case first == nil:
-			first = hung
+		case parents[name]:
+		case given:
+			test.Weigher().Add(c.title, 0)
 		default:
-			hung.print(c.title, 0)
+			c.giveTo(test)
+			given = true
 		}
 	}
-	if first == nil && (s.running.find(c.owner.record.Text) == c.owner || slices.Contains(s.held, c.owner) && !c.traced) {
-		return c.owner
-	}
-	return first
 }
 
 // amongFailed picks the top-level test, or the innermost one that failed last.
-func (c *crash) amongFailed(held []*test) *test {
-	top := topLevel(held[len(held)-1].record.Text)
-	for _, failed := range slices.Backward(held) {
-		name := failed.record.Text
-		isParent := slices.ContainsFunc(held, func(other *test) bool { return strings.HasPrefix(other.record.Text, name+"/") })
-		if c.inSubtest && !isParent || !c.inSubtest && name == top {
-			return failed
+func (c *crash) amongFailed(failures []*testrun.Test) *testrun.Test {
+	names := make([]string, len(failures))
+	for i, test := range failures {
+		names[i] = test.Text
+	}
+	parents, last := parentsOf(names), failures[len(failures)-1]
+	for _, test := range slices.Backward(failures) {
+		if c.inSubtest && !parents[test.Text] {
+			return test
+		}
+		if !c.inSubtest && test.Text == topLevel(last.Text) {
+			return test
 		}
 	}
-	return held[len(held)-1]
+	return last
+}
+
+// parentsOf returns the names of all tests around the given ones.
+func parentsOf(names []string) map[string]bool {
+	parents := map[string]bool{}
+	for _, name := range names {
+		for at := range len(name) {
+			if name[at] == '/' {
+				parents[name[:at]] = true
+			}
+		}
+	}
+	return parents
+}
+
+const timeoutTitle = "panic: test timed out after "
+
+func isCrash(text string) bool {
+	return scan.HasPrefix(text, "panic: ", "fatal error: ", "SIGSEGV: ", "SIGABRT: ", "SIGQUIT: ")
 }

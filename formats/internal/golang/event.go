@@ -88,6 +88,11 @@ func (e *event) isFraming() bool {
 		"=== PAUSE ", "=== CONT ", "=== NAME ", `PASS\n`, `FAIL\n`)
 }
 
+// isVerdict reports whether the output is the test binary's last word.
+func (e *event) isVerdict() bool {
+	return e.test == "" && (e.quotedOutput == `"FAIL\n"` || e.quotedOutput == `"PASS\n"`)
+}
+
 func (e *event) duration() string {
 	seconds, _ := strconv.ParseFloat(e.elapsed, 64)
 	return strconv.FormatFloat(seconds, 'f', 2, 64) + "s"

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -40,7 +41,7 @@ type jsonSuite struct {
 	*suite
 	// partial is output that still lacks its line end, and printer its test.
 	partial string
-	printer *test
+	printer *testrun.Test
 	// summary is the package's "ok" line, and how is what that line said.
 	summary string
 	how     outcome
@@ -71,12 +72,12 @@ func (p *jsonParser) Read(line *pipeline.Line) formats.Verdict {
 		p.endPackage(suite, event, line)
 	case event.test == "":
 	case level == pipeline.Fail:
-		suite.finish(event.test, level, event.duration(), line).record.Announce(line)
+		suite.result(line, event.test, level).Note = event.duration()
 	case level != pipeline.Unrated:
-		suite.finish(event.test, level, "", line)
-	case event.action == "run" && suite.running.hasRoom() || suite.running.find(event.test) != nil:
+		suite.result(line, event.test, level)
+	case event.action == "run" || suite.running(event.test) != nil:
 		suite.dismissCrash()
-		suite.test(event.test).record.Cover(line)
+		suite.run.Start(line, suite.id(event.test))
 	}
 	return formats.Take
 }
@@ -99,13 +100,13 @@ func (p *jsonParser) suite(name string) *jsonSuite {
 }
 
 func (s *jsonSuite) output(line *pipeline.Line, event event) {
-	owner := s.owner(event.test)
+	owner := s.owner(event)
 	if owner != s.printer {
 		s.endLine(line)
 	}
 	if s.partial == "" && event.isFraming() {
-		s.finished = s.finished || event.test == "" && (event.quotedOutput == `"FAIL\n"` || event.quotedOutput == `"PASS\n"`)
-		owner.record.Cover(line)
+		s.finished = s.finished || event.isVerdict()
+		owner.Cover(line)
 		return
 	}
 	text, whole := strings.CutSuffix(event.output(), "\n")
@@ -123,7 +124,7 @@ func (s *jsonSuite) output(line *pipeline.Line, event event) {
 	} else {
 		s.partial = text
 		s.printer = owner
-		owner.record.Cover(line)
+		owner.Cover(line)
 	}
 }
 
@@ -137,12 +138,18 @@ func endsOf(text string) string {
 
 // owner returns the test that output is for. Before Go 1.20, that may be one
 // whose result has come.
-func (s *jsonSuite) owner(name string) *test {
-	if found := s.running.find(name); found != nil {
-		return found
+func (s *jsonSuite) owner(event event) *testrun.Test {
+	if event.test == "" {
+		return s.outside()
 	}
-	if last := len(s.held) - 1; last >= 0 && s.held[last].record.Text == name {
-		return s.held[last]
+	if test := s.running(event.test); test != nil {
+		return test
+	}
+	if last := s.run.LastFailure(); last != nil && last.Text == event.test {
+		return last
+	}
+	if s.run.Overflowed() && !event.isFraming() {
+		return s.run.Start(nil, s.id(event.test))
 	}
 	return s.outside()
 }
@@ -150,7 +157,7 @@ func (s *jsonSuite) owner(name string) *test {
 // endLine prints output whose line end will never come.
 func (s *jsonSuite) endLine(line *pipeline.Line) {
 	if s.partial != "" {
-		s.printer.print(s.partial, line.Number)
+		s.printer.Weigher().Add(s.partial, line.Number)
 		s.partial = ""
 	}
 }
@@ -162,7 +169,8 @@ func (p *jsonParser) endPackage(suite *jsonSuite, event event, line *pipeline.Li
 	case event.action == "fail" && suite.how != unbuilt:
 		// Events name every test, so a failure among them explains this one.
 		suite.how = failed
-		suite.finished = suite.finished || suite.failed && suite.loose == nil
+		isExplained := suite.failed && suite.unowned == nil
+		suite.finished = suite.finished || isExplained
 	case event.action == "skip":
 		suite.how = ranNothing
 	case suite.summary != "" && suite.how == passed:

@@ -12,55 +12,59 @@ type result struct {
 	level         pipeline.Level
 	name, elapsed string
 	indent        int
-	// glued says that other output stands before it.
-	glued bool
 }
 
-// parseResult also finds a result behind output that lacked its line end.
 func parseResult(text string) (r result, ok bool) {
-	if !strings.HasSuffix(text, "s)") && !isFailedBenchmark(text) {
-		return r, false
-	}
-	// A name has no spaces, so the line is read from its end.
-	const label = len("--- PASS: ")
-	head, elapsed, _ := scan.CutLast(text, " (")
-	start := scan.SkipBack(head, len(head), isInWord)
-	if start < label || text[start-label:][:len("--- ")] != "--- " || text[start-len(": "):start] != ": " {
-		return r, false
-	}
-	r.name = head[start:]
-	r.elapsed = strings.TrimSuffix(elapsed, ")")
-	r.level = levelOf(text[start-len("PASS: ") : start-len(": ")])
 	r.indent = scan.Indent(text)
-	r.glued = r.indent < start-label
-	if r.glued {
-		r.indent = 0
+	rest, ok := strings.CutPrefix(text[r.indent:], "--- ")
+	if !ok || len(rest) <= len("PASS: ") || rest[len("PASS"):len("PASS: ")] != ": " {
+		return r, false
 	}
-	return r, r.level != pipeline.Unrated
+	r.level = levelOf(rest[:len("PASS")])
+	r.name, rest, _ = strings.Cut(rest[len("PASS: "):], " ")
+	isTimed := strings.HasPrefix(rest, "(") && strings.HasSuffix(rest, "s)")
+	if isTimed {
+		r.elapsed = rest[1 : len(rest)-1]
+	}
+	// Only a benchmark that fails has no time.
+	isFailedBenchmark := rest == "" && r.level == pipeline.Fail && isBenchmark(r.name)
+	isWhole := isTimed && !strings.Contains(r.elapsed, "(") || isFailedBenchmark
+	return r, isWhole && r.level != pipeline.Unrated
 }
 
-// isFailedBenchmark knows a result without a time, which may follow the benchmark's name.
-func isFailedBenchmark(text string) bool {
-	const result = "--- FAIL: Benchmark"
-	return strings.HasPrefix(text, result) || strings.HasPrefix(text, "Benchmark") && strings.Contains(text, result)
+// parseMarker reads a line such as "=== CONT  TestName", by which -v says whose output follows.
+func parseMarker(text string) (verb, name string, ok bool) {
+	rest, ok := strings.CutPrefix(text, "=== ")
+	if !ok {
+		return "", "", false
+	}
+	verb, rest, _ = strings.Cut(rest, " ")
+	name, _, _ = strings.Cut(scan.Unindent(rest), " ")
+	switch verb {
+	case "RUN", "PAUSE", "CONT", "NAME", "ATTR", "ARTIFACTS":
+		return verb, name, true
+	}
+	return "", "", false
 }
 
-func isInWord(c byte) bool { return c != ' ' }
-
-// cutGluedMessage splits a test's message off output that lacked its line end.
-func cutGluedMessage(text string) (printed, message string) {
+// cutMessage splits a test's message off output that lacked its line end. A
+// message starts with no fixed text, and in JSON it stands within an event, so
+// the format's Glue cannot describe it.
+func cutMessage(text string) (printed, message string) {
 	if scan.Indent(text) > 0 {
 		return text, ""
 	}
 	head, _, found := strings.Cut(text, "_test.go:")
-	lead, _, isIndented := scan.CutLast(head, "    ")
+	printed, _, isIndented := scan.CutLast(head, "    ")
 	if !found || !isIndented {
 		return text, ""
 	}
-	if _, rest, ok := scan.Place(scan.Unindent(text[len(lead):])); !ok || !strings.HasPrefix(rest, ": ") {
+	message = text[len(printed):]
+	_, rest, hasPlace := scan.Place(scan.Unindent(message))
+	if !hasPlace || !strings.HasPrefix(rest, ": ") {
 		return text, ""
 	}
-	return lead, text[len(lead):]
+	return printed, message
 }
 
 func levelOf(status string) pipeline.Level {

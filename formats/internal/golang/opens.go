@@ -17,46 +17,63 @@ var testText = &formats.Format{
 	Signs: append(formats.Prefixes("=== RUN ", "--- PASS: ", "--- SKIP: ", "ok ", "FAIL\t", "FAIL ", "? ", "# ", "panic: ", raceRuler),
 		formats.Sign{Contains: "--- FAIL: "}, formats.Sign{Suffix: "s)"}, formats.Sign{Contains: timeoutTitle}),
 	Opens: opensText,
+	Glue:  glue,
 	New: func(out *formats.Output) formats.Parser {
 		return &textParser{out: out, build: build{out: out}}
 	},
 }
 
-func opensText(line *pipeline.Line, ahead iter.Seq[string]) bool {
-	text := line.Text
+const (
+	runMarker = "=== RUN   "
+	raceRuler = "=================="
+)
+
+var glue = formats.Glue{
+	{Start: runMarker},
+	{Start: "--- PASS: ", Suffix: "s)", AfterIndented: true},
+	{Start: "--- FAIL: ", AfterIndented: true},
+	{Start: "--- SKIP: ", Suffix: "s)", AfterIndented: true},
+}
+
+// openingResult returns the result in a stretch's first line, or else all of
+// it. A result is unmistakable, so it counts even behind a space, where the
+// router would not cut the line.
+func openingResult(text string) string {
+	return text[glue.Find(text, func(_, own string) bool { return isResult(own) }):]
+}
+
+func isResult(text string) bool {
+	_, ok := parseResult(text)
+	return ok
+}
+
+func opensText(line *pipeline.Line, lines iter.Seq[string]) bool {
+	text, ahead := line.Text, formats.Ahead(lines)
 	switch {
 	case scan.Indent(text) > 0:
 		return false
 	case strings.HasPrefix(text, "# "):
-		return !strings.Contains(strings.TrimSuffix(text[len("# "):], "]"), "  ") && precedes(ahead, "[build failed]", "[setup failed]")
+		return !strings.Contains(text[len("# "):], "  ") && precedes(ahead, "[build failed]", "[setup failed]")
 	case strings.HasPrefix(text, timeoutTitle):
 		return true
 	case strings.HasPrefix(text, "panic: ") || strings.Contains(text, timeoutTitle):
 		return precedes(ahead, "testing.tRunner", "_testmain.go")
 	case text == raceRuler:
-		for next := range ahead {
-			return next == raceTitle && precedes(ahead, "testing.tRunner", "race detected during")
-		}
+		return ahead.Next() == raceTitle && precedes(ahead, "testing.tRunner", "race detected during")
 	}
-	_, isResult := parseResult(text)
 	_, _, isPackage := parsePackage(text)
-	return isResult || isPackage || strings.HasPrefix(text, "=== RUN ")
+	return isPackage || strings.HasPrefix(text, "=== RUN ") || isResult(openingResult(text))
 }
 
 // precedes reports whether a line ahead holds one of the parts. It gives up at
 // a second heading in a row, as in Markdown or a commented script.
-func precedes(ahead iter.Seq[string], parts ...string) bool {
-	headings := 0
-	for next := range ahead {
-		if scan.Contains(next, parts...) {
-			return true
-		}
-		headings++
-		if !strings.HasPrefix(next, "# ") || strings.HasPrefix(next, "# [") {
-			headings = 0
-		} else if headings > 1 {
-			break
-		}
+func precedes(ahead formats.Ahead, parts ...string) bool {
+	wasHeading := false
+	isSecondHeading := func(text string) bool {
+		isHeading := strings.HasPrefix(text, "# ") && !strings.HasPrefix(text, "# [")
+		isSecond := wasHeading && isHeading
+		wasHeading = isHeading
+		return isSecond
 	}
-	return false
+	return ahead.Until(isSecondHeading).Any(func(text string) bool { return scan.Contains(text, parts...) })
 }

@@ -6,79 +6,104 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/diagnostics"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
-const (
-	raceRuler = "=================="
-	// maxStrangers is how many other lines after a package end the stretch.
-	maxStrangers = 20
-)
+// maxOtherLines is how many lines of other tools after a package end the stretch.
+const maxOtherLines = 20
 
 type textParser struct {
 	out *formats.Output
+	// started says that a line has been read.
+	started bool
 	// suite is the package being read, or nil between packages.
 	suite *suite
 	// current names the running test whose output this is.
 	current string
 	// reported are the results above, by depth, which own the indented lines below.
-	reported []*test
+	reported []result
 	// verdict is the test binary's last word, PASS or FAIL, once it has come.
 	verdict string
 	// doubted is a package's FAIL line that came in the middle of a test.
 	doubted *pipeline.Line
 	build   build
 	inBuild bool
-	// strangers counts the lines since the last package that were not go test's.
-	strangers    int
-	lastStranger pipeline.Quote
+	// otherLines counts the lines since the last package that were not go test's.
+	otherLines    int
+	lastOtherLine pipeline.Quote
 }
 
 func (p *textParser) Read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
-	if p.doubted != nil && !p.settleDoubt(text) {
-		return formats.Pass
+	if !p.started {
+		p.started = true
+		text = openingResult(text)
+	}
+	if p.doubted != nil {
+		p.settleDoubt(text)
+		if p.doubted != nil {
+			return formats.Pass
+		}
+	}
+	if verb, name, ok := parseMarker(text); ok {
+		p.readMarker(line, verb, name)
+		return formats.Take
+	}
+	if result, ok := parseResult(text); ok && p.expects(result) {
+		p.readResult(line, result)
+		return formats.Take
 	}
 	name, how, isPackage := parsePackage(text)
-	switch running := p.current != "" && (p.suite.crash == nil || !p.suite.crash.traced) && !strings.HasPrefix(p.current, "Benchmark"); {
-	case isPackage && running && how == failed:
+	switch inTest := p.isInTest(); {
+	case inTest && isPackage && how == failed:
 		p.doubted = new(*line)
-		return formats.Take
-	case running && (isPackage || text == "PASS" || text == "FAIL"):
+	case inTest:
 		return p.output(line)
 	case isPackage:
 		p.endPackage(name, how, line)
-		return formats.Take
-	case p.result(line) || p.marker(line):
-		p.endBuild()
-		return formats.Take
 	case text == "PASS" || text == "FAIL":
-		p.endBuild()
-		if p.suite != nil {
-			p.verdict = text
-			p.current = ""
-			p.reported = nil
-			p.suite.finished = true
-		}
-		return formats.Take
-	}
-	if p.suite == nil {
+		p.readVerdict(text)
+	case p.suite == nil:
 		return p.betweenPackages(line)
+	default:
+		return p.output(line)
 	}
-	return p.output(line)
+	return formats.Take
+}
+
+// isInTest reports whether a test is running, which may print anything.
+func (p *textParser) isInTest() bool {
+	if p.current == "" || isBenchmark(p.current) {
+		return false
+	}
+	return p.suite.crash == nil || !p.suite.crash.traced
+}
+
+// IsGlued tells go test's own line from one that a test merely quotes.
+func (p *textParser) IsGlued(printed, own string) bool {
+	if name, isStart := strings.CutPrefix(own, runMarker); isStart {
+		// Within a test, only its own subtests start.
+		return !strings.Contains(name, " ") && (p.current == "" || topLevel(name) == topLevel(p.current))
+	}
+	result, ok := parseResult(own)
+	if !ok {
+		return false
+	}
+	return p.isAwaited(result.name) || p.current == "" && scan.Indent(printed) == 0
 }
 
 // settleDoubt decides, if text tells, whether the package really ended while a
 // test was running. If that test goes on to its result, it only printed so.
-func (p *textParser) settleDoubt(text string) (settled bool) {
+func (p *textParser) settleDoubt(text string) {
 	result, isResult := parseResult(text)
 	_, _, isPackage := parsePackage(text)
-	if isResult && p.suite.running.find(result.name) != nil || strings.HasPrefix(text, "=== RUN   "+p.current+"/") {
+	switch {
+	case isResult && p.suite.running(result.name) != nil, strings.HasPrefix(text, runMarker+p.current+"/"):
 		p.doubted = nil
-	} else if isPackage || scan.HasPrefix(text, "=== RUN ", "# ") || text == "FAIL" {
+	case isPackage || scan.HasPrefix(text, "=== RUN ", "# ") || text == "FAIL":
 		p.believeDoubted()
 	}
-	return p.doubted == nil
 }
 
 func (p *textParser) believeDoubted() {
@@ -89,124 +114,110 @@ func (p *textParser) believeDoubted() {
 	}
 }
 
+// begin returns the package being read, and starts one if need be.
 func (p *textParser) begin() *suite {
+	p.endBuild()
 	if p.suite != nil && p.verdict != "" {
 		p.Close() // A test binary that was run by hand has no package line.
 	}
 	if p.suite == nil {
 		p.suite = newSuite(p.out, "")
+		p.suite.lateResults = true
 	}
 	return p.suite
 }
 
-// marker reads the lines by which -v says whose output follows.
-func (p *textParser) marker(line *pipeline.Line) bool {
-	rest, ok := strings.CutPrefix(line.Text, "=== ")
-	if !ok {
-		rest, ok = p.gluedRun(line.Text)
-		if !ok {
-			return false
-		}
-	}
-	verb := rest[:scan.Skip(rest, 0, isInWord)]
-	switch verb {
-	case "RUN", "PAUSE", "CONT", "NAME", "ATTR", "ARTIFACTS":
-	default:
-		return false
-	}
+func (p *textParser) readMarker(line *pipeline.Line, verb, name string) {
 	suite := p.begin()
 	suite.dismissCrash()
-	if len(p.reported) == 1 {
-		suite.running.reuse(p.reported[0])
-	}
 	suite.verbose = true
 	p.reported = p.reported[:0]
-	name := scan.Unindent(rest[len(verb):])
-	name = name[:scan.Skip(name, 0, isInWord)]
 	p.current = name
-	if suite.running.find(name) != nil || verb == "RUN" && suite.running.hasRoom() {
-		marked := suite.test(name)
-		marked.record.Cover(line)
-		marked.paused = marked.paused || verb == "PAUSE"
-		if verb == "RUN" {
-			suite.running.adopt(marked)
-		}
+	if verb == "RUN" || suite.running(name) != nil {
+		test := suite.run.Start(line, suite.id(name))
+		test.Parallel = test.Parallel || verb == "PAUSE"
 	}
 	if verb == "PAUSE" {
 		p.current = ""
 	}
-	return true
 }
 
-// gluedRun finds a test's start behind output that lacked its line end. Within
-// a test, only its own subtests count.
-func (p *textParser) gluedRun(text string) (marker string, ok bool) {
-	const run = "=== RUN   "
-	word := scan.SkipBack(text, len(text), isInWord)
-	name := text[word:]
-	if !strings.HasSuffix(text[:word], run) || scan.Indent(text) > 0 || p.current != "" && topLevel(name) != topLevel(p.current) {
-		return "", false
-	}
-	return text[word-len("RUN   "):], true
-}
-
-func (p *textParser) result(line *pipeline.Line) bool {
-	result, ok := parseResult(line.Text)
-	if !ok || !p.expects(result, line.Text) {
-		return false
-	}
+func (p *textParser) readResult(line *pipeline.Line, result result) {
 	suite := p.begin()
 	if !suite.verbose && result.indent == 0 {
 		// Without -v, what a test prints comes before its name.
 		suite.dismissCrash()
-		suite.test(result.name).absorb(suite.loose)
-		suite.loose = nil
+		if suite.unowned != nil {
+			suite.run.Start(nil, suite.id(result.name)).Absorb(suite.unowned)
+			suite.unowned = nil
+		}
 	}
-	done := suite.finish(result.name, result.level, result.elapsed, line)
-	if result.level == pipeline.Fail {
-		done.record.Announce(line)
+	if failed := suite.result(line, result.name, result.level); failed != nil {
+		failed.Note = strings.Clone(result.elapsed)
+		result.name = failed.Text
 	}
-	depth := min(result.indent/len("    "), len(p.reported))
+	depth := min(result.indent/nesting, len(p.reported))
 	p.current = ""
-	p.reported = append(p.reported[:depth], done)
-	return true
+	p.reported = append(p.reported[:depth], result)
 }
 
 // expects tells a real result from one that a test merely printed.
-func (p *textParser) expects(result result, text string) bool {
+func (p *textParser) expects(result result) bool {
 	switch {
-	case p.suite != nil && p.suite.running.find(result.name) != nil:
-		return true
-	case strings.HasPrefix(result.name, "Benchmark") && strings.HasPrefix(p.current, "Benchmark"):
+	case p.isAwaited(result.name):
 		return true
 	case result.indent == 0:
-		return p.current == result.name || p.current == "" && (!result.glued || scan.Indent(text) == 0)
+		return p.current == "" || p.suite.run.Overflowed()
 	}
-	return len(p.reported) > 0 && strings.HasPrefix(result.name, p.reported[0].record.Text+"/")
+	return len(p.reported) > 0 && isSubtestOf(result.name, p.reported[0].name)
+}
+
+// isAwaited reports whether a test of that name is known to lack its result.
+func (p *textParser) isAwaited(name string) bool {
+	if p.suite == nil {
+		return false
+	}
+	return name == p.current || p.suite.running(name) != nil || isBenchmark(name) && isBenchmark(p.current)
+}
+
+func (p *textParser) readVerdict(verdict string) {
+	p.endBuild()
+	if p.suite != nil {
+		p.verdict = verdict
+		p.current = ""
+		p.reported = nil
+		p.suite.finished = true
+	}
 }
 
 func (p *textParser) betweenPackages(line *pipeline.Line) formats.Verdict {
 	text := line.Text
-	_, _, isPlaced := scan.Place(strings.TrimPrefix(text, "vet: "))
 	switch {
 	case isCrash(text) || text == raceRuler || strings.Contains(text, timeoutTitle):
-		p.endBuild()
 		p.begin()
 		return p.output(line)
-	case diagnostics.IsGoHeading(text), p.inBuild && (isPlaced || scan.Indent(text) > 0 || p.build.pending == nil):
+	case diagnostics.IsGoHeading(text) || p.continuesBuild(text):
 		p.inBuild = true
 		p.build.add(line, text)
 		return formats.Take
 	}
 	p.endBuild()
-	p.strangers++
-	if p.strangers > maxStrangers {
+	p.otherLines++
+	if p.otherLines > maxOtherLines {
 		return formats.Leave
 	}
 	if !line.Blank() {
-		p.lastStranger = pipeline.Quote{Text: pipeline.Copy(text), Line: line.Number}
+		p.lastOtherLine = pipeline.Quote{Text: pipeline.Copy(text), Line: line.Number}
 	}
 	return formats.Pass
+}
+
+func (p *textParser) continuesBuild(text string) bool {
+	if !p.inBuild {
+		return false
+	}
+	_, _, hasPlace := scan.Place(strings.TrimPrefix(text, "vet: "))
+	return hasPlace || scan.Indent(text) > 0 || p.build.pending == nil
 }
 
 func (p *textParser) endBuild() {
@@ -214,12 +225,11 @@ func (p *textParser) endBuild() {
 	p.inBuild = false
 }
 
-// output finds the owner of a line within a package.
+// output gives a line within a package to its owner.
 func (p *textParser) output(line *pipeline.Line) formats.Verdict {
 	text, suite := line.Text, p.suite
-	var owner *test
-	switch depth := scan.Indent(text) / len("    "); {
-	case strings.HasPrefix(text, "Benchmark") && suite.crash == nil:
+	switch {
+	case isBenchmark(text) && suite.crash == nil:
 		// With -v, a benchmark's name stands alone above what it logs.
 		p.current = ""
 		p.reported = nil
@@ -227,23 +237,44 @@ func (p *textParser) output(line *pipeline.Line) formats.Verdict {
 			p.current = text
 		}
 		return formats.Pass
-	case p.verdict != "" && !isCrash(text) && suite.crash == nil && !scan.HasPrefix(text, "coverage: ", "exit status "):
+	case p.verdict != "" && !p.mayFollowVerdict(text):
 		return formats.Pass
 	case p.current != "":
-		owner = suite.test(p.current)
-	case len(p.reported) > 0 && (depth > 0 || text == "" || strings.HasPrefix(p.reported[0].record.Text, "Example")):
-		owner = p.reported[max(min(depth, len(p.reported))-1, 0)]
+		suite.print(suite.run.Start(nil, suite.id(p.current)), line, text)
+	case p.isUnderResult(text):
+		if failed := p.failureAbove(text); failed != nil {
+			suite.print(failed, line, text)
+		}
 	default:
-		owner = suite.outside()
 		p.reported = nil
 		if p.verdict == "" { // The verdict may stand behind a test's last output.
 			suite.finished = suite.failed && strings.HasSuffix(text, "FAIL")
 		}
-	}
-	if owner.record.Level != pipeline.Pass && owner.record.Level != pipeline.Skip {
-		suite.print(owner, line, text)
+		suite.print(suite.outside(), line, text)
 	}
 	return formats.Take
+}
+
+func (p *textParser) mayFollowVerdict(text string) bool {
+	return p.suite.crash != nil || isCrash(text) || scan.HasPrefix(text, "coverage: ", "exit status ")
+}
+
+// isUnderResult reports whether text belongs to a result above. An example's output is not indented.
+func (p *textParser) isUnderResult(text string) bool {
+	if len(p.reported) == 0 {
+		return false
+	}
+	return scan.Indent(text) >= nesting || text == "" || strings.HasPrefix(p.reported[0].name, "Example")
+}
+
+// failureAbove returns the test under whose result text stands, or nil if that did not fail.
+func (p *textParser) failureAbove(text string) *testrun.Test {
+	depth := min(scan.Indent(text)/nesting, len(p.reported))
+	above := p.reported[max(depth-1, 0)]
+	if above.level != pipeline.Fail {
+		return nil
+	}
+	return p.suite.run.Find(p.suite.id(above.name))
 }
 
 func (p *textParser) endPackage(name string, how outcome, line *pipeline.Line) {
@@ -251,9 +282,9 @@ func (p *textParser) endPackage(name string, how outcome, line *pipeline.Line) {
 	if p.suite == nil {
 		// What a binary said before it exited looked like anybody's output.
 		p.suite = newSuite(p.out, "")
-		p.suite.outside().body().Detail.Add(p.lastStranger)
+		p.suite.outside().Detail.Add(p.lastOtherLine)
 	}
-	p.lastStranger = (pipeline.Quote{})
+	p.lastOtherLine = pipeline.Quote{}
 	if how == passed && line != nil {
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Info)
 	}
@@ -262,7 +293,7 @@ func (p *textParser) endPackage(name string, how outcome, line *pipeline.Line) {
 	p.current = ""
 	p.reported = nil
 	p.verdict = ""
-	p.strangers = 0
+	p.otherLines = 0
 }
 
 func (p *textParser) Close() {
