@@ -1,9 +1,9 @@
-// Package formats is the plugin interface for reading a tool's output. Each
-// package below it is a plugin or a helper that plugins share; package builtin
-// lists the standard set.
+// Package formats is the plugin interface for reading a tool's output. The
+// packages below it are helpers that plugins share; package builtin lists the
+// standard formats.
 //
-// A format claims a stretch of the input, from the line that opens it to the
-// line where its parser lets go. What no format claims is read as a log.
+// A format reads a stretch of the input, from the line that opens it to the
+// line where its parser ends it. What no format takes is read as a log.
 package formats
 
 import (
@@ -27,7 +27,8 @@ type Format struct {
 	Title string
 	// About is one line for `pith formats`. Formats may share a name, as the
 	// text and JSON output of one tool do; then only one has this.
-	About  string
+	About string
+	// Family is the kind of tool. The default is pipeline.Build.
 	Family pipeline.Family
 	// Also is a second family whose name selects the format, for a tool that
 	// both builds and runs tests.
@@ -84,7 +85,7 @@ type Parser interface {
 	// group, which suits a tool's banners and progress.
 	Read(line *pipeline.Line) Verdict
 	// Close emits what is still pending. It is called once, when the parser
-	// lets go, a CI step ends or the input does.
+	// ends the stretch, a CI step ends or the input does.
 	Close()
 }
 
@@ -93,9 +94,9 @@ type Verdict uint8
 
 // The verdicts.
 const (
-	// Take claims the line.
+	// Take makes the line part of the stretch.
 	Take Verdict = iota
-	// TakeLast claims the line and ends the stretch.
+	// TakeLast takes the line and ends the stretch.
 	TakeLast
 	// Pass leaves the line to other formats, but keeps the stretch open.
 	Pass

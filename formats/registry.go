@@ -1,18 +1,13 @@
 package formats
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/pith/pith/pipeline"
 )
 
-const (
-	// Auto is the name that selects every format.
-	Auto = "auto"
-	// maxFormats is the number of bits in Line.Signs.
-	maxFormats = 64
-)
+// Auto is the name that selects every format.
+const Auto = "auto"
 
 // A Registry lists formats in the order in which they are offered a line.
 // Logs, which reads whatever they leave, is not in it.
@@ -22,7 +17,10 @@ type Registry []*Format
 // name of a format in r replaces it.
 func (r Registry) With(formats ...*Format) Registry {
 	rest := slices.DeleteFunc(slices.Clone(r), func(old *Format) bool {
-		return slices.ContainsFunc(formats, func(format *Format) bool { return format.Name == old.Name })
+		return slices.ContainsFunc(formats, func(format *Format) bool {
+			// A nil format stays, for Validate to report.
+			return format != nil && old != nil && format.Name == old.Name
+		})
 	})
 	return slices.Concat(formats, rest)
 }
@@ -35,24 +33,16 @@ func (r Registry) Select(name string) (Registry, bool) {
 	}
 	selected := Registry{}
 	for _, format := range r {
-		if format.Name == name || string(format.Family) == name || format.Also != "" && string(format.Also) == name {
+		if format.answersTo(name) {
 			selected = append(selected, format)
 		}
 	}
 	return selected, len(selected) > 0 || name == string(pipeline.Logs)
 }
 
-// Validate reports the first format that could never work.
-func (r Registry) Validate() error {
-	if len(r) > maxFormats {
-		return fmt.Errorf("a registry holds at most %d formats, not %d", maxFormats, len(r))
-	}
-	for _, format := range r {
-		if format.Name == "" || format.New == nil || len(format.Signs) == 0 || slices.Contains(format.Signs, Sign{}) {
-			return fmt.Errorf("format %q needs a Name, New, and Signs that are not empty", format.Name)
-		}
-	}
-	return nil
+func (f *Format) answersTo(name string) bool {
+	inFamily := string(f.Tool().Family) == name || f.Also != "" && string(f.Also) == name
+	return f.Name == name || inFamily
 }
 
 // Tool returns what records and reports call the format.

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
@@ -10,117 +11,183 @@ import (
 // signReach is how far into a line Contains signs are looked for.
 const signReach = 512
 
-// A SignIndex tests a line for the signs of all formats at once.
+// A SignIndex holds the signs of all formats, so that a line is tested for them
+// at once. It never changes, and goroutines may share it.
 type SignIndex struct {
-	// starts and ends file the Prefix and Suffix signs by their outermost byte.
-	starts, ends [256][]filedSign
-	// colons files the Contains signs by the byte after their first colon.
-	colons [256][]filedSign
-	// others are the Contains signs that cannot be filed so.
-	others         []filedSign
-	place, leading uint64
+	// prefixes and suffixes are keyed by their outermost byte.
+	prefixes, suffixes [256][]indexedSign
+	// withColon are the Contains signs, keyed by the byte after their first colon.
+	withColon [256][]indexedSign
+	// withoutColon are the Contains signs that have no such byte.
+	withoutColon   []indexedSign
+	place, leading *pipeline.FormatSet
 }
 
-type filedSign struct {
-	// Most lines differ from the sign in the bytes of near that mask has.
-	near, mask scan.Octet
-	text       string
-	// colon is where in the text the first colon is.
-	colon int
-	bit   uint64
+type indexedSign struct {
+	// octet is up to eight bytes of the text, and mask says which are in use.
+	// Comparing them rules out most lines.
+	octet, mask scan.Octet
+	text        string
+	// offset is where in the text the octet starts: at the colon, if that is the key.
+	offset  int
+	formats *pipeline.FormatSet
 }
 
-// Index files the signs of the registry. Format i owns bit 1<<i.
+// Index returns the index of the registry's signs.
 func (r Registry) Index() *SignIndex {
 	index := &SignIndex{}
+	sets := map[Sign]*pipeline.FormatSet{}
 	for i, format := range r {
 		for _, sign := range format.Signs {
-			index.file(sign, 1<<i)
+			set := sets[sign]
+			if set == nil {
+				set = &pipeline.FormatSet{}
+				sets[sign] = set
+				index.add(sign, set)
+			}
+			if !slices.Contains(set.Indexes, i) {
+				set.Indexes = append(set.Indexes, i)
+			}
 		}
 	}
 	return index
 }
 
-func (x *SignIndex) file(sign Sign, bit uint64) {
-	const full = "\xff\xff\xff\xff\xff\xff\xff\xff"
-	add := func(list *[]filedSign, text string, colon int, near func(string) scan.Octet) {
-		mask := near(full[:min(len(text)-colon, len(full))])
-		*list = append(*list, filedSign{near(text[colon:]), mask, text, colon, bit})
+func (x *SignIndex) add(sign Sign, formats *pipeline.FormatSet) {
+	const fullOctet = "\xff\xff\xff\xff\xff\xff\xff\xff"
+	addTo := func(list *[]indexedSign, text string, offset int, octetOf func(string) scan.Octet) {
+		mask := octetOf(fullOctet[:min(len(text)-offset, len(fullOctet))])
+		*list = append(*list, indexedSign{octet: octetOf(text[offset:]), mask: mask, text: text, offset: offset, formats: formats})
 	}
-	switch prefix, colon := scan.Unindent(sign.Prefix), strings.IndexByte(sign.Contains, ':'); {
+	prefix := scan.Unindent(sign.Prefix)
+	colon := strings.IndexByte(sign.Contains, ':')
+	switch {
 	case prefix != "":
-		add(&x.starts[prefix[0]], prefix, 0, scan.FirstOctet)
+		addTo(&x.prefixes[prefix[0]], prefix, 0, scan.FirstOctet)
 	case sign.Suffix != "":
-		add(&x.ends[sign.Suffix[len(sign.Suffix)-1]], sign.Suffix, 0, scan.LastOctet)
+		addTo(&x.suffixes[sign.Suffix[len(sign.Suffix)-1]], sign.Suffix, 0, scan.LastOctet)
 	case colon >= 0 && colon+1 < len(sign.Contains):
-		add(&x.colons[sign.Contains[colon+1]], sign.Contains, colon, scan.FirstOctet)
+		addTo(&x.withColon[sign.Contains[colon+1]], sign.Contains, colon, scan.FirstOctet)
 	case sign.Contains != "":
-		add(&x.others, sign.Contains, 0, scan.FirstOctet)
+		addTo(&x.withoutColon, sign.Contains, 0, scan.FirstOctet)
 	case sign.Place:
-		x.place |= bit
+		x.place = formats
 	case sign.Leading:
-		x.leading |= bit
+		x.leading = formats
 	}
 }
 
-// Match returns the bits of the formats whose signs line has.
-func (x *SignIndex) Match(line *pipeline.Line) (formats uint64) {
+// Mark sets each line's Signs.
+func (x *SignIndex) Mark(lines []pipeline.Line) {
+	matcher := signMatcher{index: x}
+	for i := range lines {
+		lines[i].Signs = matcher.match(&lines[i])
+	}
+}
+
+// A signMatcher tests the lines of one batch.
+type signMatcher struct {
+	index *SignIndex
+	// found are the formats whose signs the current line has.
+	found *pipeline.FormatSet
+	// unions lets the lines that have the same signs share one set.
+	unions map[[2]*pipeline.FormatSet]*pipeline.FormatSet
+}
+
+func (m *signMatcher) match(line *pipeline.Line) *pipeline.FormatSet {
 	text := scan.Unindent(line.Text)
 	if text == "" || line.Continued {
-		return 0
+		return nil
 	}
+	m.found = nil
 	if line.Number <= LeadingLines {
-		formats = x.leading
+		m.found = m.index.leading
 	}
-	if signs := x.starts[text[0]]; signs != nil {
-		formats |= matchAt(signs, text, 0)
+	if signs := m.index.prefixes[text[0]]; signs != nil {
+		m.matchAt(signs, text, 0)
 	}
-	if signs := x.ends[text[len(text)-1]]; signs != nil {
-		last := scan.LastOctet(line.Text)
-		for i := range signs {
-			if sign := &signs[i]; last&sign.mask == sign.near && strings.HasSuffix(line.Text, sign.text) {
-				formats |= sign.bit
-			}
+	if signs := m.index.suffixes[text[len(text)-1]]; signs != nil {
+		m.matchEnd(signs, line.Text)
+	}
+	m.search(line.Text[:min(len(line.Text), signReach)])
+	return m.found
+}
+
+// matchAt tries the signs with their octet at a position of text.
+func (m *signMatcher) matchAt(signs []indexedSign, text string, at int) {
+	octet := scan.FirstOctet(text[at:])
+	for i := range signs {
+		sign := &signs[i]
+		if octet&sign.mask != sign.octet || at < sign.offset {
+			continue
+		}
+		// Comparing one byte first saves most calls.
+		if rest := text[at-sign.offset:]; rest[0] == sign.text[0] && strings.HasPrefix(rest, sign.text) {
+			m.add(sign.formats)
 		}
 	}
-	return formats | x.search(line.Text[:min(len(line.Text), signReach)])
+}
+
+func (m *signMatcher) matchEnd(signs []indexedSign, text string) {
+	octet := scan.LastOctet(text)
+	for i := range signs {
+		sign := &signs[i]
+		if octet&sign.mask == sign.octet && strings.HasSuffix(text, sign.text) {
+			m.add(sign.formats)
+		}
+	}
 }
 
 // search finds the signs that are within text, and the place that it starts with.
-func (x *SignIndex) search(text string) (formats uint64) {
-	for i := range x.others {
-		if sign := &x.others[i]; strings.Contains(text, sign.text) {
-			formats |= sign.bit
+func (m *signMatcher) search(text string) {
+	index := m.index
+	for i := range index.withoutColon {
+		if sign := &index.withoutColon[i]; strings.Contains(text, sign.text) {
+			m.add(sign.formats)
 		}
 	}
-	mayBePlace := x.place != 0
-	for at := 0; ; at++ {
-		found := strings.IndexByte(text[at:], ':')
-		if found < 0 {
-			return formats
+	mayBePlace := index.place != nil
+	for colon := 0; ; colon++ {
+		distance := strings.IndexByte(text[colon:], ':')
+		if distance < 0 {
+			return
 		}
-		at += found
-		next := scan.At(text, at+1)
-		if signs := x.colons[next]; signs != nil {
-			formats |= matchAt(signs, text, at)
+		colon += distance
+		next := scan.At(text, colon+1)
+		if signs := index.withColon[next]; signs != nil {
+			m.matchAt(signs, text, colon)
 		}
 		if mayBePlace && scan.IsDigit(next) {
 			if _, _, ok := scan.Place(scan.Unindent(text)); ok {
-				formats |= x.place
+				m.add(index.place)
 			}
 			mayBePlace = false
 		}
 	}
 }
 
-// matchAt tries the signs with their start, or else their colon, at a position of text.
-func matchAt(signs []filedSign, text string, at int) (formats uint64) {
-	first := scan.FirstOctet(text[at:])
-	for i := range signs {
-		sign := &signs[i]
-		if first&sign.mask == sign.near && at >= sign.colon && text[at-sign.colon] == sign.text[0] && strings.HasPrefix(text[at-sign.colon:], sign.text) {
-			formats |= sign.bit
-		}
+func (m *signMatcher) add(formats *pipeline.FormatSet) {
+	if m.found == nil || m.found == formats {
+		m.found = formats
+		return
 	}
-	return formats
+	m.found = m.union(m.found, formats)
+}
+
+func (m *signMatcher) union(a, b *pipeline.FormatSet) *pipeline.FormatSet {
+	pair := [2]*pipeline.FormatSet{a, b}
+	if known := m.unions[pair]; known != nil {
+		return known
+	}
+	indexes := slices.Concat(a.Indexes, b.Indexes)
+	slices.Sort(indexes)
+	union := &pipeline.FormatSet{Indexes: slices.Compact(indexes)}
+	if len(union.Indexes) == len(a.Indexes) {
+		union = a // A sign that a line has many times then makes no further sets.
+	}
+	if m.unions == nil {
+		m.unions = map[[2]*pipeline.FormatSet]*pipeline.FormatSet{}
+	}
+	m.unions[pair] = union
+	return union
 }

@@ -1,6 +1,7 @@
 package formats_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,15 +20,23 @@ func TestTheIndexFindsEachSignWhereItStands(t *testing.T) {
 		signs := []formats.Sign{{Prefix: part}, {Suffix: part}, {Contains: part}}
 		found := []bool{strings.HasPrefix(strings.TrimLeft(text, " "), part), strings.HasSuffix(text, part), strings.Contains(text, part)}
 		var registry formats.Registry
-		var want uint64
+		var want []int
 		for i, sign := range signs {
 			registry = append(registry, &formats.Format{Signs: []formats.Sign{sign}})
 			if found[i] {
-				want |= 1 << i
+				want = append(want, i)
 			}
 		}
-		if got := registry.Index().Match(&pipeline.Line{Text: text}); got != want {
-			t.Fatalf("%q in %q: got %03b, want %03b", part, text, got, want)
+		lines := []pipeline.Line{{Text: text}, {Text: text}}
+		registry.Index().Mark(lines)
+		for _, line := range lines {
+			var got []int
+			if line.Signs != nil {
+				got = line.Signs.Indexes
+			}
+			if !slices.Equal(got, want) {
+				t.Fatalf("%q in %q: got %v, want %v", part, text, got, want)
+			}
 		}
 	})
 }

@@ -18,8 +18,8 @@ type Line struct {
 	Span Span
 	// Number counts from 1. The pieces of a line share it.
 	Number int
-	// Signs has a bit for each format of the registry that might start here.
-	Signs uint64
+	// Signs names the formats that might start here. It is nil if none does.
+	Signs *FormatSet
 	// Padding is how many spaces and tabs end the line. A copy from a terminal has them on every line.
 	Padding uint32
 	// StampWidth is how many bytes of Whole stand before the lane prefix.
@@ -44,6 +44,12 @@ type Line struct {
 	Claimed bool
 
 	covered bool
+}
+
+// A FormatSet names formats of a registry. Lines share sets, so none may be changed.
+type FormatSet struct {
+	// Indexes are the formats' positions in the registry, in rising order.
+	Indexes []int
 }
 
 // Blank reports whether the line holds only white space.

@@ -15,27 +15,42 @@ type Matcher func(text string) (bool, error)
 func Detect(g *pipeline.Graph, registry formats.Registry, keep ...Matcher) *BatchStage {
 	signs := registry.Index()
 	return EachBatch(g, "detect", func(batch *pipeline.Batch) error {
-		hasKey := secrets.MayHoldKey(view(batch.Data))
-		for i := range batch.Lines {
-			line := &batch.Lines[i]
-			line.Signs = signs.Match(line)
-			line.OpensKey = hasKey && secrets.OpensKey(line.Text) || secrets.IsHeadlessKey(line.Text)
-			line.Declares = secrets.Declares(line.Text)
-			if !line.Continued {
-				line.Mark, _ = ci.Mark(line)
-			}
-			for _, matcher := range keep {
-				var err error
-				line.Kept, err = matcher.Line(line, batch.Seam)
-				if err != nil {
-					return err
-				} else if line.Kept {
-					break
-				}
+		signs.Mark(batch.Lines)
+		markStructureAndSecrets(batch)
+		for _, matcher := range keep {
+			if err := markKept(batch, matcher); err != nil {
+				return err
 			}
 		}
 		return nil
 	})
+}
+
+func markStructureAndSecrets(batch *pipeline.Batch) {
+	mayHoldKey := secrets.MayHoldKey(view(batch.Data))
+	for i := range batch.Lines {
+		line := &batch.Lines[i]
+		line.OpensKey = mayHoldKey && secrets.OpensKey(line.Text) || secrets.IsHeadlessKey(line.Text)
+		line.Declares = secrets.Declares(line.Text)
+		if !line.Continued {
+			line.Mark, _ = ci.Mark(line)
+		}
+	}
+}
+
+func markKept(batch *pipeline.Batch, matcher Matcher) error {
+	for i := range batch.Lines {
+		line := &batch.Lines[i]
+		if line.Kept {
+			continue
+		}
+		matched, err := matcher.Line(line, batch.Seam)
+		if err != nil {
+			return err
+		}
+		line.Kept = matched
+	}
+	return nil
 }
 
 // Line tries the line without its envelope and padding, so that ^ and $ work, and with them.

@@ -19,8 +19,10 @@ func Strip(g *pipeline.Graph) *BatchStage {
 }
 
 func strip(batch *pipeline.Batch) {
-	data, finder := batch.Data, terminal.NewFinder(batch.Data)
+	data := batch.Data
+	finder := terminal.NewFinder(data)
 	for start, number := 0, batch.FirstLine; start < len(data); number++ {
+		// The text ends at stop, and its line end at end.
 		stop, end := len(data), len(data)
 		if length := bytes.IndexByte(data[start:], '\n'); length >= 0 {
 			stop = start + length
@@ -49,7 +51,8 @@ func strip(batch *pipeline.Batch) {
 // rewrites them in place, and the text is good for as long as they are.
 func StripLine(line *pipeline.Line, text []byte) {
 	if rest, ok := bytes.CutPrefix(text, []byte("\ufeff")); ok {
-		text, line.Margin = rest, uint8(len(text)-len(rest))
+		line.Margin = uint8(len(text) - len(rest))
+		text = rest
 	}
 	text, line.Altered = terminal.Clean(text, stampWidth)
 	unwrap(line, text)
@@ -63,7 +66,8 @@ func unwrap(line *pipeline.Line, text []byte) {
 		ci.Unwrap(line)
 	}
 	if text := pipeline.Unpad(line.Text); len(text) < len(line.Text) && !line.Unfinished {
-		line.Text, line.Padding = text, uint32(len(line.Text)-len(text))
+		line.Padding = uint32(len(line.Text) - len(text))
+		line.Text = text
 	}
 }
 

@@ -14,8 +14,6 @@ import (
 	"testing/iotest"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/pith/pith"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/sinks"
@@ -26,7 +24,8 @@ const (
 	maxCuts = 60
 	// maxBytewise is the largest sample that is also fed a byte at a time.
 	maxBytewise = 16 << 10
-	stamp       = "2026-05-04T10:00:00.1234567Z "
+	// maxStatusLine is how much longer than its input a report may be.
+	maxStatusLine = 80
 )
 
 // Conform runs a sample of a tool's output through the promises. The format
@@ -114,7 +113,6 @@ func Reduced(t testing.TB, report *pith.Report) string {
 // options.NoStore is set, the references. Then options.Store must be set.
 func Promises(t testing.TB, input []byte, options pith.Options) *pith.Report {
 	t.Helper()
-	const statusLine = 80
 	report := Reduce(t, input, options)
 	budget := options.Budget
 	if budget == 0 {
@@ -123,7 +121,7 @@ func Promises(t testing.TB, input []byte, options pith.Options) *pith.Report {
 	if len(report.Text) > budget || !utf8.ValidString(report.Text) {
 		t.Fatalf("the report has %d of %d bytes, or is not UTF-8:\n%s", len(report.Text), budget, report.Text)
 	}
-	if options.Key == "" && len(report.Text) > len(input)+statusLine && !strings.Contains(report.Text, "***") {
+	if options.Key == "" && len(report.Text) > len(input)+maxStatusLine && !strings.Contains(report.Text, "***") {
 		t.Fatalf("the report is longer than its %d bytes of input:\n%s", len(input), report.Text)
 	}
 	if !options.NoStore {
@@ -180,50 +178,4 @@ func findings(report *pith.Report) string {
 		lines = append(lines, outline.Headline)
 	}
 	return strings.Join(lines, "\n")
-}
-
-type variant struct {
-	name  string
-	input []byte
-}
-
-func variants(sample []byte) []variant {
-	eachLine := func(before, after, end string) (changed []byte) {
-		for line := range bytes.Lines(sample) {
-			text, ended := bytes.CutSuffix(line, []byte("\n"))
-			changed = append(append(append(changed, before...), bytes.TrimSuffix(text, []byte("\r"))...), after...)
-			if ended {
-				changed = append(changed, end...)
-			}
-		}
-		return changed
-	}
-	all := []variant{
-		{"CRLF", eachLine("", "", "\r\n")},
-		{"byte order mark", append([]byte("\ufeff"), sample...)},
-		{"colour on", eachLine("\x1b[1;31m", "\x1b[0m", "\n")},
-		{"colour off", regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAll(sample, nil)},
-		{"CI timestamps", eachLine(stamp, "", "\n")},
-		// On a line that a diff adds, they would be a finding.
-		{"trailing spaces", regexp.MustCompile(`(?m)^([^+>\r\n][^\r\n]*)?\n`).ReplaceAll(sample, []byte("$1  \n"))},
-	}
-	if bytes.Count(sample, []byte("\n")) > 2 && !bytes.Contains(sample, []byte("\r")) {
-		all = append(all, variant{"CR", eachLine("", "", "\r")})
-	}
-	if wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(sample); err == nil && utf8.Valid(sample) {
-		all = append(all, variant{"UTF-16", wide})
-	}
-	return all
-}
-
-// A lineReader returns a line at a time, as a slow command would.
-type lineReader struct{ rest []byte }
-
-func (r *lineReader) Read(buffer []byte) (int, error) {
-	for line := range bytes.Lines(r.rest) {
-		n := copy(buffer, line)
-		r.rest = r.rest[n:]
-		return n, nil
-	}
-	return 0, io.EOF
 }

@@ -8,20 +8,33 @@ import (
 )
 
 // A lookahead shows a format the lines of one lane after the current line.
-// It shows the same however the input was batched, or else it is starved and
-// the format's answer does not count.
+// It shows the same however the input was batched, or else it sets needsMore,
+// and the format's answer does not count.
 type lookahead struct {
+	// lines are the rest of the batch, and atEnd says that no more will come.
 	lines []pipeline.Line
+	atEnd bool
 	lane  string
-	from  int64
-	// last says that no more lines will come.
-	last    bool
-	starved bool
-	seq     iter.Seq[string]
+	// start is where in the input the current line ends.
+	start     int64
+	needsMore bool
+	// texts is eachText, bound once so that asking a format allocates nothing.
+	texts iter.Seq[string]
 }
 
-func (a *lookahead) all(yield func(string) bool) {
-	for line := range a.each {
+func newLookahead() *lookahead {
+	a := &lookahead{}
+	a.texts = a.eachText
+	return a
+}
+
+func (a *lookahead) startAfter(line *pipeline.Line) {
+	a.start = line.Span.End
+	a.needsMore = false
+}
+
+func (a *lookahead) eachText(yield func(string) bool) {
+	for line := range a.eachLine {
 		text := line.Text
 		if a.lane == "" {
 			text = line.Unlaned().Text
@@ -32,15 +45,22 @@ func (a *lookahead) all(yield func(string) bool) {
 	}
 }
 
-func (a *lookahead) each(yield func(*pipeline.Line) bool) {
+func (a *lookahead) eachLine(yield func(*pipeline.Line) bool) {
 	for i := range a.lines {
 		line := &a.lines[i]
-		if i >= formats.LookaheadLines || line.Span.Start-a.from > formats.LookaheadBytes || line.Mark.Divides() {
+		isTooFar := i >= formats.LookaheadLines || line.Span.Start-a.start > formats.LookaheadBytes
+		if isTooFar || line.Mark.Divides() {
 			return
 		}
-		if !line.Continued && (a.lane == "" || line.Lane == a.lane) && !yield(line) {
+		inLane := a.lane == "" || line.Lane == a.lane
+		if line.Continued || !inLane {
+			continue
+		}
+		if !yield(line) {
 			return
 		}
 	}
-	a.starved = a.starved || !a.last
+	if !a.atEnd {
+		a.needsMore = true
+	}
 }

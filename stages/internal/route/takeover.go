@@ -2,7 +2,7 @@ package route
 
 import (
 	"iter"
-	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats/logs"
@@ -12,45 +12,70 @@ import (
 
 // A runner that dies within a test would take all later output for that test's.
 // But a test may also print what another runner does. So that runner takes over
-// only soon after a line that may end a run, and if the first is not heard of again.
+// only soon after a line that may end a run, and if the first prints nothing more.
 
-// doubtLines is how soon.
-const doubtLines = 40
+// takeoverLines is how soon. It leaves room for a crash's trace and the next tool's banner.
+const takeoverLines = 40
 
-func mayEndRun(line *pipeline.Line) bool {
-	return line.Mark == pipeline.Command || scan.IsDeath(line.Text) || strings.HasPrefix(strings.TrimPrefix(line.Text, "g"), "make") && logs.IsWrapUp(line.Text)
+// watchForEndOfRun allows a takeover after a line that may end the lane's test run.
+func (l *lane) watchForEndOfRun(line *pipeline.Line) {
+	hasRunner := slices.ContainsFunc(l.stretches, func(s *stretch) bool { return s.plugin.isTestRunner() })
+	if hasRunner && mayEndRun(line) {
+		l.takeoverUntil = line.Number + takeoverLines
+	}
 }
 
-// settleDoubt closes the lane's stretches if another runner starts at line. It
+func mayEndRun(line *pipeline.Line) bool {
+	if line.Mark == pipeline.Command || scan.IsDeath(line.Text) {
+		return true
+	}
+	isFromMake := strings.HasPrefix(line.Text, "make") || strings.HasPrefix(line.Text, "gmake")
+	return isFromMake && logs.IsWrapUp(line.Text)
+}
+
+// checkTakeover closes the lane's stretches if another runner starts at line. It
 // returns false if that depends on lines that have not come yet.
-func (r *router) settleDoubt(lane *lane, line *pipeline.Line) (decided bool) {
-	r.ahead.from = line.Span.End
-	r.ahead.starved = false
-	if lane.open == 0 || !r.anyOpens(line, r.runners&^lane.open, r.ahead.seq) {
-		return !r.ahead.starved
+func (r *router) checkTakeover(lane *lane, line *pipeline.Line) (decided bool) {
+	r.ahead.startAfter(line)
+	isOtherRunner := func(p *plugin) bool { return p.isTestRunner() && !lane.isOpen(p) }
+	if len(lane.stretches) == 0 || !r.anyOpens(line, isOtherRunner, r.ahead.texts) {
+		return !r.ahead.needsMore
 	}
-	goesOn := r.anyOpens(line, lane.open, r.ahead.seq)
-	for next := range r.ahead.each {
-		goesOn = goesOn || r.anyOpens(next, lane.open, func(func(string) bool) {})
-		if goesOn {
-			break
-		}
-	}
-	if r.ahead.starved {
+	goesOn := r.openToolGoesOn(lane, line)
+	if r.ahead.needsMore {
 		return false
 	}
-	lane.doubtedUntil = 0
+	lane.takeoverUntil = 0
 	if !goesOn {
 		r.closeLane(lane)
 	}
 	return true
 }
 
-// anyOpens reports whether one of a set of formats would start at line.
-func (r *router) anyOpens(line *pipeline.Line, set uint64, ahead iter.Seq[string]) (opens bool) {
-	for set &= line.Signs &^ r.broken; set != 0 && !opens; set &= set - 1 {
-		index := bits.TrailingZeros64(set)
-		r.guard(index, func() { opens, _ = opensAt(r.registry[index], line, ahead) })
+// openToolGoesOn reports whether line, or one ahead, is from a tool that has an open stretch.
+func (r *router) openToolGoesOn(lane *lane, line *pipeline.Line) bool {
+	if r.anyOpens(line, lane.isOpen, r.ahead.texts) {
+		return true
 	}
-	return opens
+	nothingAhead := slices.Values([]string{})
+	for next := range r.ahead.eachLine {
+		if r.anyOpens(next, lane.isOpen, nothingAhead) {
+			return true
+		}
+	}
+	return false
+}
+
+// anyOpens reports whether one of the chosen formats would start a stretch at line.
+func (r *router) anyOpens(line *pipeline.Line, isChosen func(*plugin) bool, ahead iter.Seq[string]) bool {
+	if line.Signs == nil {
+		return false
+	}
+	for _, index := range line.Signs.Indexes {
+		plugin := r.plugins[index]
+		if isChosen(plugin) && plugin.opensAt(line, ahead) != notOpening {
+			return true
+		}
+	}
+	return false
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/logs"
-	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -29,16 +28,17 @@ type Options struct {
 func New(registry formats.Registry, options Options) pipeline.Machine[*pipeline.Batch, *pipeline.Batch] {
 	t := &tokenizer{options: options, batch: &pipeline.Batch{}}
 	t.router = newRouter(registry, options, t.send)
-	t.matches = formats.NewOutput(logs.Format.Tool(), "", t.send)
+	t.kept = formats.NewOutput(logs.Format.Tool(), "", t.send)
 	return t
 }
 
+// A tokenizer feeds the router, and puts the records into batches.
 type tokenizer struct {
 	options  Options
 	router   *router
-	key      secrets.Key
-	declared secrets.Declared
-	refusal  error
+	redactor redactor
+	// refusal is the error of a format whose limit the input has passed.
+	refusal error
 
 	// batch takes the records, and emit passes it on.
 	batch *pipeline.Batch
@@ -47,14 +47,14 @@ type tokenizer struct {
 	// see further ahead than has been read.
 	waiting []pipeline.Line
 
-	matches *formats.Output
-	// matched is the line being tried against the keep patterns, piece by piece.
-	matched pipeline.Line
+	// kept takes the lines that a keep pattern matched. In a long line, any piece may match.
+	kept       *formats.Output
+	keptPieces pieceJoiner
 }
 
 func (t *tokenizer) Step(batch *pipeline.Batch, emit func(*pipeline.Batch)) error {
 	if !t.options.NoRedact {
-		t.mask(batch.Lines)
+		t.redactor.redactAll(batch.Lines)
 	}
 	t.read(batch, emit, false)
 	emit(batch)
@@ -70,7 +70,7 @@ func (t *tokenizer) Flush(emit func(*pipeline.Batch)) error {
 }
 
 // read routes the lines that can be decided, and leaves just those in batch.
-func (t *tokenizer) read(batch *pipeline.Batch, emit func(*pipeline.Batch), last bool) {
+func (t *tokenizer) read(batch *pipeline.Batch, emit func(*pipeline.Batch), isLast bool) {
 	t.batch = batch
 	t.emit = emit
 	if len(t.waiting) > 0 {
@@ -80,99 +80,60 @@ func (t *tokenizer) read(batch *pipeline.Batch, emit func(*pipeline.Batch), last
 	if cap(batch.Records) < len(batch.Lines) {
 		batch.Records = slices.Grow(batch.Records, cap(batch.Lines))
 	}
-	t.router.begin(batch, last)
+	t.router.beginBatch(batch, isLast)
 	for i := range batch.Lines {
-		if !t.router.route(i) {
+		decided := t.router.route(i)
+		if !decided {
 			batch.Pin()
-			batch.Lines, t.waiting = batch.Lines[:i], append(t.waiting, batch.Lines[i:]...)
+			t.waiting = append(t.waiting, batch.Lines[i:]...)
+			batch.Lines = batch.Lines[:i]
 			break
 		}
-		if line := &batch.Lines[i]; line.Kept || line.Continued || line.Unfinished {
-			t.match(line)
+		if line := &batch.Lines[i]; line.Kept || isPiece(line) {
+			t.emitKept(line)
 		}
 	}
-	t.router.end()
+	t.router.endBatch()
 }
 
 func (t *tokenizer) send(record *pipeline.Record) {
 	if record.Body != nil {
-		t.notice(record)
+		t.handleEvent(record)
 	}
 	if len(t.batch.Records) >= maxBatchRecords {
 		overflow := t.batch.Sibling()
-		overflow.Records, t.batch.Records = t.batch.Records, overflow.Records
+		empty := overflow.Records
+		overflow.Records = t.batch.Records
+		t.batch.Records = empty
 		t.emit(overflow)
 	}
 	t.batch.Records = append(t.batch.Records, *record)
 }
 
-// notice acts on what a record says about its stretch.
-func (t *tokenizer) notice(record *pipeline.Record) {
+// handleEvent acts on what a record says about its stretch.
+func (t *tokenizer) handleEvent(record *pipeline.Record) {
 	if record.Ending != nil {
-		record.Ending.Line = t.router.line
+		record.Ending.Line = t.router.parserLine
 	}
 	if record.Event != pipeline.Refused {
 		return
 	}
-	if err := fmt.Errorf("%w: %s", formats.ErrLimit, record.Note); !t.options.Tolerant {
+	err := fmt.Errorf("%w: %s", formats.ErrLimit, record.Note)
+	if !t.options.Tolerant {
 		t.refusal = err
 	} else if t.options.Warn != nil {
 		t.options.Warn(err.Error())
 	}
 }
 
-// match emits a kept line as a record of its own, beside its format's.
-func (t *tokenizer) match(piece *pipeline.Line) {
-	line := piece
-	if piece.Continued || piece.Unfinished {
-		line = joinPiece(&t.matched, piece)
+// emitKept emits a kept line as a record of its own, beside its format's.
+func (t *tokenizer) emitKept(line *pipeline.Line) {
+	if isPiece(line) {
+		line = t.keptPieces.add(line)
 	}
 	if line != nil && line.Kept {
 		record := pipeline.Record{Role: pipeline.Match, Level: pipeline.Keep, Text: line.Unlaned().Text}
 		record.CoverSpan(line.Span, line.Number, 1)
-		t.matches.Emit(&record)
-	}
-}
-
-// joinPiece adds a piece to held, which has the first piece's text and the span
-// of all. It returns held once the line is complete, and nil until then.
-func joinPiece(held, piece *pipeline.Line) *pipeline.Line {
-	if !held.Unfinished {
-		*held = *piece
-		held.Detach()
-	}
-	held.Span.End = piece.Span.End
-	held.Kept = held.Kept || piece.Kept
-	held.Unfinished = piece.Unfinished
-	if held.Unfinished {
-		return nil
-	}
-	return held
-}
-
-// mask hides the secrets that only earlier lines give away.
-func (t *tokenizer) mask(lines []pipeline.Line) {
-	for i := range lines {
-		line := &lines[i]
-		if !line.Declares && !line.OpensKey && !t.declared.Any() && !t.key.Inside() {
-			continue
-		}
-		isHeadless := line.OpensKey && secrets.IsHeadlessKey(line.Text)
-		if isHeadless {
-			t.key.Open()
-		}
-		masked := t.declared.Mask(line.Text)
-		if t.key.Inside() {
-			masked = t.key.Mask(masked)
-		}
-		if masked != line.Text {
-			line.Whole = line.Envelope() + masked
-			line.Text = masked
-			line.Padding = 0
-			line.Altered = true
-		}
-		if line.OpensKey && !isHeadless {
-			t.key.Open()
-		}
+		t.kept.Emit(&record)
 	}
 }

@@ -1,0 +1,70 @@
+package route
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/logs"
+	"github.com/pith/pith/pipeline"
+)
+
+// maxLanes bounds the streams read apart. Lines of further ones keep their prefix.
+const maxLanes = 1000
+
+// A lane is one of the streams interleaved in the input.
+type lane struct {
+	name string
+	// stretches are those that are open, the newest last. A format has at most one.
+	stretches     []*stretch
+	log           *logs.Parser
+	loggedInBatch bool
+	// takeoverUntil is the last line at which another test runner may take over.
+	takeoverUntil int
+}
+
+func (l *lane) isOpen(plugin *plugin) bool {
+	return slices.ContainsFunc(l.stretches, func(s *stretch) bool { return s.plugin == plugin })
+}
+
+// remove reports whether the stretch was open.
+func (l *lane) remove(stretch *stretch) bool {
+	at := slices.Index(l.stretches, stretch)
+	if at < 0 {
+		return false
+	}
+	l.stretches = slices.Delete(l.stretches, at, at+1)
+	return true
+}
+
+// laneOf returns the line's lane, and points the look-ahead at it.
+func (r *router) laneOf(line *pipeline.Line) *lane {
+	if line.Continued && r.ahead.lane != "" {
+		return r.lanesByName[r.ahead.lane] // Only the first piece has the prefix.
+	}
+	found := r.lanes[0]
+	if line.Lane != "" {
+		found = r.namedLane(line)
+	}
+	r.ahead.lane = found.name
+	return found
+}
+
+func (r *router) namedLane(line *pipeline.Line) *lane {
+	if known := r.lanesByName[line.Lane]; known != nil {
+		return known
+	}
+	if len(r.lanes) < maxLanes {
+		return r.addLane(line.Lane)
+	}
+	*line = line.Unlaned()
+	return r.lanes[0]
+}
+
+func (r *router) addLane(name string) *lane {
+	added := &lane{name: strings.Clone(name)}
+	added.log = logs.NewParser(formats.NewOutput(r.logs.tool, added.name, r.send))
+	r.lanes = append(r.lanes, added)
+	r.lanesByName[added.name] = added
+	return added
+}

@@ -1,0 +1,69 @@
+package route
+
+import (
+	"github.com/pith/pith/formats"
+	"github.com/pith/pith/pipeline"
+)
+
+// A stretch is a run of lines that one parser reads.
+type stretch struct {
+	plugin  *plugin
+	parser  formats.Parser
+	opening opening
+	// isGlued confirms a cut that the format's Glue proposes.
+	isGlued func(printed, own string) bool
+	// lastLine is the number of the last line that it took, or 0 before the first.
+	lastLine int
+}
+
+func newStretch(plugin *plugin, parser formats.Parser, opening opening) *stretch {
+	s := &stretch{plugin: plugin, parser: parser, opening: opening, isGlued: func(_, _ string) bool { return true }}
+	if checker, ok := parser.(formats.GlueChecker); ok {
+		s.isGlued = checker.IsGlued
+	}
+	return s
+}
+
+// read gives a line to the parser, in two parts if it is glued.
+func (s *stretch) read(line *pipeline.Line) (verdict formats.Verdict) {
+	verdict = formats.Leave // This stands if the parser panics.
+	defer s.plugin.recoverPanic()
+	if at := s.findGlue(line); at > 0 {
+		return s.readGlued(line, at)
+	}
+	return s.parser.Read(line)
+}
+
+// findGlue returns where the tool's own text starts in the line.
+func (s *stretch) findGlue(line *pipeline.Line) int {
+	switch glue := s.plugin.format.Glue; {
+	case len(glue) == 0 || isPiece(line):
+		return 0
+	case s.lastLine > 0:
+		return glue.Find(line.Text, s.isGlued)
+	case s.opening == gluedOpening:
+		return glue.Find(line.Text, formats.IsClearCut)
+	}
+	return 0
+}
+
+func (s *stretch) readGlued(line *pipeline.Line, at int) formats.Verdict {
+	printed, own := line.Split(at)
+	// What stands before the opening is no part of the stretch.
+	if s.lastLine > 0 {
+		verdict := s.parser.Read(&printed)
+		if endsStretch(verdict) {
+			return formats.Leave
+		}
+	}
+	return s.parser.Read(&own)
+}
+
+func (s *stretch) close() {
+	defer s.plugin.recoverPanic()
+	s.parser.Close()
+}
+
+func endsStretch(verdict formats.Verdict) bool {
+	return verdict == formats.TakeLast || verdict == formats.Leave
+}
