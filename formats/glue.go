@@ -51,7 +51,7 @@ type GlueChecker interface {
 func (g Glue) Find(text string, accept func(printed, own string) bool) int {
 	indent := scan.Indent(text)
 	for i := range g {
-		if scan.HasPrefix(text[indent:], g[i].Start) {
+		if strings.HasPrefix(text[indent:], g[i].Start) {
 			return 0
 		}
 	}

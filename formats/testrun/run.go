@@ -22,8 +22,6 @@
 package testrun
 
 import (
-	"cmp"
-
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/pipeline"
 )
@@ -76,7 +74,11 @@ type ID struct {
 type key struct{ scope, name string }
 
 func (id ID) key() key {
-	return key{scope: id.Scope, name: pipeline.Clip(cmp.Or(id.Key, id.Name), pipeline.MaxText)}
+	name := id.Key
+	if name == "" {
+		name = id.Name
+	}
+	return key{scope: id.Scope, name: name[:min(len(name), pipeline.MaxText)]}
 }
 
 // A Run follows the tests of one runner. Scopes whose lines interleave, and

@@ -14,16 +14,21 @@ func IsFrame(text string) bool {
 	}
 	text = scan.Unindent(text)
 	if rest, ok := strings.CutPrefix(text, "at "); ok {
-		return strings.HasSuffix(rest, ")") && strings.IndexByte(rest, '(') > 0 || scan.Contains(rest, "(", ".", "/", "<", ":") && (!strings.Contains(rest, " ") || scan.Contains(rest, "(", ":"))
+		isLonePath := scan.Contains(rest, ".", "/", "<") && !strings.Contains(rest, " ")
+		return isLonePath || scan.Contains(rest, "(", ":")
 	}
 	return scan.HasPrefix(text, "from ", "# ") && strings.Contains(text, ":in ")
 }
 
 // IsElision reports whether text stands for frames that the runtime left out.
 func IsElision(text string) bool {
-	rest, ok := strings.CutPrefix(text, "... ")
-	return ok && scan.IsDigit(scan.At(rest, 0)) || scan.HasPrefix(text, "--- End of ", "stack backtrace:") ||
-		strings.HasPrefix(text, "note: ") && strings.Contains(text, "RUST_BACKTRACE")
+	if rest, ok := strings.CutPrefix(text, "... "); ok {
+		return scan.IsDigit(scan.At(rest, 0))
+	}
+	if strings.HasPrefix(text, "note: ") {
+		return strings.Contains(text, "RUST_BACKTRACE")
+	}
+	return scan.HasPrefix(text, "--- End of ", "stack backtrace:")
 }
 
 // IsCause reports whether text names an exception behind the one before.
@@ -67,7 +72,8 @@ func IsGoFunction(text string) bool {
 		return false
 	}
 	name, _, _ := scan.CutLast(text, "(")
-	return name == "panic" || strings.IndexByte(name, ' ') < 0 && strings.IndexByte(name, '\t') < 0 && strings.IndexByte(name, '.') >= 0
+	isQualified := strings.Contains(name, ".") && !strings.ContainsAny(name, " \t")
+	return isQualified || name == "panic"
 }
 
 // isGoFile reports whether text, without its tab, is the second line of a Go frame.

@@ -145,7 +145,7 @@ func (s *jsonSuite) owner(event event) *testrun.Test {
 	if test := s.running(event.test); test != nil {
 		return test
 	}
-	if last := s.run.LastFailure(); last != nil && last.Text == event.test {
+	if last := s.run.LastFailure(); last != nil && last == s.run.Find(s.id(event.test)) {
 		return last
 	}
 	if s.run.Overflowed() && !event.isFraming() {

@@ -21,25 +21,36 @@ func parseResult(text string) (r result, ok bool) {
 		return r, false
 	}
 	r.level = levelOf(rest[:len("PASS")])
-	r.name, rest, _ = strings.Cut(rest[len("PASS: "):], " ")
-	isTimed := strings.HasPrefix(rest, "(") && strings.HasSuffix(rest, "s)")
-	if isTimed {
-		r.elapsed = rest[1 : len(rest)-1]
+	r.name, rest = cutWord(rest[len("PASS: "):])
+	if rest == "" { // Only a benchmark that fails has no time.
+		return r, r.level == pipeline.Fail && isBenchmark(r.name)
 	}
-	// Only a benchmark that fails has no time.
-	isFailedBenchmark := rest == "" && r.level == pipeline.Fail && isBenchmark(r.name)
-	isWhole := isTimed && !strings.Contains(r.elapsed, "(") || isFailedBenchmark
-	return r, isWhole && r.level != pipeline.Unrated
+	r.elapsed = strings.TrimSuffix(rest[1:], ")")
+	isTimed := rest[0] == '(' && strings.HasSuffix(rest, "s)") && scan.IsDigit(scan.At(rest, 1))
+	return r, isTimed && r.level != pipeline.Unrated
+}
+
+// cutWord splits text at its first space. Names have none.
+func cutWord(text string) (word, rest string) {
+	at := strings.IndexByte(text, ' ')
+	if at < 0 {
+		return text, ""
+	}
+	return text[:at], text[at+1:]
 }
 
 // parseMarker reads a line such as "=== CONT  TestName", by which -v says whose output follows.
 func parseMarker(text string) (verb, name string, ok bool) {
+	if name, isStart := strings.CutPrefix(text, runMarker); isStart { // Half of all lines.
+		name, _ = cutWord(name)
+		return "RUN", name, true
+	}
 	rest, ok := strings.CutPrefix(text, "=== ")
 	if !ok {
 		return "", "", false
 	}
-	verb, rest, _ = strings.Cut(rest, " ")
-	name, _, _ = strings.Cut(scan.Unindent(rest), " ")
+	verb, rest = cutWord(rest)
+	name, _ = cutWord(scan.Unindent(rest))
 	switch verb {
 	case "RUN", "PAUSE", "CONT", "NAME", "ATTR", "ARTIFACTS":
 		return verb, name, true

@@ -154,7 +154,7 @@ func (p *textParser) readResult(line *pipeline.Line, result result) {
 	}
 	if failed := suite.result(line, result.name, result.level); failed != nil {
 		failed.Note = strings.Clone(result.elapsed)
-		result.name = failed.Text
+		result.name = strings.Clone(result.name)
 	}
 	depth := min(result.indent/nesting, len(p.reported))
 	p.current = ""
@@ -177,7 +177,11 @@ func (p *textParser) isAwaited(name string) bool {
 	if p.suite == nil {
 		return false
 	}
-	return name == p.current || p.suite.running(name) != nil || isBenchmark(name) && isBenchmark(p.current)
+	if name == p.current || p.suite.running(name) != nil {
+		return true
+	}
+	// A benchmark's result may add the number of cores to its name.
+	return isBenchmark(name) && isBenchmark(p.current)
 }
 
 func (p *textParser) readVerdict(verdict string) {
@@ -221,8 +225,10 @@ func (p *textParser) continuesBuild(text string) bool {
 }
 
 func (p *textParser) endBuild() {
-	p.build.flush()
-	p.inBuild = false
+	if p.inBuild {
+		p.build.flush()
+		p.inBuild = false
+	}
 }
 
 // output gives a line within a package to its owner.
