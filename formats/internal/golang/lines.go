@@ -32,7 +32,7 @@ func parseResult(text string) (r result, ok bool) {
 
 // cutWord splits text at its first space. Names have none.
 func cutWord(text string) (word, rest string) {
-	at := strings.IndexByte(text, ' ')
+	at := strings.IndexByte(text, ' ') //nolint:modernize // strings.Cut adds two calls to every line.
 	if at < 0 {
 		return text, ""
 	}
