@@ -15,7 +15,6 @@ import (
 	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/pattern"
 	"github.com/pith/pith/internal/project"
-	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/sinks"
 	"github.com/pith/pith/stages"
@@ -59,6 +58,10 @@ type Options struct {
 	Exit *int
 	// NoRedact leaves secrets in the report.
 	NoRedact bool
+	// Rewrite, if set, is applied after redaction to every piece of text that a
+	// report or a history shows, a line at a time. It may be given the same text
+	// again, and must give the same answer. Stored originals stay as they are.
+	Rewrite func(text string) string
 
 	// View is ViewReport, ViewMarkdown or ViewExcerpt. Excerpt tunes the last;
 	// nil means [DefaultExcerpt].
@@ -172,12 +175,10 @@ func (o Options) plan() (*job, error) {
 		o.Branch, o.Base = catalog.BranchHere(o.Store, o.dir, o.Branch, o.Base)
 	}
 	nameErr := cmp.Or(checkName("key", o.Key, maxKey), checkName("branch", o.Branch, maxBranch), checkName("base", o.Base, maxBranch))
-	if !o.NoRedact {
-		o.Key = secrets.Mask(o.Key)
-		o.Branch = secrets.Mask(o.Branch)
-		o.Base = secrets.Mask(o.Base)
-		o.Title = secrets.Mask(o.Title)
-	}
+	o.Key = o.shown(o.Key)
+	o.Branch = o.shown(o.Branch)
+	o.Base = o.shown(o.Base)
+	o.Title = o.shown(o.Title)
 	j := &job{Options: o}
 	if err := cmp.Or(nameErr, j.checkStore(), j.checkLimits(), j.selectFormats(), j.compileKeep(), j.selectView()); err != nil {
 		return nil, &UsageError{err}
@@ -186,6 +187,11 @@ func (o Options) plan() (*job, error) {
 		return nil, &sinks.BudgetError{Budget: o.Budget, Needed: MinBudget}
 	}
 	return j, nil
+}
+
+// shown returns a name or a command as reports and histories show it.
+func (o Options) shown(text string) string {
+	return stages.GroupOptions{NoRedact: o.NoRedact, Rewrite: o.Rewrite}.Shown(text)
 }
 
 func (j *job) checkLimits() error {

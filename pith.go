@@ -58,14 +58,20 @@ type job struct {
 
 // reduce runs the standard graph:
 //
-//	read ─┬─ strip ─ detect ─ tokenize ─ classify ─ fingerprint ─ group ─ diff ─ allocate ─ render
+//	read ─┬─ strip ─ detect ─ tokenize ─ classify ─ fingerprint ─ group ─ judge ─ diff ─ rank ─ allocate ─ render
 //	      └─ hash, compress ─ store
-func (j *job) reduce(ctx context.Context, source io.Reader) (report *Report, err error) {
+func (j *job) reduce(ctx context.Context, source io.Reader) (*Report, error) {
 	g := pipeline.NewGraph(ctx)
-	archive := j.openStorage(ctx, source)
-	defer archive.close(ctx)
+	storage := j.openStorage(ctx, source)
+	defer storage.close(ctx)
 
-	flow := pipeline.Read(g, archive, pipeline.ReadOptions{Recycle: len(j.Stages) == 0, Underlying: source}).
+	var report *Report
+	commit := func(summary *pipeline.Summary) (*pipeline.Summary, error) { return j.commit(ctx, summary, storage) }
+	deliver := func(finished *Report) error {
+		report = finished
+		return nil
+	}
+	flow := pipeline.Read(g, storage, pipeline.ReadOptions{Recycle: len(j.Stages) == 0, Underlying: source}).
 		Via(stages.Strip(g)).
 		Via(stages.Detect(g, j.registry, j.keep...)).
 		Via(stages.Tokenize(g, j.registry, j.tokenizeOptions())).
@@ -75,12 +81,14 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (report *Report, err
 	}
 	flow.
 		Via(stages.Fingerprint(g)).
-		Via(stages.Group(g, j.groupOptions(archive))).
-		Via(pipeline.Map(g, "seal", func(s *pipeline.Summary) (*pipeline.Summary, error) { return j.seal(ctx, s, archive) })).
-		Via(stages.Diff(g, archive.recorder())).
+		Via(stages.Group(g, j.groupOptions(storage))).
+		Via(stages.Judge(g)).
+		Via(pipeline.Map(g, "commit", commit)).
+		Via(stages.Diff(g, storage.recorder())).
+		Via(stages.Rank(g)).
 		Via(sinks.Allocate(g, j.view, j.Budget)).
 		Via(sinks.Render(g)).
-		To(pipeline.Each(g, "report", func(r *Report) error { report = r; return nil }))
+		To(pipeline.Each(g, "report", deliver))
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
@@ -91,27 +99,31 @@ func (j *job) tokenizeOptions() stages.TokenizeOptions {
 	return stages.TokenizeOptions{Budget: j.Budget, NoRedact: j.NoRedact, Warn: j.notice, Tolerant: j.ownsCommand}
 }
 
-func (j *job) groupOptions(archive *storage) stages.GroupOptions {
+func (j *job) groupOptions(storage *storage) stages.GroupOptions {
 	return stages.GroupOptions{
-		Budget: j.Budget, EndLines: max(j.Excerpt.Head, j.Excerpt.Tail), NoRedact: j.NoRedact, Stamps: j.View == ViewExcerpt,
-		Roll: j.Key != "", Exit: j.exit, Index: archive.index(), Progress: j.Progress,
+		Budget: j.Budget, EndLines: max(j.Excerpt.Head, j.Excerpt.Tail), Stamps: j.View == ViewExcerpt,
+		NoRedact: j.NoRedact, Rewrite: j.Rewrite,
+		History: j.Key != "", Exit: j.exit, Index: storage.index(), Progress: j.Progress,
 	}
 }
 
-// seal is where the two branches meet: the original gets its ID, which the
+// commit is where the two branches meet: the original gets its ID, which the
 // report's references need.
-func (j *job) seal(ctx context.Context, summary *pipeline.Summary, archive *storage) (*pipeline.Summary, error) {
-	if archive.binary {
+func (j *job) commit(ctx context.Context, summary *pipeline.Summary, storage *storage) (*pipeline.Summary, error) {
+	if storage.binary {
 		summary = &pipeline.Summary{Binary: true, Exit: summary.Exit}
-	} else if err := j.checkFormat(summary); err != nil && !j.ownsCommand {
-		return nil, err
-	} else if err != nil {
+	}
+	if err := j.checkFormat(summary); err != nil {
+		if !j.ownsCommand {
+			return nil, err
+		}
 		j.notice(err.Error())
 	}
 	if j.View == ViewExcerpt && sinks.IsOverBroad(summary, j.Excerpt.Threshold) {
 		j.notice(sinks.OverBroad)
 	}
-	summary.Bytes, summary.Ref = archive.size, archive.commit(ctx, summary)
+	summary.Bytes = storage.size
+	summary.Ref = storage.commit(ctx, summary)
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	summary.Notices = append(summary.Notices, j.notices...)
@@ -122,8 +134,9 @@ func (j *job) seal(ctx context.Context, summary *pipeline.Summary, archive *stor
 var ErrWrongFormat = errors.New("the input does not look like")
 
 func (j *job) checkFormat(summary *pipeline.Summary) error {
-	if j.Format == formats.Auto || j.Format == string(pipeline.Logs) || len(summary.Tools) == 0 ||
-		slices.ContainsFunc(summary.Tools, func(tool *pipeline.Tool) bool { return tool.Family != pipeline.Logs || tool.Name == j.Format }) {
+	isForced := j.Format != formats.Auto && j.Format != string(pipeline.Logs)
+	isWanted := func(tool *pipeline.Tool) bool { return tool.Family != pipeline.Logs || tool.Name == j.Format }
+	if !isForced || len(summary.Tools) == 0 || slices.ContainsFunc(summary.Tools, isWanted) {
 		return nil
 	}
 	return fmt.Errorf("%w %s; leave -format out to have it detected", ErrWrongFormat, j.Format)

@@ -124,7 +124,7 @@ func (r recording) checkText(t *testing.T, report *pith.Report) {
 	t.Helper()
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	texts := []string{report.Text}
-	if report.Scene.Fits && report.Has(pipeline.Tests, pipeline.Build) {
+	if report.Transcript.Fits && report.Has(pipeline.Tests, pipeline.Build) {
 		texts = append(texts, formattest.Reduced(t, report))
 	}
 	for _, text := range texts {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/pith/pith/internal/process"
 	"github.com/pith/pith/internal/project"
-	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -37,10 +36,7 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	}
 	excerpt := *cmp.Or(options.Excerpt, DefaultExcerpt())
 	options.Excerpt = &excerpt
-	excerpt.command = strings.ReplaceAll(line, "\n", " ")
-	if !options.NoRedact {
-		excerpt.command = secrets.Mask(excerpt.command)
-	}
+	excerpt.command = options.shown(strings.ReplaceAll(line, "\n", " "))
 	job, err := options.plan()
 	if err != nil {
 		return nil, err

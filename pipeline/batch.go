@@ -28,6 +28,11 @@ type Batch struct {
 	Records []Record
 	// Numbers is the storage behind each record's Numbers.
 	Numbers []Number
+	// Classified is a copy of Records as the classify stage left them, by which
+	// the group stage finds what custom stages have changed. A recycled batch has none.
+	Classified []Record
+	// Done holds the standard stages that have worked on the batch.
+	Done StageSet
 
 	recycled bool
 	buffer   []byte
@@ -36,6 +41,9 @@ type Batch struct {
 }
 
 var batches = sync.Pool{New: func() any { return &Batch{} }}
+
+// Recycled reports whether the batch's memory is reused after its Release.
+func (b *Batch) Recycled() bool { return b.recycled }
 
 // Pin keeps the batch's strings valid for good. It matters only in a graph
 // that was read with Recycle, where text is overwritten after Release.
@@ -81,7 +89,11 @@ func withRoom(lines []Line, count int) []Line {
 }
 
 // Sibling returns an empty batch that is recycled if b is.
-func (b *Batch) Sibling() *Batch { return newBatch(b.recycled) }
+func (b *Batch) Sibling() *Batch {
+	sibling := newBatch(b.recycled)
+	sibling.Done = b.Done
+	return sibling
+}
 
 func newBatch(recycle bool) *Batch {
 	if !recycle {

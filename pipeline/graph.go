@@ -53,7 +53,7 @@ func attemptOn[T any](g *Graph, stage string, element any, step func(T) error) {
 	g.attempt(stage, func() error {
 		value, ok := element.(T)
 		if !ok {
-			return fmt.Errorf("stage %s takes %T, but was sent %T", stage, value, element)
+			return mismatch(stage, value, element)
 		}
 		return step(value)
 	})

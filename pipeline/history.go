@@ -13,14 +13,16 @@ type Identity struct {
 	Codes []string
 }
 
-// A Roll is what test runners said beyond their failures.
-type Roll struct {
+// TestResults are what test runners said beyond their failures.
+type TestResults struct {
 	// Passed, Skipped and Parents hold the keys of those tests, sorted.
-	// They are kept only when the group stage is asked to.
+	// They are kept only for a history.
 	Passed, Skipped, Parents []uint64
 	// Ran says that some scope ran all its tests.
 	Ran bool
-	// Endings merges the endings of each scope.
+	// LastLine is the last line in which a runner said anything.
+	LastLine int
+	// Endings merges the endings of each scope. It is kept only for a history.
 	Endings map[Scope]Ending
 }
 

@@ -43,6 +43,9 @@ type Line struct {
 	// Claimed says that a format other than logs read the line.
 	Claimed bool
 
+	// Rating is what the record that starts here says of the line.
+	Rating Rating
+
 	covered bool
 }
 
@@ -50,6 +53,17 @@ type Line struct {
 type FormatSet struct {
 	// Indexes are the formats' positions in the registry, in rising order.
 	Indexes []int
+}
+
+// A Rating is the level of one line, as the stages after group see it.
+type Rating struct {
+	// Level is Unrated if the line states none.
+	Level  Level
+	WrapUp bool
+	// Known says that a record has rated the line.
+	Known bool
+	// Overruled says that a custom stage set the level, so the line's words do not count.
+	Overruled bool
 }
 
 // Blank reports whether the line holds only white space.

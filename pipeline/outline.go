@@ -37,10 +37,10 @@ type Node struct {
 	// Longer replaces Text once the allocator reaches LongerRank.
 	Longer     string
 	LongerRank int
-	// Twin is another node for the same input line. If that is shown first, this
-	// one prints only its Echo, or without one, is left out.
-	Twin *Node
-	Echo string
+	// Duplicate is another node for the same input line. If that is shown first, this
+	// one prints only its Stub, or without one, is left out.
+	Duplicate *Node
+	Stub      string
 	// Selector, if set, puts a reference after Text. Refer, if set, builds
 	// the line instead, for a reference that stands within it.
 	Selector string

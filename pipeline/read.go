@@ -23,8 +23,8 @@ const (
 
 // ReadOptions tune [Read].
 type ReadOptions struct {
-	// Recycle reuses a batch's memory after its Release. Set it only if every
-	// stage copies or pins the strings that it keeps.
+	// Recycle reuses a batch's memory after its Release. Set it only in a graph
+	// without custom stages, which may keep strings and change records.
 	Recycle bool
 	// Underlying is the reader to interrupt, if the input only wraps it.
 	Underlying io.Reader

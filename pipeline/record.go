@@ -16,6 +16,8 @@ type Record struct {
 	Text  string
 	Level Level
 	Role  Role
+	// Unstated says that the text names no level, so that Info is only a default.
+	Unstated bool
 
 	// Line is the number of the first line covered, and Lines their count.
 	Line, Lines int
@@ -61,6 +63,25 @@ type Body struct {
 func NewRecord(role Role, level Level, text string) *Record {
 	return &Record{Role: role, Level: level, Text: Copy(text), Body: &Body{}}
 }
+
+// body returns the record's body, and gives it one if it has none.
+func (r *Record) body() *Body {
+	if r.Body == nil {
+		r.Body = &Body{}
+	}
+	return r.Body
+}
+
+// IsStatement reports whether the record speaks of its stretch, and so belongs to no group.
+func (r *Record) IsStatement() bool {
+	if r.Body == nil {
+		return false
+	}
+	return r.Event != NoEvent || r.Ending != nil || r.Outline != nil
+}
+
+// IsTest reports whether the record is the result of a test or of a parent.
+func (r *Record) IsTest() bool { return r.Role == Test || r.Role == Parent }
 
 // Cover makes line part of what the record's reference expands to, without
 // showing it. A line belongs to the first record that covers it.
@@ -112,20 +133,21 @@ func (r *Record) lastSpan() *Span {
 
 // Announce makes line the record's Heading.
 func (r *Record) Announce(line *Line) {
-	r.Heading = Quote{Text: Copy(line.Text), Line: line.Number}
+	r.body().Heading = Quote{Text: Copy(line.Text), Line: line.Number}
 }
 
 // Add covers line and adds it to the record's detail.
 func (r *Record) Add(line *Line, weight Weight) {
+	detail := &r.body().Detail
 	r.Cover(line)
-	r.Detail.Add(Quote{Text: line.Text, Line: line.Number, Weight: weight})
+	detail.Add(Quote{Text: line.Text, Line: line.Number, Weight: weight})
 }
 
 // Say adds detail that is not an input line as it stands, such as a decoded
 // message. Text may have many lines.
 func (r *Record) Say(text string, weight Weight) {
 	for row := range strings.Lines(text) {
-		r.Detail.Add(Quote{Text: strings.TrimRight(row, "\r\n"), Weight: weight})
+		r.body().Detail.Add(Quote{Text: strings.TrimRight(row, "\r\n"), Weight: weight})
 	}
 }
 
@@ -140,10 +162,11 @@ func (r *Record) Absorb(other *Record) {
 	for _, span := range other.MoreSpans {
 		r.CoverSpan(span, other.Line, 0)
 	}
+	detail := &r.body().Detail
 	for _, quote := range other.Detail.Quotes {
-		r.Detail.Add(quote)
+		detail.Add(quote)
 	}
-	r.Detail.Dropped += other.Detail.Dropped
+	detail.Dropped += other.Detail.Dropped
 }
 
 // A Place is a position in a source file. Line and Column are 0 if unknown.

@@ -16,117 +16,117 @@ func (e *BudgetError) Error() string {
 }
 
 // Fit marks the nodes that are shown, and returns the page to print: this one
-// or its rival.
+// or its fallback.
 func (p *Page) Fit(budget int) (*Page, error) {
 	err := p.allocate(budget)
-	if p.Rival == nil || err == nil && !p.YieldsToShorter {
+	if p.Fallback == nil || err == nil && !p.PrefersShorter {
 		return p, err
 	}
-	rival, rivalErr := p.Rival.Fit(budget)
-	if err != nil || rivalErr == nil && len(rival.String()) < len(p.String()) {
-		return rival, rivalErr
+	fallback, fallbackErr := p.Fallback.Fit(budget)
+	if err != nil || fallbackErr == nil && len(fallback.String()) < len(p.String()) {
+		return fallback, fallbackErr
 	}
 	return p, nil
 }
 
-// A seat is a node with its place in the tree.
-type seat struct {
+// A slot is a node with its place in the tree.
+type slot struct {
 	*pipeline.Node
-	parent *seat
+	parent *slot
 	// from and to are the items of its parent's that it stands for.
 	from, to int
 	// shown are its children that are, in order, and covered counts their items.
-	shown   []*seat
+	shown   []*slot
 	covered int
 }
 
-// A bid is a node's claim on the budget, for its text or its longer text.
-type bid struct {
-	*seat
+// A request is a node's entry on the budget, for its text or its longer text.
+type request struct {
+	*slot
 	rank   int
 	longer bool
 }
 
 type allocator struct {
-	ref  pipeline.Referrer
-	bids []bid
-	used int
+	ref      pipeline.Referrer
+	requests []request
+	used     int
 }
 
 func (p *Page) allocate(budget int) error {
 	a := &allocator{ref: p.referrer(), used: len(p.Verbatim)}
-	a.collect(&seat{Node: p.Root})
-	slices.SortStableFunc(a.bids, func(x, y bid) int { return cmp.Compare(x.rank, y.rank) })
-	for _, bid := range a.bids {
-		if bid.rank == 0 && !bid.longer {
-			a.used += a.show(bid.seat)
+	a.collect(&slot{Node: p.Root})
+	slices.SortStableFunc(a.requests, func(x, y request) int { return cmp.Compare(x.rank, y.rank) })
+	for _, request := range a.requests {
+		if request.rank == 0 && !request.longer {
+			a.used += a.show(request.slot)
 		}
 	}
 	reserved := len(p.footer(-1))
 	if a.used+reserved > budget {
 		return &BudgetError{Budget: budget, Needed: a.used + reserved}
 	}
-	for i := 0; i < len(a.bids); i++ {
-		if a.grant(a.bids[i], budget-reserved) || reserved == 0 {
+	for i := 0; i < len(a.requests); i++ {
+		if a.grant(a.requests[i], budget-reserved) || reserved == 0 {
 			continue
 		}
-		// The footer shrinks as more is shown. Its refund goes to the bid that
+		// The footer shrinks as more is shown. Its refund goes to the request that
 		// first lacks room, and is asked for once for each band.
-		if i == 0 || a.bids[i-1].rank/rankBand != a.bids[i].rank/rankBand || a.bids[i-1].Shown {
+		if i == 0 || a.requests[i-1].rank/rankBand != a.requests[i].rank/rankBand || a.requests[i-1].Shown {
 			reserved = min(reserved, len(p.footer(-1)))
-			a.grant(a.bids[i], budget-reserved)
+			a.grant(a.requests[i], budget-reserved)
 		}
 	}
 	return nil
 }
 
-func (a *allocator) collect(s *seat) {
+func (a *allocator) collect(s *slot) {
 	if !s.WithChildren {
-		a.bids = append(a.bids, bid{seat: s, rank: s.Rank})
+		a.requests = append(a.requests, request{slot: s, rank: s.Rank})
 	}
 	if s.Longer != "" {
-		a.bids = append(a.bids, bid{seat: s, rank: s.LongerRank, longer: true})
+		a.requests = append(a.requests, request{slot: s, rank: s.LongerRank, longer: true})
 	}
 	for i, child := range s.Children {
 		from, to := itemsOf(s.Node, i)
-		a.collect(&seat{Node: child, parent: s, from: from, to: to})
+		a.collect(&slot{Node: child, parent: s, from: from, to: to})
 	}
 }
 
-// grant meets a bid if that keeps the page within limit.
-func (a *allocator) grant(bid bid, limit int) bool {
-	if bid.longer {
-		if !bid.Shown {
+// grant meets a request if that keeps the page within limit.
+func (a *allocator) grant(request request, limit int) bool {
+	if request.longer {
+		if !request.Shown {
 			return true
 		}
-		short := bid.Text
-		cost := -a.lineSize(bid.seat)
-		bid.Text = bid.Longer
-		cost += a.lineSize(bid.seat)
+		short := request.Text
+		cost := -a.lineSize(request.slot)
+		request.Text = request.Longer
+		cost += a.lineSize(request.slot)
 		if a.used+cost > limit {
-			bid.Text = short
+			request.Text = short
 			return false
 		}
 		a.used += cost
 		return true
 	}
-	if bid.Twin != nil && bid.Twin.Shown && !bid.Shown {
-		bid.Text = bid.Echo
-		bid.Longer = bid.Echo
-		if bid.Echo == "" {
+	if request.Duplicate != nil && request.Duplicate.Shown && !request.Shown {
+		request.Text = request.Stub
+		request.Longer = request.Stub
+		if request.Stub == "" {
 			return true
 		}
 	}
-	top := bid.seat
+	top := request.slot
 	for top.parent != nil && !top.parent.Shown {
 		top = top.parent
 	}
-	cost := a.show(bid.seat)
+	cost := a.show(request.slot)
 	if a.used+cost <= limit {
 		a.used += cost
 		return true
 	}
-	for s := bid.seat; s != top.parent; s = s.parent {
+	for s := request.slot; s != top.parent; s = s.parent {
 		s.hide()
 	}
 	return false
@@ -134,7 +134,7 @@ func (a *allocator) grant(bid bid, limit int) bool {
 
 // show marks a node and its ancestors, and returns by how much the page grows.
 // That can be less than nothing: a line may be shorter than the gap it fills.
-func (a *allocator) show(s *seat) (cost int) {
+func (a *allocator) show(s *slot) (cost int) {
 	if s.Shown {
 		return 0
 	}
@@ -146,7 +146,7 @@ func (a *allocator) show(s *seat) (cost int) {
 		return cost
 	}
 	cost += a.show(parent)
-	at, _ := slices.BinarySearchFunc(parent.shown, s, bySeat)
+	at, _ := slices.BinarySearchFunc(parent.shown, s, byPosition)
 	from, to := 0, itemCount(parent.Node)
 	if parent.OneGap {
 		hidden := to - parent.covered
@@ -165,19 +165,19 @@ func (a *allocator) show(s *seat) (cost int) {
 	return cost
 }
 
-func bySeat(a, b *seat) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) }
+func byPosition(a, b *slot) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) }
 
-func (s *seat) hide() {
+func (s *slot) hide() {
 	s.Shown = false
 	if s.parent != nil {
-		at, _ := slices.BinarySearchFunc(s.parent.shown, s, bySeat)
+		at, _ := slices.BinarySearchFunc(s.parent.shown, s, byPosition)
 		at += slices.Index(s.parent.shown[at:], s)
 		s.parent.shown = slices.Delete(s.parent.shown, at, at+1)
 		s.parent.covered = s.parent.covered - (s.to - s.from)
 	}
 }
 
-func (a *allocator) lineSize(s *seat) int {
+func (a *allocator) lineSize(s *slot) int {
 	size := lineSize(lineOf(s.Node, a.ref), "")
 	if s.parent != nil {
 		size += len(s.parent.Separator)
@@ -185,7 +185,7 @@ func (a *allocator) lineSize(s *seat) int {
 	return size
 }
 
-func (a *allocator) gapSize(parent *seat, from, to, count int) int {
+func (a *allocator) gapSize(parent *slot, from, to, count int) int {
 	return lineSize(gapOf(parent.Node, pipeline.Gap{From: from, To: to, Count: count, Ref: a.ref}), parent.Separator)
 }
 

@@ -34,13 +34,13 @@ func ExcerptView(options ExcerptOptions) View {
 		}
 		e := &excerpt{layout: &layout{Summary: summary, budget: budget}, ExcerptOptions: options}
 		folded := e.folded()
-		if !summary.Scene.Fits {
+		if !summary.Transcript.Fits {
 			return folded
 		}
 		whole := e.whole()
-		whole.Rival = folded
+		whole.Fallback = folded
 		if summary.Lines > options.Threshold {
-			whole.YieldsToShorter = true
+			whole.PrefersShorter = true
 			whole.Footer = func(int) string { return e.warning() }
 		}
 		return whole
@@ -73,14 +73,14 @@ func (e *excerpt) warning() string {
 
 func (e *excerpt) folded() *Page {
 	passage := newPassage(pipeline.LineRange{First: 1, Last: e.Lines}, e.plain)
-	scene := e.Scene
-	for nth, quote := range scene.Head[:min(e.Head, len(scene.Head))] {
+	transcript := e.Transcript
+	for nth, quote := range transcript.Head[:min(e.Head, len(transcript.Head))] {
 		passage.offer(quote, endRank(nth))
 	}
-	for nth := range min(e.Tail, len(scene.Tail)) {
-		passage.offer(scene.Tail[len(scene.Tail)-1-nth], endRank(nth))
+	for nth := range min(e.Tail, len(transcript.Tail)) {
+		passage.offer(transcript.Tail[len(transcript.Tail)-1-nth], endRank(nth))
 	}
-	for i, quote := range scene.Kept {
+	for i, quote := range transcript.Kept {
 		passage.offer(quote, rankEvidence+i)
 	}
 	e.offerFailures(passage)

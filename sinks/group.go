@@ -33,8 +33,8 @@ func (l *layout) clipped(before, text, after string, rank int) *pipeline.Node {
 
 // groupNode lays out a group. Told holds the groups of its section by message,
 // so that one message is spelled out once.
-func (l *layout) groupNode(claim claim, told map[string]*pipeline.Group) *pipeline.Node {
-	group := claim.Group
+func (l *layout) groupNode(entry entry, told map[string]*pipeline.Group) *pipeline.Node {
+	group := entry.Group
 	var before, text, after string
 	if group.Count > 1 {
 		before = "x" + words.Number(group.Count) + " "
@@ -50,7 +50,7 @@ func (l *layout) groupNode(claim claim, told map[string]*pipeline.Group) *pipeli
 		text = strings.TrimSpace(group.Name())
 		after = pipeline.Clip(pipeline.Parenthesize(group.Scope, group.Note), l.lineWidth())
 	}
-	node := l.clipped("- "+before, text, after+standing(group), claim.rank)
+	node := l.clipped("- "+before, text, after+standing(group), entry.rank)
 	if group.Number > 0 {
 		node.Selector = "g" + strconv.Itoa(group.Number)
 	}
@@ -58,11 +58,11 @@ func (l *layout) groupNode(claim claim, told map[string]*pipeline.Group) *pipeli
 	if group.Level != pipeline.Keep {
 		l.quoted[group.Heading.Line] = node
 	}
-	if claim.lead {
+	if entry.lead {
 		node.LongerRank = rankEvidence
 	}
-	l.addDetail(node, claim, sharedDetail(group, told))
-	l.addVariety(node, claim)
+	l.addDetail(node, entry, sharedDetail(group, told))
+	l.addVariety(node, entry)
 	return node
 }
 
@@ -113,13 +113,13 @@ func sharedDetail(group *pipeline.Group, told map[string]*pipeline.Group) pipeli
 }
 
 // addDetail adds a group's detail in its own order, ranked by the rounds.
-func (l *layout) addDetail(node *pipeline.Node, claim claim, detail pipeline.Detail) {
+func (l *layout) addDetail(node *pipeline.Node, entry entry, detail pipeline.Detail) {
 	texts := dedent(detail.Quotes)
 	node.Children = make([]*pipeline.Node, len(texts))
 	for nth, i := range detail.Order() {
-		rank := max(detailRank(nth), claim.late+nth, claim.rank+1)
-		if claim.lead && nth < rounds[0].lines {
-			rank = claim.rank
+		rank := max(detailRank(nth), entry.late+nth, entry.rank+1)
+		if entry.lead && nth < rounds[0].lines {
+			rank = entry.rank
 		}
 		node.Children[i] = l.clipped(detailIndent, texts[i], "", rank)
 		l.quoted[detail.Quotes[i].Line] = node.Children[i]
@@ -155,16 +155,16 @@ func dedent(quotes []pipeline.Quote) []string {
 }
 
 // addVariety puts what differs between a group's records above its detail.
-func (l *layout) addVariety(node *pipeline.Node, claim claim) {
+func (l *layout) addVariety(node *pipeline.Node, entry entry) {
 	var lines []*pipeline.Node
 	add := func(text string, rank int) {
-		lines = append(lines, l.clipped(detailIndent, text, "", max(rank, claim.late, claim.rank+1)))
+		lines = append(lines, l.clipped(detailIndent, text, "", max(rank, entry.late, entry.rank+1)))
 	}
-	if places := otherPlaces(claim.Group); places != "" {
+	if places := otherPlaces(entry.Group); places != "" {
 		add(places, rankRound1)
 	}
 	sampled := map[int]bool{}
-	for _, variation := range claim.Variety {
+	for _, variation := range entry.Variety {
 		rank := rankRound3
 		if first := variation.Values[0]; variation.Code || first.Count > 1 || !scan.IsDigit(first.Text[0]) {
 			rank = rankRound1

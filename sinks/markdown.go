@@ -23,7 +23,7 @@ func MarkdownView(view View, command string) View {
 	return func(summary *pipeline.Summary, budget int) *Page {
 		heading := "### " + verdict(summary)
 		first := view(summary, budget-len(heading+"\n"+fenced("\n")))
-		for page := first; page != nil; page = page.Rival {
+		for page := first; page != nil; page = page.Fallback {
 			nodes := []*pipeline.Node{page.Root}
 			if page.Root.Text == "" && page.Root.Gap == nil {
 				nodes = page.Root.Children

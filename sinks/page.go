@@ -1,6 +1,9 @@
 package sinks
 
-import "github.com/pith/pith/pipeline"
+import (
+	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages"
+)
 
 // A View lays out a summary for a report of about budget bytes.
 type View func(summary *pipeline.Summary, budget int) *Page
@@ -15,10 +18,10 @@ type Page struct {
 	// grow as more nodes are shown, nor be longer than for a size of -1.
 	Footer func(size int) string
 
-	// Rival, if set, is used instead if this page does not fit, or, if
-	// YieldsToShorter is set, if the rival comes out shorter.
-	Rival           *Page
-	YieldsToShorter bool
+	// Fallback, if set, is used instead if this page does not fit, or, if
+	// PrefersShorter is set, if the fallback comes out shorter.
+	Fallback       *Page
+	PrefersShorter bool
 }
 
 // A Report is the finished text, with the summary behind it.
@@ -29,9 +32,10 @@ type Report struct {
 
 // Allocate returns the stage that lays out a summary with view, and marks the
 // nodes that fit the budget. It fails with a [*BudgetError] if not even those of
-// rank 0 do.
+// rank 0 do. It first judges and ranks the summary, if no stage has.
 func Allocate(g *pipeline.Graph, view View, budget int) *pipeline.Stage[*pipeline.Summary, *Page] {
 	return pipeline.Map(g, "allocate", func(summary *pipeline.Summary) (*Page, error) {
+		stages.Conclude(summary)
 		return view(summary, budget).Fit(budget)
 	})
 }

@@ -43,12 +43,12 @@ func ReportView(options ReportOptions) View {
 				return report
 			}
 		}
-		if !summary.Scene.Fits {
+		if !summary.Transcript.Fits {
 			return report
 		}
 		whole := l.whole()
-		whole.Rival = report
-		whole.YieldsToShorter = summary.Has(pipeline.Tests, pipeline.Build)
+		whole.Fallback = report
+		whole.PrefersShorter = summary.Has(pipeline.Tests, pipeline.Build)
 		return whole
 	}
 }
@@ -80,12 +80,12 @@ func (l *layout) report() *Page {
 	add(l.failures(), l.errors(), l.matches(), l.warnings())
 	add(l.outlines()...)
 	add(l.rest()...)
-	if l.Scene.Framed {
+	if l.Transcript.IsJob {
 		legend.Text = shortenPaths(page.Root, l.budget)
 	}
 	page.Footer = l.notShown()
 	if l.options.Always {
-		page.Rival = l.page(line(l.header(), rankRequired), line(l.status(), rankNews))
+		page.Fallback = l.page(line(l.header(), rankRequired), line(l.status(), rankNews))
 	}
 	return page
 }
@@ -99,7 +99,7 @@ func (l *layout) whole() *Page {
 	if status := exitStatus(l.Summary); status != "" && (l.Stopped() || l.Exit.Code != 0) {
 		page.Root.Children = append(page.Root.Children, line(tag+status, rankRequired))
 	}
-	page.Verbatim = l.Scene.Whole
+	page.Verbatim = l.Transcript.Whole
 	return page
 }
 
@@ -114,7 +114,7 @@ func (l *layout) header() string {
 func (l *layout) title() string {
 	var titles []string
 	for _, tool := range l.Tools {
-		isAside := tool.Family == pipeline.Content && len(l.Scene.Failures) > 0
+		isAside := tool.Family == pipeline.Content && len(l.Transcript.FailedSteps) > 0
 		if tool.Family != pipeline.Logs && !isAside && !slices.Contains(titles, tool.Title) {
 			titles = append(titles, tool.Title)
 		}
@@ -134,7 +134,7 @@ func (l *layout) status() string {
 	var tests string
 	if l.Has(pipeline.Tests) || counts.TestCounts != (pipeline.TestCounts{}) {
 		tests = words.Join(", ", words.IfAny(counts.Passed, "passed"), words.IfAny(counts.Failed, "failed"), words.IfAny(counts.Skipped, "skipped"))
-		if tests == "" && !l.failed && l.Roll.Ran {
+		if tests == "" && !l.failed && l.Tests.Ran {
 			tests = "no failures"
 		}
 		if tests != "" {
@@ -153,14 +153,14 @@ func (l *layout) status() string {
 func (l *layout) failedSteps() string {
 	const maxName = 80
 	var names []string
-	for _, step := range l.Scene.Failures {
+	for _, step := range l.Transcript.FailedSteps {
 		if name := pipeline.Clip(step.Name, maxName); name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	var job, steps string
-	if l.Scene.Job != "" {
-		job = "job: " + pipeline.Clip(l.Scene.Job, maxName)
+	if l.Transcript.Job != "" {
+		job = "job: " + pipeline.Clip(l.Transcript.Job, maxName)
 	}
 	if len(names) > 0 {
 		steps = "failed step: " + strings.Join(names, "; then: ")
@@ -199,7 +199,7 @@ func (l *layout) outlines() (nodes []*pipeline.Node) {
 	for _, outline := range l.Outlines {
 		// In the log of a failed job, content is not what the reader came for.
 		base, headline := rankContent, line(pipeline.Clip(outline.Headline, l.lineWidth()), rankRound1)
-		if l.failed && l.Has(pipeline.Tests, pipeline.Build) || len(l.Scene.Failures) > 0 {
+		if l.failed && l.Has(pipeline.Tests, pipeline.Build) || len(l.Transcript.FailedSteps) > 0 {
 			base = rankOther
 			headline.Rank = rankLonger
 		}

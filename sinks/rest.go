@@ -35,9 +35,9 @@ func (l *layout) rest() []*pipeline.Node {
 		}
 	}
 	switch {
-	case len(l.Scene.Evidence) == 0:
+	case len(l.Evidence) == 0:
 		return []*pipeline.Node{l.other(groups, l.Has(pipeline.Tests, pipeline.Build) || l.IsContent())}
-	case l.failed || l.Scene.Framed || l.Has(pipeline.Tests, pipeline.Build) || l.IsContent():
+	case l.failed || l.Transcript.IsJob || l.Has(pipeline.Tests, pipeline.Build) || l.IsContent():
 		lastLines := l.lastLines()
 		return []*pipeline.Node{l.other(groups, true), lastLines}
 	}
@@ -48,7 +48,7 @@ func (l *layout) rest() []*pipeline.Node {
 // isTold reports whether a tool's own account says enough without the lines
 // around it. In a CI job's log it never does: there is more than that tool.
 func (l *layout) isTold() bool {
-	return !l.Scene.Framed && slices.ContainsFunc(l.Groups, func(g *pipeline.Group) bool {
+	return !l.Transcript.IsJob && slices.ContainsFunc(l.Groups, func(g *pipeline.Group) bool {
 		return g.Level == pipeline.Fail && len(g.Detail.Quotes) > 0 ||
 			g.Level == pipeline.Error && g.Role != pipeline.WrapUp && g.Claimed()
 	})
@@ -83,29 +83,29 @@ func squeeze(text string) string {
 func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
 	groups = slices.DeleteFunc(groups, func(g *pipeline.Group) bool {
 		// Beside the last lines, a sample of other chatter adds nothing.
-		isChatter := l.Scene.Framed || l.failed && g.Count*10 < l.Lines && g.Alarm < pipeline.Alarming && !g.Claimed()
-		return len(l.nodes[g]) > 0 || g.Level == pipeline.Info && isChatter && len(l.Scene.Evidence) > 0
+		isChatter := l.Transcript.IsJob || l.failed && g.Count*10 < l.Lines && g.Alarm < pipeline.Alarming && !g.Claimed()
+		return len(l.nodes[g]) > 0 || g.Level == pipeline.Info && isChatter && len(l.Evidence) > 0
 	})
 	title := kindsTitle("OTHER", groups)
-	standsOut := func(g *pipeline.Group) bool { return g.Alarm >= pipeline.Alarming && len(l.Scene.Evidence) == 0 }
+	standsOut := func(g *pipeline.Group) bool { return g.Alarm >= pipeline.Alarming && len(l.Evidence) == 0 }
 	order := func(g *pipeline.Group) int { return slices.Index([]bool{standsOut(g), true}, true) }
 	slices.SortStableFunc(groups, func(a, b *pipeline.Group) int {
 		return cmp.Or(cmp.Compare(order(a), order(b)), cmp.Compare(b.Count, a.Count))
 	})
-	var claims []claim
+	var entries []entry
 	for i, group := range groups {
 		switch {
 		case i < leadGroups && group.Count*10 >= l.Lines && !l.Has(pipeline.Tests, pipeline.Build):
 			// What most of the input is made of is worth a line early.
-			claims = append(claims, claim{Group: group, rank: rankLastLines + i, late: rankOther})
+			entries = append(entries, entry{Group: group, rank: rankLastLines + i, late: rankOther})
 		case !few || i < fewOthers || group.Level > pipeline.Info:
-			claims = append(claims, claim{Group: group, rank: rankOther + i, late: rankOther + rankBand})
+			entries = append(entries, entry{Group: group, rank: rankOther + i, late: rankOther + rankBand})
 		}
 	}
-	return l.section(title, claims)
+	return l.section(title, entries)
 }
 
-// evidenceRank places the nth best line of evidence among the other claims.
+// evidenceRank places the nth best line of evidence among the other entries.
 func evidenceRank(evidence pipeline.Evidence, nth int) int {
 	switch {
 	case nth < leadLines:
@@ -120,15 +120,15 @@ func evidenceRank(evidence pipeline.Evidence, nth int) int {
 
 // offerEvidence adds the evidence to a passage.
 func (l *layout) offerEvidence(passage *passage) {
-	told, named := l.isTold(), l.Stopped() && l.Counts.Failed > 0 && !l.Scene.Framed
-	evidence := slices.Clone(l.Scene.Evidence)
+	told, named := l.isTold(), l.Stopped() && l.Counts.Failed > 0 && !l.Transcript.IsJob
+	evidence := slices.Clone(l.Evidence)
 	slices.SortStableFunc(evidence, func(a, b pipeline.Evidence) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Line, a.Line))
 	})
 	nth := 0
 	for _, line := range evidence {
 		above := l.quoted[line.Line]
-		if line.Text != "" && (named && line.Claimed || told && (line.Claimed || above != nil || line.Score < strongEvidence) || line.Score < faintEvidence && !l.Scene.Framed) {
+		if line.Text != "" && (named && line.Claimed || told && (line.Claimed || above != nil || line.Score < strongEvidence) || line.Score < faintEvidence && !l.Transcript.IsJob) {
 			continue
 		}
 		// The lead is for lines that the sections above do not have.
@@ -138,7 +138,7 @@ func (l *layout) offerEvidence(passage *passage) {
 			rank = rankRound2 + rounds[1].lines + nth
 		case above == nil:
 			nth++
-		case above.Rank < rankLateErrors || !l.Scene.Framed:
+		case above.Rank < rankLateErrors || !l.Transcript.IsJob:
 			rank = max(rank, above.Rank+1, rankEvidence+nth)
 		default:
 			rank = max(rank, rankEvidence+nth)
@@ -153,15 +153,15 @@ func (l *layout) pair(passage *passage) {
 	for number, pick := range passage.picks {
 		above := l.quoted[number]
 		// A format may have kept only a part of the line as detail.
-		if above == nil || above.Selector == "" && l.Scene.Framed && above.Longer == "" && !strings.Contains(above.Text, lastWord(pick.Text)) {
+		if above == nil || above.Selector == "" && l.Transcript.IsJob && above.Longer == "" && !strings.Contains(above.Text, lastWord(pick.Text)) {
 			continue
 		}
-		pick.Twin = above
+		pick.Duplicate = above
 		if above.Selector != "" {
-			pick.Echo = l.indented(pipeline.Clip(strings.TrimSpace(pick.Text), stubWidth), 0).Text
+			pick.Stub = l.indented(pipeline.Clip(strings.TrimSpace(pick.Text), stubWidth), 0).Text
 		}
 		if len(above.Children) == 0 && above.Rank >= rankLateErrors {
-			above.Twin = pick
+			above.Duplicate = pick
 		}
 	}
 	for _, group := range l.Groups {
@@ -175,7 +175,7 @@ func lastWord(text string) string { return text[strings.LastIndexAny(text, " \t"
 
 // lastLines shows how a failed run ended, with what stands out further back.
 func (l *layout) lastLines() *pipeline.Node {
-	evidence := l.Scene.Evidence
+	evidence := l.Evidence
 	passage := newPassage(pipeline.LineRange{First: evidence[0].Line, Last: evidence[len(evidence)-1].Line}, l.indented)
 	l.offerEvidence(passage)
 	l.pair(passage)
@@ -185,12 +185,12 @@ func (l *layout) lastLines() *pipeline.Node {
 // listsPlaces reports whether the input ends in findings at places, as a checker prints them.
 func (l *layout) listsPlaces() bool {
 	placed := 0
-	for _, quote := range l.Scene.Tail {
+	for _, quote := range l.Transcript.Tail {
 		if _, _, ok := scan.Place(quote.Text); ok {
 			placed++
 		}
 	}
-	return 2*placed > len(l.Scene.Tail)
+	return 2*placed > len(l.Transcript.Tail)
 }
 
 // text keeps unrecognised text in its order: start, end, and what stands out.
@@ -198,7 +198,7 @@ func (l *layout) text() *pipeline.Node {
 	passage := newPassage(pipeline.LineRange{First: 1, Last: l.Lines}, l.indented)
 	l.offerEvidence(passage)
 	repeats := l.Counts.Groups*4 < min(l.Lines, l.budget) && !l.listsPlaces()
-	for nth, quote := range l.Scene.Head {
+	for nth, quote := range l.Transcript.Head {
 		switch {
 		case nth < leadLines:
 			passage.offer(quote, rankEvidence+nth)
@@ -206,8 +206,8 @@ func (l *layout) text() *pipeline.Node {
 			passage.offer(quote, rankFaintEvidence+nth)
 		}
 	}
-	for nth := range l.Scene.Tail {
-		if quote := l.Scene.Tail[len(l.Scene.Tail)-1-nth]; !repeats && passage.picks[quote.Line] == nil {
+	for nth := range l.Transcript.Tail {
+		if quote := l.Transcript.Tail[len(l.Transcript.Tail)-1-nth]; !repeats && passage.picks[quote.Line] == nil {
 			passage.offer(quote, rankFaintEvidence+nth)
 		}
 	}

@@ -51,8 +51,8 @@ func byNews(a, b *pipeline.Group) int {
 	return cmp.Compare(order(a.Standing), order(b.Standing))
 }
 
-// A claim is a group with the rank of its line.
-type claim struct {
+// A entry is a group with the rank of its line.
+type entry struct {
 	*pipeline.Group
 	rank int
 	// lead says that its first lines of detail come with it.
@@ -61,20 +61,20 @@ type claim struct {
 	late int
 }
 
-// section lists the best claims in the order given, under a title.
-func (l *layout) section(title string, claims []claim) *pipeline.Node {
-	if limit := l.budget / shortestLine; len(claims) > limit {
-		ranks := make([]int, len(claims))
-		for i, claim := range claims {
-			ranks[i] = claim.rank
+// section lists the best entries in the order given, under a title.
+func (l *layout) section(title string, entries []entry) *pipeline.Node {
+	if limit := l.budget / shortestLine; len(entries) > limit {
+		ranks := make([]int, len(entries))
+		for i, entry := range entries {
+			ranks[i] = entry.rank
 		}
 		slices.Sort(ranks)
-		claims = slices.DeleteFunc(claims, func(c claim) bool { return c.rank > ranks[limit] })
+		entries = slices.DeleteFunc(entries, func(c entry) bool { return c.rank > ranks[limit] })
 	}
 	section := &pipeline.Node{Text: title, WithChildren: true}
 	told := map[string]*pipeline.Group{}
-	for _, claim := range claims {
-		section.Children = append(section.Children, l.groupNode(claim, told))
+	for _, entry := range entries {
+		section.Children = append(section.Children, l.groupNode(entry, told))
 	}
 	return section
 }
@@ -82,58 +82,58 @@ func (l *layout) section(title string, claims []claim) *pipeline.Node {
 func (l *layout) failures() *pipeline.Node {
 	groups := l.listed(pipeline.Fail)
 	slices.SortStableFunc(groups, byNews)
-	claims := make([]claim, len(groups))
+	entries := make([]entry, len(groups))
 	for i, group := range groups {
-		claims[i] = (claim{Group: group, rank: rankFailures + i})
+		entries[i] = (entry{Group: group, rank: rankFailures + i})
 		if i < leadGroups {
-			claims[i].rank, claims[i].lead = rankLead+i, true
+			entries[i].rank, entries[i].lead = rankLead+i, true
 		}
 	}
-	return l.section("FAILED ("+words.Number(len(groups))+"):", claims)
+	return l.section("FAILED ("+words.Number(len(groups))+"):", entries)
 }
 
 func (l *layout) errors() *pipeline.Node {
 	groups := l.listed(pipeline.Error)
 	slices.SortStableFunc(groups, byNews)
-	claims, hasEvidence := make([]claim, len(groups)), len(l.Scene.Evidence) > 0 && (l.failed || l.Scene.Framed)
+	entries, hasEvidence := make([]entry, len(groups)), len(l.Evidence) > 0 && (l.failed || l.Transcript.IsJob)
 	for nth, i := range l.byImportance(groups) {
-		claims[i] = claim{Group: groups[i], rank: rankErrors + nth}
+		entries[i] = entry{Group: groups[i], rank: rankErrors + nth}
 		switch group := groups[i]; {
 		case group.Aside || group.Explained && nth >= leadGroups+1:
-			claims[i].rank, claims[i].late = rankLateWarnings-rankBand/2+nth, rankRound4
+			entries[i].rank, entries[i].late = rankLateWarnings-rankBand/2+nth, rankRound4
 		case hasEvidence && (nth >= earlyErrors || nth >= earlyEntries && group.Role == pipeline.Entry) && !group.Standing.New:
-			claims[i].rank, claims[i].late = rankLateErrors+nth, rankLateErrors
+			entries[i].rank, entries[i].late = rankLateErrors+nth, rankLateErrors
 		case nth < leadGroups && l.Counts.Failed == 0:
-			claims[i].rank, claims[i].lead = rankLead+nth, true
+			entries[i].rank, entries[i].lead = rankLead+nth, true
 		}
 	}
-	return l.section(kindsTitle("ERRORS", groups), claims)
+	return l.section(kindsTitle("ERRORS", groups), entries)
 }
 
 func (l *layout) warnings() *pipeline.Node {
 	groups := l.listed(pipeline.Warn)
 	slices.SortStableFunc(groups, byNews)
-	claims := make([]claim, len(groups))
+	entries := make([]entry, len(groups))
 	for nth, i := range l.byImportance(groups) {
-		claims[i] = claim{Group: groups[i], rank: rankWarnings + nth, late: rankRound2}
+		entries[i] = entry{Group: groups[i], rank: rankWarnings + nth, late: rankRound2}
 		switch {
-		case !l.failed && len(l.Scene.Evidence) == 0 || groups[i].Standing.New:
+		case !l.failed && len(l.Evidence) == 0 || groups[i].Standing.New:
 		case nth < earlyWarnings:
-			claims[i].rank, claims[i].late = rankLonger+nth, rankLateWarnings
+			entries[i].rank, entries[i].late = rankLonger+nth, rankLateWarnings
 		default:
-			claims[i].rank, claims[i].late = rankLateWarnings+nth, rankRound4
+			entries[i].rank, entries[i].late = rankLateWarnings+nth, rankRound4
 		}
 	}
-	return l.section(kindsTitle("WARNINGS", groups), claims)
+	return l.section(kindsTitle("WARNINGS", groups), entries)
 }
 
 func (l *layout) matches() *pipeline.Node {
 	groups := l.listed(pipeline.Keep)
-	claims := make([]claim, len(groups))
+	entries := make([]entry, len(groups))
 	for i, group := range groups {
-		claims[i] = claim{Group: group, rank: rankMatches + i}
+		entries[i] = entry{Group: group, rank: rankMatches + i}
 	}
-	return l.section(kindsTitle("MATCHED --keep", groups), claims)
+	return l.section(kindsTitle("MATCHED --keep", groups), entries)
 }
 
 func kindsTitle(title string, groups []*pipeline.Group) string {

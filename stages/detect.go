@@ -15,6 +15,7 @@ type Matcher func(text string) (bool, error)
 func Detect(g *pipeline.Graph, registry formats.Registry, keep ...Matcher) *BatchStage {
 	signs := registry.Index()
 	return EachBatch(g, "detect", func(batch *pipeline.Batch) error {
+		batch.Done |= pipeline.Detected
 		signs.Mark(batch.Lines)
 		markStructureAndSecrets(batch)
 		for _, matcher := range keep {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/judge"
 )
 
 // A Recorder keeps the runs of one command.
@@ -13,21 +14,19 @@ type Recorder interface {
 	Record(ctx context.Context, summary *pipeline.Summary) (*pipeline.Changes, error)
 }
 
-// A SummaryStage passes on the summary.
-type SummaryStage = pipeline.Stage[*pipeline.Summary, *pipeline.Summary]
-
-// Diff returns the stage that says what changed since the last run. The group
-// stage must keep a Roll for it. Without a recorder it changes nothing, and
-// trouble with the recorder costs only a notice.
+// Diff returns the stage that says what changed since the last run. It needs
+// GroupOptions.History. Without a recorder it changes nothing, and trouble with
+// the recorder costs only a notice.
 func Diff(g *pipeline.Graph, recorder Recorder) *SummaryStage {
-	return pipeline.Map(g, "diff", func(summary *pipeline.Summary) (*pipeline.Summary, error) {
-		if recorder != nil {
-			var err error
-			summary.Changes, err = recorder.Record(g.Context(), summary)
-			if err != nil {
-				summary.Notices = append(summary.Notices, err.Error())
-			}
+	return eachSummary(g, "diff", func(summary *pipeline.Summary) {
+		if recorder == nil {
+			return
 		}
-		return summary, nil
+		judge.Run(summary)
+		changes, err := recorder.Record(g.Context(), summary)
+		summary.Changes = changes
+		if err != nil {
+			summary.Notices = append(summary.Notices, err.Error())
+		}
 	})
 }

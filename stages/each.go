@@ -21,3 +21,13 @@ func EachRecord(g *pipeline.Graph, name string, change func(*pipeline.Record)) *
 		return nil
 	})
 }
+
+// A SummaryStage passes on the summary.
+type SummaryStage = pipeline.Stage[*pipeline.Summary, *pipeline.Summary]
+
+func eachSummary(g *pipeline.Graph, name string, change func(*pipeline.Summary)) *SummaryStage {
+	return pipeline.Map(g, name, func(summary *pipeline.Summary) (*pipeline.Summary, error) {
+		change(summary)
+		return summary, nil
+	})
+}

@@ -14,6 +14,7 @@ import (
 func Strip(g *pipeline.Graph) *BatchStage {
 	return EachBatch(g, "strip", func(batch *pipeline.Batch) error {
 		strip(batch)
+		batch.Done |= pipeline.Stripped
 		return nil
 	})
 }

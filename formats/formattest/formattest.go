@@ -100,7 +100,7 @@ func reduce(t testing.TB, input io.Reader, options pith.Options) *pith.Report {
 func Reduced(t testing.TB, report *pith.Report) string {
 	t.Helper()
 	summary := *report.Summary
-	summary.Scene.Fits = false
+	summary.Transcript.Fits = false
 	view := sinks.ReportView(sinks.ReportOptions{Preserve: []pipeline.Level{pipeline.Fail, pipeline.Error, pipeline.Warn}})
 	page, err := view(&summary, pith.DefaultBudget).Fit(pith.DefaultBudget)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 // It sets the Standing of the summary's groups. Warnings are always recorded,
 // but are news only if compareWarnings is set.
 func (h *History) Add(summary *pipeline.Summary, now time.Time, compareWarnings bool) *pipeline.Changes {
-	c := &comparison{history: h, summary: summary, changes: &pipeline.Changes{Run: 1}, known: map[uint64]*Trouble{}, seen: map[uint64]*sighting{}}
+	c := &comparison{history: h, summary: summary, changes: &pipeline.Changes{Run: 1}, known: map[uint64]*Trouble{}, seen: map[uint64]*occurrence{}}
 	if len(h.Runs) > 0 {
 		c.base = h.Last()
 		c.changes.Run = c.base.Number + 1
@@ -30,8 +30,8 @@ func (h *History) Add(summary *pipeline.Summary, now time.Time, compareWarnings 
 	evidence := c.weighEvidence()
 
 	var troubles []Trouble
-	for _, sighting := range c.sightings {
-		troubles = append(troubles, c.present(sighting))
+	for _, occurrence := range c.occurrences {
+		troubles = append(troubles, c.present(occurrence))
 	}
 	for _, trouble := range h.Troubles {
 		if c.seen[trouble.Key] == nil && c.absent(&trouble, evidence) {
@@ -69,9 +69,9 @@ type comparison struct {
 	changes *pipeline.Changes
 	known   map[uint64]*Trouble
 
-	// sightings are this run's troubles in input order, and seen finds them by key.
-	sightings []*sighting
-	seen      map[uint64]*sighting
+	// occurrences are this run's troubles in input order, and seen finds them by key.
+	occurrences []*occurrence
+	seen        map[uint64]*occurrence
 	// overflowed marks the levels that had more kinds than could be told apart.
 	overflowed       [pipeline.Levels]bool
 	comparesWarnings bool
@@ -79,8 +79,8 @@ type comparison struct {
 	flipped bool
 }
 
-// A sighting is a trouble as this run shows it.
-type sighting struct {
+// An occurrence is a trouble as this run shows it.
+type occurrence struct {
 	Trouble
 	groups []*pipeline.Group
 }
@@ -94,8 +94,8 @@ func (c *comparison) gather() {
 		}
 		for _, identity := range group.Identities {
 			if c.seen[identity.Key] == nil {
-				c.seen[identity.Key] = &sighting{Trouble: c.troubleOf(group, identity)}
-				c.sightings = append(c.sightings, c.seen[identity.Key])
+				c.seen[identity.Key] = &occurrence{Trouble: c.troubleOf(group, identity)}
+				c.occurrences = append(c.occurrences, c.seen[identity.Key])
 			}
 			c.seen[identity.Key].groups = append(c.seen[identity.Key].groups, group)
 		}
@@ -140,9 +140,9 @@ func (c *comparison) adoptUnscoped() {
 			missing[trouble.Test] = append(missing[trouble.Test], trouble)
 		}
 	}
-	for _, now := range c.sightings {
+	for _, now := range c.occurrences {
 		candidates := slices.DeleteFunc(slices.Clone(missing[now.Test]), func(old *Trouble) bool {
-			_, scopeEnded := c.summary.Roll.Endings[old.Scope]
+			_, scopeEnded := c.summary.Tests.Endings[old.Scope]
 			return c.seen[old.Key] != nil || old.Scope.Name != "" && (now.Scope.Name != "" || scopeEnded) || old.Scope.Lane != now.Scope.Lane
 		})
 		if now.Kind != Test || len(candidates) != 1 || c.known[now.Key] != nil && c.known[now.Key].last() == Failed {
@@ -162,8 +162,8 @@ func (c *comparison) adoptUnscoped() {
 }
 
 func (c *comparison) named(key uint64) bool {
-	roll := &c.summary.Roll
-	return holds(roll.Passed, key) || holds(roll.Skipped, key) || holds(roll.Parents, key)
+	tests := &c.summary.Tests
+	return holds(tests.Passed, key) || holds(tests.Skipped, key) || holds(tests.Parents, key)
 }
 
 func holds(sorted []uint64, key uint64) bool {
@@ -177,7 +177,7 @@ func (c *comparison) failedBefore(key uint64) bool {
 }
 
 // present files a trouble that this run shows.
-func (c *comparison) present(now *sighting) Trouble {
+func (c *comparison) present(now *occurrence) Trouble {
 	trouble, changes := now.Trouble, c.changes
 	old, before := c.known[now.Key], c.failedBefore(now.Key)
 	if old != nil {
@@ -267,7 +267,7 @@ func (c *comparison) conclude(compareWarnings bool) {
 		len(changes.NewWarnings) + len(changes.GoneWarnings) + len(changes.Caveats)
 	// Failures that the output counts but does not name, or that no format reads, are news too.
 	sameFailures := summary.Counts.Failed == c.base.Counts.Failed && summary.Stopped() == c.base.Stopped &&
-		summary.Scene.Complaints == c.base.Complaints
+		summary.Complaints == c.base.Complaints
 	changes.Unchanged = news == 0 && !c.flipped && changes.BaseExit == nil && sameFailures
 	changes.Identical = summary.Ref != "" && summary.Ref == c.base.Ref
 }
@@ -276,7 +276,7 @@ func (c *comparison) run(now time.Time) Run {
 	changes, summary := c.changes, c.summary
 	run := Run{
 		Number: changes.Run, Time: now.UTC().Truncate(time.Second), Ref: summary.Ref, Counts: summary.Counts,
-		Stopped: summary.Stopped(), Complaints: summary.Scene.Complaints, TooManyWarnings: c.overflowed[pipeline.Warn],
+		Stopped: summary.Stopped(), Complaints: summary.Complaints, TooManyWarnings: c.overflowed[pipeline.Warn],
 		New: len(changes.New), Fixed: len(changes.Fixed), NotRun: len(changes.NotRun), Changed: len(changes.Changed),
 		Still: changes.Still, Flaky: len(changes.Flaky), Unchanged: changes.Unchanged,
 	}
@@ -288,7 +288,7 @@ func (c *comparison) run(now time.Time) Run {
 
 // totals returns this run's counts for the scopes that ran to their end.
 func (c *comparison) totals() (totals []Totals) {
-	endings := c.summary.Roll.Endings
+	endings := c.summary.Tests.Endings
 	for _, scope := range slices.SortedFunc(maps.Keys(endings), func(a, b pipeline.Scope) int {
 		return cmp.Or(cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Lane, b.Lane), cmp.Compare(a.Name, b.Name))
 	}) {

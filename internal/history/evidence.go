@@ -19,7 +19,7 @@ type evidence struct {
 	failing map[pipeline.Scope]map[string]bool
 	before  map[pipeline.Scope]Totals
 	// firstNew is the first thing to fail that did not fail before.
-	firstNew *sighting
+	firstNew *occurrence
 }
 
 func wholeRun(scope pipeline.Scope) pipeline.Scope {
@@ -38,7 +38,7 @@ func (c *comparison) weighEvidence() *evidence {
 			counts[wholeRun(scope)]++
 		}
 	}
-	for scope := range c.summary.Roll.Endings {
+	for scope := range c.summary.Tests.Endings {
 		e.scoped[wholeRun(scope)] = e.scoped[wholeRun(scope)] || scope.Name != ""
 	}
 	for _, totals := range c.history.Totals {
@@ -49,7 +49,7 @@ func (c *comparison) weighEvidence() *evidence {
 			count(e.vanished, trouble.Scope)
 		}
 	}
-	for _, now := range c.sightings {
+	for _, now := range c.occurrences {
 		isNew := now.Kind != Warning && !c.failedBefore(now.Key)
 		if isNew && e.firstNew == nil {
 			e.firstNew = now
@@ -70,17 +70,17 @@ func (c *comparison) weighEvidence() *evidence {
 
 // outcome says what became of a trouble that the run does not show.
 func (e *evidence) outcome(trouble *Trouble) byte {
-	roll := &e.summary.Roll
+	tests := &e.summary.Tests
 	var passed bool
 	switch {
 	case trouble.Kind != Test:
 		passed = !e.summary.Stopped() && !e.overflowed[pipeline.Error] && !e.stoppedBefore(trouble)
-	case holds(roll.Parents, trouble.Key):
+	case holds(tests.Parents, trouble.Key):
 		return Failed
-	case holds(roll.Passed, trouble.Key):
+	case holds(tests.Passed, trouble.Key):
 		passed = true
 	default:
-		passed = !holds(roll.Skipped, trouble.Key) && !e.overflowed[pipeline.Fail] && e.passedUnnamed(trouble)
+		passed = !holds(tests.Skipped, trouble.Key) && !e.overflowed[pipeline.Fail] && e.passedUnnamed(trouble)
 	}
 	if passed {
 		return Passed
@@ -107,7 +107,7 @@ func (e *evidence) stoppedBefore(trouble *Trouble) bool {
 // passed: the output names no passes, its scope ran to the end, no test around
 // it failed, and the counts agree.
 func (e *evidence) passedUnnamed(trouble *Trouble) bool {
-	endings, scope := e.summary.Roll.Endings, trouble.Scope
+	endings, scope := e.summary.Tests.Endings, trouble.Scope
 	ending, ended := endings[scope]
 	if !ended && !e.scoped[wholeRun(scope)] {
 		ending, ended = endings[wholeRun(scope)]
@@ -130,7 +130,7 @@ func (e *evidence) passedUnnamed(trouble *Trouble) bool {
 func (e *evidence) countsAgree(scope pipeline.Scope) bool {
 	for _, counted := range []pipeline.Scope{scope, wholeRun(scope)} {
 		before, known := e.before[counted]
-		if now := e.summary.Roll.Endings[counted]; known && now.Totals != nil {
+		if now := e.summary.Tests.Endings[counted]; known && now.Totals != nil {
 			accounted := now.Totals.Passed - before.Counts.Passed + e.appeared[counted] + before.Extra - now.Extra
 			return accounted >= e.vanished[counted] && now.Totals.Skipped <= before.Counts.Skipped
 		}

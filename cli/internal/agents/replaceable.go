@@ -11,7 +11,7 @@ import (
 // isReplaceable tells the output of tests, builds and logs from text that is
 // read for its own sake, such as a script's table or a manual.
 func isReplaceable(summary *pipeline.Summary, line commandLine) bool {
-	if head := summary.Scene.Head; len(head) > 0 && strings.HasPrefix(head[0].Text, "[pith] ") {
+	if head := summary.Transcript.Head; len(head) > 0 && strings.HasPrefix(head[0].Text, "[pith] ") {
 		return false
 	}
 	isTool := summary.Has(pipeline.Tests, pipeline.Build)

@@ -89,7 +89,7 @@ func TestOutlinesAndTheirReferencesAreJSON(t *testing.T) {
 		if err != nil {
 			rt.Fatal(err)
 		}
-		if report.Scene.Fits {
+		if report.Transcript.Fits {
 			return
 		}
 		outline := outlineOf(report.Text)

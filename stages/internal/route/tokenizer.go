@@ -71,6 +71,7 @@ func (t *tokenizer) Flush(emit func(*pipeline.Batch)) error {
 
 // read routes the lines that can be decided, and leaves just those in batch.
 func (t *tokenizer) read(batch *pipeline.Batch, emit func(*pipeline.Batch), isLast bool) {
+	batch.Done |= pipeline.Tokenized
 	t.batch = batch
 	t.emit = emit
 	if len(t.waiting) > 0 {

@@ -1,4 +1,7 @@
-package stages
+// Package normalize takes out of a message the parts that vary from one time
+// to the next: numbers, IDs, addresses and times. Histories store hashes of its
+// results, so a change here makes known errors look new.
+package normalize
 
 import (
 	"strings"
@@ -21,8 +24,8 @@ const (
 
 const (
 	placeholder = 0
-	// maxNumberLength keeps IDs out of the values that are listed.
-	maxNumberLength = 10
+	// MaxNumberLength keeps IDs out of the values that are listed.
+	MaxNumberLength = 10
 )
 
 var classes = func() (table [256]uint8) {
@@ -41,52 +44,61 @@ var classes = func() (table [256]uint8) {
 	return table
 }()
 
-// A masker replaces the parts of a message that vary from one time to the next.
-type masker struct {
-	// keepNames leaves alone the words that start with a letter.
-	keepNames bool
-	// numbers, if set, gets an entry for each variable, until it has limit.
+// A Normalizer replaces the variable parts of a message. The zero value is ready.
+type Normalizer struct {
+	// KeepNames leaves alone the words that start with a letter.
+	KeepNames bool
+	// Numbers, if set, gets an entry for each variable, until it has Limit.
 	// The entry is empty unless the variable is a short number or code.
-	numbers *[]pipeline.Number
-	limit   int
+	Numbers *[]pipeline.Number
+	Limit   int
 }
 
-func (m *masker) append(masked []byte, text string) []byte {
+// Append is [Normalizer.Append] with the defaults.
+func Append(normal []byte, text string) []byte { return new(Normalizer).Append(normal, text) }
+
+// Append adds text to normal, with a placeholder for each variable.
+func (n *Normalizer) Append(normal []byte, text string) []byte {
 	for at := 0; ; {
-		start, end := nextVariable(text, at)
+		start, end := NextVariable(text, at)
 		if start == len(text) {
-			return append(masked, text[at:]...)
+			return append(normal, text[at:]...)
 		}
-		if m.keepNames && (classes[text[start]] != digit || scan.IsLetter(scan.At(text, start-1))) {
-			masked = append(masked, text[at:end]...)
+		if n.KeepNames && startsWithLetter(text, start) {
+			normal = append(normal, text[at:end]...)
 			at = end
 			continue
 		}
 		// Variables with only a sign, a date's words or spaces between are one.
 		fixed := trimLead(text[at:start])
 		if fixed != "" || at == 0 {
-			masked = append(append(masked, fixed...), placeholder)
+			normal = append(normal, fixed...)
+			normal = append(normal, placeholder)
 		}
-		if m.numbers != nil && len(*m.numbers) < m.limit {
-			*m.numbers = append(*m.numbers, numberAt(text, start, end))
+		if n.Numbers != nil && len(*n.Numbers) < n.Limit {
+			*n.Numbers = append(*n.Numbers, numberAt(text, start, end))
 		}
 		at = end
 	}
+}
+
+func startsWithLetter(text string, start int) bool {
+	return classes[text[start]] != digit || scan.IsLetter(scan.At(text, start-1))
 }
 
 // numberAt returns the variable at text[start:end] as a Number. That is empty
 // for an ID, and for a time, a day of the month or an address.
 func numberAt(text string, start, end int) pipeline.Number {
 	lead := strings.TrimRight(text[max(start-len("Jan  "), 0):start], " ")
-	if end-start > maxNumberLength || !scan.All(text[start:end], scan.IsAlnum) || isDateWord(lead[max(len(lead)-len("Jan"), 0):]) {
+	if end-start > MaxNumberLength || !scan.All(text[start:end], scan.IsAlnum) || IsDateWord(lead[max(len(lead)-len("Jan"), 0):]) {
 		end = start
 	}
 	return pipeline.Number{Start: uint16(start), End: uint16(end)}
 }
 
-// nextVariable finds the next word with a digit in it, with the words joined
+// NextVariable finds the next word with a digit in it, with the words joined
 // to it. If there is none, start is the length of text.
-func nextVariable(text string, from int) (start, end int) {
+func NextVariable(text string, from int) (start, end int) {
 	first := nextDigit(text, from)
 	if first == len(text) {
 		return first, first
@@ -124,8 +136,9 @@ func variableEnd(text string, end int) int {
 		}
 		// A word belongs to it if it has a digit or touches one. A part of a UUID
 		// or a MAC address may by chance do neither.
-		last := text[word-1]
-		if next == word || seen&digit == 0 && classes[last] == joiner && (seen != hexLetter || (next-word)%2 != 0 || last != '-' && last != ':') {
+		before := text[word-1]
+		touchesDigit := seen&digit != 0 || classes[before] != joiner
+		if next == word || !touchesDigit && !isHexPart(before, seen, next-word) {
 			break
 		}
 		end = next
@@ -134,6 +147,12 @@ func variableEnd(text string, end int) int {
 		end--
 	}
 	return end
+}
+
+// isHexPart reports whether a word without digits may be part of a UUID or a MAC address.
+func isHexPart(before byte, seen uint8, length int) bool {
+	isJoined := before == '-' || before == ':'
+	return isJoined && seen == hexLetter && length%2 == 0
 }
 
 // skipNumeric passes over digits and the joiners "+,-./:", which are their
@@ -177,7 +196,10 @@ func isName(before, after string) bool {
 			}
 		}
 	}
-	return capitals*3 <= len(before)+len(after) && (after == "" || len(before)+len(after) >= 6)
+	// A random ID has more capitals than a name, and shorter runs of letters.
+	const lettersPerCapital, minLetters = 3, 6
+	letters := len(before) + len(after)
+	return capitals*lettersPerCapital <= letters && (after == "" || letters >= minLetters)
 }
 
 // trimLead removes what belongs to the variable after text: spaces, a minus
@@ -186,13 +208,13 @@ func trimLead(text string) string {
 	const nameLength, uuidStart = 3, 8
 	for {
 		end := len(text)
-		for end > 0 && (text[end-1] == ' ' || text[end-1] == '-' || text[end-1] == '/' || text[end-1] == ',') {
+		for end > 0 && isLeadMark(text[end-1]) {
 			end--
 		}
 		switch {
 		case end == len(text):
 			return text
-		case end >= nameLength && scan.IsUpper(text[end-nameLength]) && isDateWord(text[end-nameLength:end]):
+		case end >= nameLength && scan.IsUpper(text[end-nameLength]) && IsDateWord(text[end-nameLength:end]):
 			text = text[:end-nameLength]
 		case text[end] == '-' && end >= uuidStart && scan.All(text[end-uuidStart:end], func(c byte) bool { return classes[c] == hexLetter }):
 			text = text[:end-uuidStart]
@@ -202,7 +224,10 @@ func trimLead(text string) string {
 	}
 }
 
-func isDateWord(word string) bool {
+func isLeadMark(c byte) bool { return c == ' ' || c == '-' || c == '/' || c == ',' }
+
+// IsDateWord reports whether a word is the short name of a month or a day.
+func IsDateWord(word string) bool {
 	switch word {
 	case "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
 		"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun":

@@ -1,10 +1,11 @@
-package stages
+package templates
 
 import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/normalize"
 )
 
 var separators = func() (set [256]bool) {
@@ -41,7 +42,8 @@ func splitWords(text string) []word {
 
 // namesValue reports whether a word says that the next is a user's or a host's name.
 func namesValue(label, gap string, lastOfGap byte) bool {
-	if gap != "=" && gap != " " && gap != "" || lastOfGap == '(' {
+	isAdjacent := gap == "=" || gap == " " || gap == ""
+	if !isAdjacent || lastOfGap == '(' {
 		return false
 	}
 	label = strings.ToLower(label)
@@ -59,28 +61,40 @@ func isProse(word string) bool {
 		"already", "unknown", "key", "name", "id", "down", "up", "lookup", "error", "timeout", "login", "logout", "input":
 		return true
 	}
-	return scan.All(word, scan.IsLower) && len(word) > len("fred") && scan.HasSuffix(word, "ed", "ing", "able", "tion") || scan.Alarm(word) > pipeline.Calm
+	// Short names such as "fred" and "ming" end like verbs too.
+	const maxShortName = 4
+	isInflected := len(word) > maxShortName && scan.All(word, scan.IsLower) && scan.HasSuffix(word, "ed", "ing", "able", "tion")
+	return isInflected || scan.Alarm(word) > pipeline.Calm
 }
 
 func isVariable(word string) bool {
-	if _, _, isPlace := scan.Place(word); isPlace || strings.Contains(word, "::") && !scan.IsDigit(word[len(word)-1]) {
+	_, _, isPlace := scan.Place(word)
+	isTestName := strings.Contains(word, "::") && !scan.IsDigit(word[len(word)-1])
+	if isPlace || isTestName {
 		return false // A place in the source, or a test, is what the line is about.
 	}
-	start, end := nextVariable(word, 0)
+	start, end := normalize.NextVariable(word, 0)
 	switch {
-	case word == pipeline.Ellipsis || isDateWord(word) || isPath(word) || isAddress(word):
+	case word == pipeline.Ellipsis || normalize.IsDateWord(word) || isPath(word) || isAddress(word):
 		return true
 	case start == len(word):
 		return false
 	}
 	// What is left around the number is a unit or a short prefix, not a name.
 	rest := word[:start] + word[end:]
-	return len(rest) <= len("ms") || end == len(word) && end-start >= maxNumberLength && !strings.ContainsAny(rest, ".:")
+	endsInID := end == len(word) && end-start >= normalize.MaxNumberLength
+	return len(rest) <= len("ms") || endsInID && !strings.ContainsAny(rest, ".:")
 }
 
 func isPath(word string) bool {
 	slashes := strings.Count(word, "/") + strings.Count(word, `\`)
-	return slashes > 1 && len(word) > slashes || slashes == 1 && len(word) > 1 && (scan.HasPrefix(word, "/", "./", "~/") || scan.IsFile(word))
+	switch {
+	case slashes == 0 || slashes == len(word):
+		return false
+	case slashes == 1:
+		return scan.HasPrefix(word, "/", "./", "~/") || scan.IsFile(word)
+	}
+	return true
 }
 
 // isAddress reports whether a word is a host's name or a mail address.

@@ -1,4 +1,4 @@
-package stages
+package normalize
 
 import (
 	"strings"
@@ -7,9 +7,9 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-func masked(text string) string { return string(new(masker).append(nil, text)) }
+func normal(text string) string { return string(Append(nil, text)) }
 
-func TestMaskFoldsWhatVaries(t *testing.T) {
+func TestNormalizeFoldsWhatVaries(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"took 12ms", "took 1.5s"},
 		{"Mon Jun  1 09:00:55 up", "Tue Jul 14 23:10:05 up"},
@@ -19,27 +19,26 @@ func TestMaskFoldsWhatVaries(t *testing.T) {
 		{"token x7Gh2kLp9 seen", "token Qw8rT5yUi seen"},
 		{"worker7 died", "worker12 died"},
 	} {
-		if a, b := masked(pair[0]), masked(pair[1]); a != b {
+		if a, b := normal(pair[0]), normal(pair[1]); a != b {
 			t.Errorf("%q and %q stay apart: %q, %q", pair[0], pair[1], a, b)
 		}
 	}
 }
 
-func TestMaskKeepsApartWhatMeansSomethingElse(t *testing.T) {
+func TestNormalizeKeepsApartWhatMeansSomethingElse(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"Http2Exception thrown", "Log4jException thrown"},
 		{"user_service_v2 failed", "order_service_v2 failed"},
 		{"cart.go:12: bad", "price.go:12: bad"},
 		{"/orders/12/refund failed", "/orders/12/cancel failed"},
 	} {
-		if a := masked(pair[0]); a == masked(pair[1]) {
+		if a := normal(pair[0]); a == normal(pair[1]) {
 			t.Errorf("%q and %q are both %q", pair[0], pair[1], a)
 		}
 	}
 }
 
-// The shape cache is right only while this holds.
-func FuzzMaskIgnoresWhichDigit(f *testing.F) {
+func FuzzNormalizeIgnoresWhichDigit(f *testing.F) {
 	f.Add("Jun 14 10.0.0.1:80 blk_-699 x7Gh2kLp9 worker7 deadbeef-abcd-4000")
 	f.Fuzz(func(t *testing.T, text string) {
 		zeroed := []byte(text)
@@ -48,14 +47,14 @@ func FuzzMaskIgnoresWhichDigit(f *testing.F) {
 				zeroed[i] = '0'
 			}
 		}
-		if masked(text) != masked(string(zeroed)) || len(text) >= 16 && shapeOf(text) != shapeOf(string(zeroed)) {
-			t.Errorf("%q masks to %q, but with zeros to %q", text, masked(text), masked(string(zeroed)))
+		if normal(text) != normal(string(zeroed)) {
+			t.Errorf("%q becomes %q, but with zeros %q", text, normal(text), normal(string(zeroed)))
 		}
 	})
 }
 
 func TestMessageIgnoresWhatIsIncidental(t *testing.T) {
-	hash := func(text string) uint64 { return messageOf(pipeline.Detail{Quotes: []pipeline.Quote{{Text: text}}}) }
+	hash := func(text string) uint64 { return Message(pipeline.Detail{Quotes: []pipeline.Quote{{Text: text}}}) }
 	for pair, same := range map[string]bool{
 		"a_test.go:12: got 3|a_test.go:40: got 3":                                                 true,
 		"gave up after 1.2s|gave up after 350ms":                                                  true,

@@ -1,4 +1,4 @@
-package stages
+package group
 
 import (
 	"cmp"
@@ -18,6 +18,9 @@ const (
 	fewCodes  = 16
 	// maxSample is kept of the first line with each value.
 	maxSample = 600
+	// A value is rare, and gets its own line, if the usual one is so many times as frequent.
+	rareValue = 10
+	rareCode  = 4
 )
 
 // A variety counts the values that the numbers of one group's message take.
@@ -34,6 +37,9 @@ type variation struct {
 func (v *variety) add(record *pipeline.Record, keep func(string) string) {
 	var sample pipeline.Quote
 	for i, number := range record.Numbers {
+		if int(number.End) > len(record.Text) {
+			break // A custom stage has cut the text since it was fingerprinted.
+		}
 		before, value := record.Text[:number.Start], record.Text[number.Start:number.End]
 		if i == len(v.numbers) {
 			label := labelOf(before)
@@ -45,7 +51,7 @@ func (v *variety) add(record *pipeline.Record, keep func(string) string) {
 				sample = pipeline.Quote{Text: keep(pipeline.Clip(record.Text, maxSample)), Line: record.Line}
 			}
 			added.Sample = sample
-			// A number that masking removed is part of a secret.
+			// A number that redaction removed is part of a secret.
 			if lead := before[max(len(before)-len(v.numbers[i].Label)-2, 0):]; !strings.Contains(sample.Text, lead+value) {
 				v.numbers[i].giveUp()
 			}
@@ -64,7 +70,11 @@ func (v *variation) add(text string, count int) *pipeline.Value {
 			return nil
 		}
 	}
-	if v.tooMany || text == "" || len(v.Values) == fewValues && !v.Code || len(v.Values) == fewCodes {
+	limit := fewValues
+	if v.Code {
+		limit = fewCodes
+	}
+	if v.tooMany || text == "" || len(v.Values) == limit {
 		v.giveUp()
 		return nil
 	}
@@ -118,13 +128,35 @@ func isCode(before, label, value, after string) bool {
 	if !scan.All(value, scan.IsDigit) && !strings.HasPrefix(value, "0x") {
 		return false
 	}
-	isStatus := len(value) == 3 && (value[0] == '4' || value[0] == '5')
-	lower := strings.ToLower(label)
-	return scan.HasSuffix(lower, "status", "code", "errno", "http", "signal", "sqlstate") || lower == "exit" || lower == "rc" ||
-		lower == "error" && strings.HasSuffix(before, label+" ") && label != "ERROR" ||
-		scan.All(label, scan.IsUpper) && strings.HasSuffix(before, label+"-") && len(value) == len("00942") && value[0] == '0' ||
-		isStatus && (scan.HasSuffix(before, `HTTP/1.0" `, `HTTP/1.1" `, `HTTP/2.0" `) || scan.HasSuffix(lower, "returned", "answered", "responded") ||
-			scan.At(after, 0) == ' ' && scan.IsUpper(scan.At(after, 1)) && scan.IsLower(scan.At(after, 2)))
+	return isLabelledCode(before, label, value) || isHTTPStatus(before, label, value, after)
+}
+
+func isLabelledCode(before, label, value string) bool {
+	switch lower := strings.ToLower(label); lower {
+	case "exit", "rc":
+		return true
+	case "error":
+		// In capitals it is a log level, and the number is part of the message.
+		return label != "ERROR" && strings.HasSuffix(before, label+" ") || isVendorCode(before, label, value)
+	default:
+		return scan.HasSuffix(lower, "status", "code", "errno", "http", "signal", "sqlstate") || isVendorCode(before, label, value)
+	}
+}
+
+// isVendorCode knows codes such as "ORA-00942".
+func isVendorCode(before, label, value string) bool {
+	hasPrefix := scan.All(label, scan.IsUpper) && strings.HasSuffix(before, label+"-")
+	return hasPrefix && scan.Shaped(value, "09999") && len(value) == len("00942")
+}
+
+func isHTTPStatus(before, label, value, after string) bool {
+	if len(value) != len("404") || !scan.HasPrefix(value, "4", "5") {
+		return false
+	}
+	followsRequest := scan.HasSuffix(before, `HTTP/1.0" `, `HTTP/1.1" `, `HTTP/2.0" `)
+	followsVerb := scan.HasSuffix(strings.ToLower(label), "returned", "answered", "responded")
+	hasReason := scan.At(after, 0) == ' ' && scan.IsUpper(scan.At(after, 1)) && scan.IsLower(scan.At(after, 2))
+	return followsRequest || followsVerb || hasReason
 }
 
 // finishVariety lists what varied, and keeps the samples of rare values only.
@@ -140,15 +172,16 @@ func (g *group) finishVariety() {
 		}
 		slices.SortStableFunc(values, byCount)
 		// The group's own line should be the usual one.
-		if usual := values[0].Sample; variation.Code && len(g.Detail.Quotes) == 0 && len(g.Places) == 0 && usual.Line != g.First {
+		isOneLine := len(g.Detail.Quotes) == 0 && len(g.Places) == 0
+		if usual := values[0].Sample; variation.Code && isOneLine && usual.Line != g.First {
 			g.Text = usual.Text
 			g.Heading = usual
 		}
+		rarity := rareValue
+		if variation.Code {
+			rarity = rareCode
+		}
 		for i := range values {
-			rarity := 10
-			if variation.Code {
-				rarity = 4
-			}
 			if values[i].Count*rarity > values[0].Count || values[i].Sample.Line == g.Heading.Line {
 				values[i].Sample = pipeline.Quote{}
 			}

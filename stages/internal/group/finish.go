@@ -1,0 +1,186 @@
+package group
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/normalize"
+	"github.com/pith/pith/stages/internal/signals"
+	"github.com/pith/pith/stages/internal/steps"
+	"github.com/pith/pith/stages/internal/templates"
+)
+
+// MaxTemplated is how many groups are tried for merging, the largest first.
+const MaxTemplated = 2000
+
+// Finish puts the numbered groups into the summary, whose size must be set.
+func (g *Grouper) Finish(job *steps.Job) {
+	g.summary.Tests = g.tests.finish()
+	neighbours := g.neighboursOfAlarms(job)
+	g.foldSingles()
+	groups := g.live()
+	for _, group := range groups {
+		group.Aside = group.isAside(job)
+		group.Echoed = job.IsScript(group.First) && job.IsScript(group.Last)
+		if g.options.Identify {
+			group.identify()
+		}
+	}
+	g.summary.Kinds = max(len(groups), g.levels[pipeline.Info].kinds)
+	g.chooseInformation(groups, neighbours)
+	mergeTemplates(groups)
+	g.number(groups)
+}
+
+func (g *group) isAside(job *steps.Job) bool {
+	return job.IsAside(pipeline.LineRange{First: g.First, Last: g.Last}, g.Role == pipeline.WrapUp)
+}
+
+// neighboursOfAlarms returns the kinds that came just before or after one that
+// may explain the failure, and gives the singles among them groups.
+func (g *Grouper) neighboursOfAlarms(job *steps.Job) map[*group]bool {
+	neighbours := map[*group]bool{}
+	for slot, group := range slices.Backward(g.slots) {
+		if group == nil || !signals.IsAlarm(&group.Group) || len(neighbours) >= g.options.ShownKinds {
+			continue
+		}
+		if job.Known && group.isAside(job) {
+			continue
+		}
+		first, last := max(slot-signals.KindsBeforeAlarm, 0), min(slot+signals.KindsAfterAlarm, len(g.slots)-1)
+		for near := first; near <= last; near++ {
+			neighbours[g.groupAt(near)] = true
+		}
+	}
+	return neighbours
+}
+
+// live returns the groups that are not part of another, in input order.
+func (g *Grouper) live() []*group {
+	var groups []*group
+	for slot, group := range g.slots {
+		if group.slot == slot && group.mergedInto == nil && group.Count > 0 {
+			groups = append(groups, group)
+		}
+	}
+	slices.SortFunc(groups, byStart)
+	return groups
+}
+
+func byStart(a, b *group) int { return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), a.slot-b.slot) }
+
+// identify sets what history knows the group by. A diagnostic has an identity
+// for each file that it is in, whatever the line.
+func (g *group) identify() {
+	switch {
+	case g.Bulk || g.Level < pipeline.Warn || g.Role == pipeline.Parent:
+	case g.Role == pipeline.Test:
+		g.Identities = []pipeline.Identity{{Key: testKey(g.Fingerprint, g.Scope), Name: g.Name(), Message: g.message}}
+	case len(g.files) > 0:
+		for _, file := range slices.Sorted(maps.Keys(g.files)) {
+			key := normalize.Mix(g.Fingerprint, xxh3.HashString(file))
+			g.Identities = append(g.Identities, pipeline.Identity{Key: key, Name: g.files[file].String() + ": " + g.Text})
+		}
+	default:
+		g.Identities = []pipeline.Identity{{Key: g.Fingerprint, Name: g.Name(), Codes: g.codes()}}
+	}
+}
+
+// chooseInformation rewrites the groups of information that a report could
+// choose from, and takes the text from the others, which are then only counted.
+func (g *Grouper) chooseInformation(groups []*group, neighbours map[*group]bool) {
+	var raw []*group
+	for _, group := range groups {
+		if group.raw {
+			raw = append(raw, group)
+		}
+	}
+	if len(raw) > g.options.ShownKinds {
+		slices.SortFunc(raw, byProminence)
+	}
+	for i, group := range raw {
+		group.Bulk = i >= g.options.ShownKinds && !neighbours[group]
+		if group.Bulk {
+			group.Text = ""
+		}
+		group.Text = g.options.Rewrite(group.Text)
+		group.Heading.Text = group.Text
+	}
+}
+
+// byProminence puts alarming groups first, and then the frequent ones.
+func byProminence(a, b *group) int {
+	isAlarming := func(g *group) int { return int(g.Alarm / pipeline.Alarming) }
+	return cmp.Or(isAlarming(b)-isAlarming(a), b.Count-a.Count, a.slot-b.slot)
+}
+
+// mergeTemplates merges each cluster of log entries into its first group.
+func mergeTemplates(groups []*group) {
+	entries := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
+		return g.Bulk || g.Role != pipeline.Entry || g.Claimed()
+	})
+	if len(entries) > MaxTemplated {
+		slices.SortStableFunc(entries, func(a, b *group) int { return cmp.Or(cmp.Compare(b.Level, a.Level), b.Count-a.Count) })
+		entries = entries[:MaxTemplated]
+		slices.SortStableFunc(entries, byStart)
+	}
+	plain := make([]*pipeline.Group, len(entries))
+	for i, entry := range entries {
+		plain[i] = &entry.Group
+	}
+	for _, cluster := range templates.Find(plain) {
+		first := entries[cluster.Members[0]]
+		first.Variety = cluster.Variety
+		if first.variety != nil {
+			first.variety.keepCodes()
+		}
+		for _, at := range cluster.Members[1:] {
+			first.merge(entries[at])
+		}
+	}
+}
+
+func (g *group) merge(other *group) {
+	if g.variety != nil && other.variety != nil {
+		g.variety.addCodes(other.variety)
+	}
+	g.Identities = append(g.Identities, other.Identities...)
+	g.Fingerprint ^= other.Fingerprint
+	g.absorb(other)
+}
+
+// number gives a number to each group that can be expanded, which is each that
+// covers input.
+func (g *Grouper) number(groups []*group) {
+	summary := g.summary
+	for _, group := range groups {
+		if group.mergedInto == nil {
+			group.finishVariety()
+			summary.Groups = append(summary.Groups, &group.Group)
+		}
+	}
+	if g.coveredBytes < summary.Bytes {
+		lines := max(summary.Lines-g.coveredLines, 0)
+		summary.Leftover = &pipeline.Group{
+			Level: pipeline.Info, Bulk: true, Count: lines, Lines: lines,
+			First: 1, Last: summary.Lines, Span: pipeline.Span{End: summary.Bytes},
+		}
+		summary.Groups = append(summary.Groups, summary.Leftover)
+	}
+	for _, group := range summary.Groups {
+		if group.First != 0 {
+			summary.Counts.Groups++
+			group.Number = summary.Counts.Groups
+		}
+	}
+	for _, group := range g.slots {
+		for group.mergedInto != nil {
+			group = group.mergedInto
+		}
+		summary.Slots = append(summary.Slots, group.Number)
+	}
+}

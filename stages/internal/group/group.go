@@ -1,0 +1,253 @@
+// Package group folds the records that have one fingerprint into one group,
+// and tells the index which bytes belong to which.
+package group
+
+import (
+	"strings"
+
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/edits"
+	"github.com/pith/pith/stages/internal/normalize"
+)
+
+const (
+	// MaxKinds is how many groups one level can have. Further kinds share one.
+	MaxKinds = 50_000
+	// maxAlarmingKinds more are allowed for lines that speak of a failure.
+	maxAlarmingKinds = 5000
+	// maxKeys bounds the memory of kinds that were found to say no such thing.
+	maxKeys = 4 * MaxKinds
+	// maxInfoText is kept of a line that is neither error nor warning.
+	maxInfoText = 500
+	// maxDetail is the most lines of detail that a report shows of one group.
+	maxDetail = 40
+	// Once the groups of one level hold maxDetailBytes, further ones keep only
+	// scarceDetail lines.
+	maxDetailBytes = 2 << 20
+	scarceDetail   = 2
+)
+
+// Options tune a [Grouper].
+type Options struct {
+	// ShownKinds is how many kinds of information a report can choose from.
+	ShownKinds int
+	// Identify keeps what a history needs.
+	Identify bool
+	// Index, if set, is told which bytes belong to which slot.
+	Index func(slot int, span pipeline.Span)
+	// Rewrite is applied to all text that a report may show.
+	Rewrite func(string) string
+}
+
+// A Grouper reads the records of each batch.
+type Grouper struct {
+	// Failed and Errors count the failed tests and the errors so far.
+	Failed, Errors int
+
+	options Options
+	summary *pipeline.Summary
+	tests   *testResults
+
+	// byKey holds the slot of each kind.
+	byKey map[uint64]int
+	// slots are the groups in the order in which they were made, or nil for singles.
+	slots   []*group
+	singles singles
+	levels  [pipeline.Levels]levelState
+	// varied counts the groups that are watched for varying values.
+	varied int
+	// printed holds a hash of each diagnostic so far, with its place.
+	printed map[uint64]bool
+	rounds  map[*pipeline.Stretch]*round
+	// quieted are the records of this batch that a custom stage has rated below an error.
+	quieted map[*pipeline.Record]bool
+
+	// explaining are the first spans of failures and errors, other than wrap-ups.
+	explaining   []pipeline.Span
+	coveredBytes int64
+	coveredLines int
+}
+
+// A levelState is what the groups of one level have used up.
+type levelState struct {
+	kinds, detailBytes, files int
+	// bulk holds the records that have no group of their own.
+	bulk *group
+}
+
+// A group is a pipeline.Group while it grows.
+type group struct {
+	pipeline.Group
+	slot int
+	// key is the fingerprint, with the scope or the round that sets the group apart.
+	key uint64
+	// message is a hash of why a test failed.
+	message uint64
+	variety *variety
+	// files are those of a diagnostic's places, each with the first place in it.
+	files map[string]pipeline.Place
+	// raw says that Text and Heading have not been through Rewrite yet.
+	raw bool
+	// mergedInto is set once the group has become part of another.
+	mergedInto *group
+}
+
+// New returns a grouper that fills summary.
+func New(summary *pipeline.Summary, options Options) *Grouper {
+	return &Grouper{
+		options: options, summary: summary, tests: newTestResults(options.Identify),
+		byKey: map[uint64]int{}, printed: map[uint64]bool{}, rounds: map[*pipeline.Stretch]*round{},
+		quieted: map[*pipeline.Record]bool{},
+	}
+}
+
+// Add reads records, with the edits that custom stages made to them.
+func (g *Grouper) Add(records []pipeline.Record, changes []edits.Edit) {
+	clear(g.quieted)
+	for _, change := range changes {
+		if change.Rating.Overruled && change.Rating.Level < pipeline.Error {
+			g.quieted[change.Record] = true
+		}
+	}
+	for i := range records {
+		if record := &records[i]; record.IsStatement() {
+			g.readStatement(record)
+		} else {
+			g.add(record)
+		}
+	}
+}
+
+func (g *Grouper) add(record *pipeline.Record) {
+	key := record.Fingerprint
+	if record.Stretch != nil && record.Stretch.Round > 0 {
+		key = normalize.Mix(key, uint64(record.Stretch.Round))
+	}
+	home := g.groupFor(record, key)
+	if home == nil {
+		return
+	}
+	g.cover(home, record)
+	switch {
+	case record.Level < pipeline.Keep:
+		home.Count++
+	case !g.isRepeat(record, key):
+		g.count(home, record)
+	}
+}
+
+// groupFor returns the record's group, or nil if it has added the record as a single.
+func (g *Grouper) groupFor(record *pipeline.Record, key uint64) *group {
+	if record.IsTest() {
+		return g.groupForTest(record, key)
+	}
+	if slot, known := g.byKey[key]; known {
+		return g.groupAt(slot)
+	}
+	return g.create(record, key)
+}
+
+// create makes the group for a new kind, if there is room for it.
+func (g *Grouper) create(record *pipeline.Record, key uint64) *group {
+	level := &g.levels[record.Level]
+	limit := MaxKinds
+	if record.Level == pipeline.Info {
+		limit += maxAlarmingKinds
+	}
+	if level.kinds >= limit {
+		return g.bulkOf(record.Level)
+	}
+	alarm := g.alarmOf(record)
+	isCalm := alarm < pipeline.Alarming
+	if isCalm && level.kinds >= MaxKinds {
+		bulk := g.bulkOf(record.Level)
+		if len(g.byKey) < maxKeys {
+			g.byKey[key] = bulk.slot
+		}
+		return bulk
+	}
+	level.kinds++
+	if isCalm && g.mayBeSingle(record, key) {
+		g.addSingle(record, alarm)
+		return nil
+	}
+	created := g.newGroup(record.Level, record.Role)
+	created.key = key
+	created.Fingerprint = record.Fingerprint
+	created.Alarm = alarm
+	g.byKey[key] = created.slot
+	g.describe(created, record)
+	if round := g.roundOf(record.Stretch); round != nil {
+		round.groups = append(round.groups, created)
+	}
+	return created
+}
+
+func (g *Grouper) alarmOf(record *pipeline.Record) pipeline.Alarm {
+	if g.quieted[record] {
+		return pipeline.Calm
+	}
+	return scan.Alarm(record.Text)
+}
+
+func (g *Grouper) newGroup(level pipeline.Level, role pipeline.Role) *group {
+	created := &group{Group: pipeline.Group{Level: level, Role: role}, slot: len(g.slots)}
+	g.slots = append(g.slots, created)
+	return created
+}
+
+func (g *Grouper) bulkOf(level pipeline.Level) *group {
+	state := &g.levels[level]
+	if state.bulk == nil {
+		state.bulk = g.newGroup(level, pipeline.Entry)
+		state.bulk.Bulk = true
+	}
+	return state.bulk
+}
+
+// describe copies what a report may show of a group's first record.
+func (g *Grouper) describe(group *group, record *pipeline.Record) {
+	// Most lines of information are never shown, so rewriting them can wait.
+	group.raw = record.Level == pipeline.Info && record.Body == nil
+	if group.raw {
+		group.Text = strings.Clone(pipeline.Clip(record.Text, maxInfoText))
+	} else {
+		group.Text = g.copy(record.Text)
+	}
+	group.Lane = g.options.Rewrite(record.Lane)
+	group.Heading = pipeline.Quote{Text: group.Text, Line: record.Line}
+	group.Tool = toolOf(record)
+	if record.Body == nil {
+		return
+	}
+	group.Scope = g.copy(record.Scope)
+	group.Note = g.copy(record.Note)
+	if record.Heading.Line != 0 {
+		group.Heading = pipeline.Quote{Text: g.copy(record.Heading.Text), Line: record.Heading.Line}
+	}
+	if g.options.Identify && record.Role == pipeline.Test {
+		group.message = normalize.Message(record.Detail)
+	}
+	group.Detail = g.copyDetail(record)
+}
+
+func (g *Grouper) copyDetail(record *pipeline.Record) pipeline.Detail {
+	level, detail := &g.levels[record.Level], record.Detail
+	if level.detailBytes < maxDetailBytes {
+		detail.Trim(maxDetail)
+	} else {
+		detail.Trim(scarceDetail)
+	}
+	copied := pipeline.Detail{Dropped: detail.Dropped}
+	for _, quote := range detail.Quotes {
+		if quote.Text != record.Text {
+			quote.Text = g.options.Rewrite(quote.Text)
+			copied.Quotes = append(copied.Quotes, quote)
+			level.detailBytes += len(quote.Text)
+		}
+	}
+	return copied
+}
+
+func (g *Grouper) copy(text string) string { return g.options.Rewrite(pipeline.Copy(text)) }

@@ -1,0 +1,87 @@
+package group
+
+import (
+	"strings"
+
+	"github.com/pith/pith/pipeline"
+)
+
+// maxOutlines bounds the stretches of content that a report draws on. The
+// lines of further ones are still counted.
+const maxOutlines = 200
+
+// A round is what one compilation of a watch mode has added, in case it is withdrawn.
+type round struct {
+	groups []*group
+	tests  pipeline.TestCounts
+}
+
+func (g *Grouper) roundOf(stretch *pipeline.Stretch) *round {
+	if stretch == nil || stretch.Round == 0 {
+		return nil
+	}
+	if g.rounds[stretch] == nil {
+		g.rounds[stretch] = &round{}
+	}
+	return g.rounds[stretch]
+}
+
+func toolOf(record *pipeline.Record) *pipeline.Tool {
+	if record.Stretch == nil {
+		return nil
+	}
+	return record.Stretch.Tool
+}
+
+// readStatement acts on a record that is about its stretch.
+func (g *Grouper) readStatement(record *pipeline.Record) {
+	switch {
+	case record.Ending != nil:
+		g.countTests(record.Stretch, record.Ending.Unnamed)
+		g.tests.end(record, g.copy(record.Ending.Scope))
+	case record.Outline != nil:
+		g.addOutline(record.Outline)
+	case record.Event == pipeline.Opened && toolOf(record) != nil:
+		g.summary.Tools = append(g.summary.Tools, toolOf(record))
+	case record.Event == pipeline.CutOff:
+		g.summary.CutOff = true
+	case record.Event == pipeline.Superseded:
+		g.withdraw(record.Stretch)
+	}
+}
+
+func (g *Grouper) withdraw(stretch *pipeline.Stretch) {
+	round := g.rounds[stretch]
+	if round == nil {
+		return
+	}
+	delete(g.rounds, stretch)
+	tests := round.tests
+	g.summary.Counts.Add(pipeline.TestCounts{Passed: -tests.Passed, Failed: -tests.Failed, Skipped: -tests.Skipped})
+	bulk := g.bulkOf(pipeline.Info)
+	for _, withdrawn := range round.groups {
+		g.levels[withdrawn.Level].kinds--
+		delete(g.byKey, withdrawn.key)
+		bulk.absorb(withdrawn)
+		g.slots[withdrawn.slot] = bulk
+	}
+}
+
+func (g *Grouper) addOutline(outline *pipeline.Outline) {
+	if len(g.summary.Outlines) < maxOutlines {
+		outline.Headline = g.copy(outline.Headline)
+		g.rewriteTree(outline.Root)
+		g.summary.Outlines = append(g.summary.Outlines, outline)
+	}
+}
+
+func (g *Grouper) rewriteTree(node *pipeline.Node) {
+	if node == nil {
+		return
+	}
+	node.Text = g.options.Rewrite(strings.Clone(node.Text))
+	node.Longer = g.options.Rewrite(strings.Clone(node.Longer))
+	for _, child := range node.Children {
+		g.rewriteTree(child)
+	}
+}

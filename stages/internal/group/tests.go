@@ -1,0 +1,171 @@
+package group
+
+import (
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/normalize"
+)
+
+func (g *Grouper) groupForTest(record *pipeline.Record, key uint64) *group {
+	var counts pipeline.TestCounts
+	counts.Count(record.Level)
+	g.countTests(record.Stretch, counts)
+	g.tests.LastLine = max(g.tests.LastLine, record.Line)
+	if record.Level != pipeline.Fail || record.Role == pipeline.Parent {
+		g.tests.remember(record)
+	}
+	if record.Level < pipeline.Fail {
+		return g.bulkOf(record.Level)
+	}
+	key = normalize.Mix(key, g.tests.scopeKey(record)+uint64(record.Role))
+	if slot, known := g.byKey[key]; known {
+		return g.groupAt(slot)
+	}
+	home := g.create(record, key)
+	g.tests.awaitScope(record, home)
+	return home
+}
+
+func (g *Grouper) countTests(stretch *pipeline.Stretch, counts pipeline.TestCounts) {
+	g.summary.Counts.Add(counts)
+	g.Failed += counts.Failed
+	if round := g.roundOf(stretch); round != nil {
+		round.tests.Add(counts)
+	}
+}
+
+// testResults gives tests their scopes, and for a history's sake remembers the
+// tests that did not fail, at eight bytes each.
+type testResults struct {
+	pipeline.TestResults
+	forHistory bool
+	// unscoped holds, for each stretch, the tests that wait for an ending.
+	unscoped map[*pipeline.Stretch]*unscopedTests
+	serial   uint64
+}
+
+type unscopedTests struct {
+	// serial stands for the scope until it is known.
+	serial uint64
+	// TestResults holds fingerprints, which become keys with the scope.
+	pipeline.TestResults
+	failed []*group
+}
+
+func newTestResults(forHistory bool) *testResults {
+	return &testResults{
+		TestResults: pipeline.TestResults{Endings: map[pipeline.Scope]pipeline.Ending{}},
+		forHistory:  forHistory,
+		unscoped:    map[*pipeline.Stretch]*unscopedTests{},
+	}
+}
+
+func testKey(fingerprint uint64, scope string) uint64 {
+	return normalize.Mix(fingerprint, xxh3.HashString(scope))
+}
+
+func isScoped(record *pipeline.Record) bool { return record.Body != nil && record.Scope != "" }
+
+func (t *testResults) unscopedOf(stretch *pipeline.Stretch) *unscopedTests {
+	if t.unscoped[stretch] == nil {
+		t.serial++
+		t.unscoped[stretch] = &unscopedTests{serial: t.serial}
+	}
+	return t.unscoped[stretch]
+}
+
+// scopeKey tells apart failed tests of one name, even before their scopes are known.
+func (t *testResults) scopeKey(record *pipeline.Record) uint64 {
+	if isScoped(record) {
+		return xxh3.HashString(record.Scope)
+	}
+	return normalize.Mix(t.unscopedOf(record.Stretch).serial, 1)
+}
+
+// awaitScope has a failure's group named with its scope, when that comes.
+func (t *testResults) awaitScope(record *pipeline.Record, failed *group) {
+	if !isScoped(record) && !failed.Bulk {
+		waiting := t.unscopedOf(record.Stretch)
+		waiting.failed = append(waiting.failed, failed)
+	}
+}
+
+func (t *testResults) remember(record *pipeline.Record) {
+	if !t.forHistory {
+		return
+	}
+	lists, key := &t.TestResults, record.Fingerprint
+	if isScoped(record) {
+		key = testKey(key, record.Scope)
+	} else {
+		lists = &t.unscopedOf(record.Stretch).TestResults
+	}
+	switch record.Level {
+	case pipeline.Pass:
+		lists.Passed = append(lists.Passed, key)
+	case pipeline.Skip:
+		lists.Skipped = append(lists.Skipped, key)
+	default:
+		lists.Parents = append(lists.Parents, key)
+	}
+}
+
+// end takes an ending, whose scope is named as the summary may hold it.
+func (t *testResults) end(record *pipeline.Record, name string) {
+	ending := record.Ending
+	t.giveScope(record.Stretch, name)
+	t.Ran = t.Ran || !ending.Partial
+	t.LastLine = max(t.LastLine, ending.Line)
+	if !t.forHistory {
+		return
+	}
+	scope := pipeline.Scope{Lane: record.Lane, Name: name}
+	if tool := toolOf(record); tool != nil {
+		scope.Tool = tool.Name
+	}
+	merged := t.Endings[scope]
+	merged.Partial = merged.Partial || ending.Partial
+	merged.NamesPasses = merged.NamesPasses || ending.NamesPasses
+	if ending.Totals != nil {
+		if merged.Totals == nil {
+			merged.Totals = &pipeline.TestCounts{}
+		}
+		merged.Totals.Add(*ending.Totals)
+		merged.Extra += ending.Extra
+	}
+	t.Endings[scope] = merged
+}
+
+func (t *testResults) giveScope(stretch *pipeline.Stretch, scope string) {
+	waiting := t.unscoped[stretch]
+	if waiting == nil {
+		return
+	}
+	delete(t.unscoped, stretch)
+	for _, failed := range waiting.failed {
+		failed.Scope = scope
+	}
+	t.Passed = appendKeys(t.Passed, waiting.Passed, scope)
+	t.Skipped = appendKeys(t.Skipped, waiting.Skipped, scope)
+	t.Parents = appendKeys(t.Parents, waiting.Parents, scope)
+}
+
+func appendKeys(keys, fingerprints []uint64, scope string) []uint64 {
+	for _, fingerprint := range fingerprints {
+		keys = append(keys, testKey(fingerprint, scope))
+	}
+	return keys
+}
+
+func (t *testResults) finish() pipeline.TestResults {
+	for stretch := range t.unscoped {
+		t.giveScope(stretch, "")
+	}
+	slices.Sort(t.Passed)
+	slices.Sort(t.Skipped)
+	slices.Sort(t.Parents)
+	return t.TestResults
+}

@@ -1,0 +1,117 @@
+// Package judge settles what depends on the run as a whole: whether it failed,
+// which errors count, and which only wrap a failure up.
+package judge
+
+import (
+	"cmp"
+
+	"github.com/pith/pith/formats/logs"
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/signals"
+)
+
+// lastLines is how near the end a count of failures must be, if no tests ran.
+const lastLines = 20
+
+// Run judges a summary, unless that has been done.
+func Run(summary *pipeline.Summary) {
+	if summary.Judged {
+		return
+	}
+	summary.Judged = true
+	if summary.Exit == nil && !summary.Transcript.IsJob && !summary.Failed() {
+		findLateFailure(summary)
+	}
+	lowerHarmless(summary)
+	markExplained(summary)
+	count(summary)
+	if summary.Failed() && summary.Counts.Failed == 0 {
+		summary.Complaints = complaints(summary.Groups)
+	}
+}
+
+// findLateFailure takes a run with no known status for failed if a tool that pith
+// does not know has counted failures or was killed, after the tests or at the end.
+func findLateFailure(summary *pipeline.Summary) {
+	from := cmp.Or(summary.Tests.LastLine, summary.Lines-lastLines)
+	for _, group := range summary.Groups {
+		if group.First > from && isLoneLogLine(group) && announcesFailure(group) {
+			group.Level = pipeline.Error
+			group.Role = pipeline.WrapUp
+		}
+	}
+}
+
+func isLoneLogLine(group *pipeline.Group) bool {
+	isLogged := group.Tool != nil && group.Tool.Family == pipeline.Logs
+	return isLogged && group.Count == 1 && !group.Bulk
+}
+
+func announcesFailure(group *pipeline.Group) bool {
+	text := group.Text
+	if signals.IsTimed(text) || scan.Contains(text, `{"`, "=") {
+		return false // A service's own log.
+	}
+	return scan.IsDeath(text) || signals.CountsFailures(text) && group.Level != pipeline.Warn
+}
+
+// lowerHarmless lowers the log entries that only look like trouble: those in an
+// echoed script, and those that passing tests provoke.
+func lowerHarmless(summary *pipeline.Summary) {
+	testsPassed := summary.Has(pipeline.Tests) && !summary.Failed()
+	for _, group := range summary.Groups {
+		if group.Level <= pipeline.Keep || group.Claimed() || group.Bulk {
+			continue
+		}
+		isDuringTests := summary.Exit != nil || group.Last <= summary.Tests.LastLine
+		switch {
+		case group.Echoed:
+			group.Level = pipeline.Info
+			group.Role = pipeline.Entry
+			group.Identities = nil
+		case testsPassed && isDuringTests && group.Role == pipeline.Entry:
+			group.Level = pipeline.Warn
+		}
+	}
+}
+
+func markExplained(summary *pipeline.Summary) {
+	hasCause := summary.Counts.Failed > 0
+	for _, group := range summary.Groups {
+		if group.Level == pipeline.Error && group.Role != pipeline.WrapUp && !group.Aside {
+			hasCause = true
+		}
+	}
+	for _, group := range summary.Groups {
+		group.Explained = hasCause && group.Role == pipeline.WrapUp
+	}
+}
+
+func count(summary *pipeline.Summary) {
+	counts := &summary.Counts
+	for _, group := range summary.Groups {
+		switch {
+		case group.Explained:
+		case group.Level == pipeline.Error:
+			counts.Errors += group.Count
+		case group.Level == pipeline.Warn:
+			counts.Warnings += group.Count
+		}
+	}
+	// A runner's totals can correct a count to less than nothing.
+	counts.Passed = max(counts.Passed, 0)
+	counts.Skipped = max(counts.Skipped, 0)
+}
+
+func complaints(groups []*pipeline.Group) (hash uint64) {
+	for _, group := range groups {
+		if group.Level != pipeline.Info {
+			continue
+		}
+		if group.Alarm >= pipeline.Alarming || logs.IsFailureMark(group.Text) {
+			hash ^= group.Fingerprint
+		}
+	}
+	return hash
+}

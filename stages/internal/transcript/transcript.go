@@ -1,0 +1,219 @@
+// Package transcript keeps the lines that a report may show as they stood: the
+// whole of a small input, its two ends, the kept lines, and the end of each step
+// that failed.
+package transcript
+
+import (
+	"strings"
+
+	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/edits"
+	"github.com/pith/pith/stages/internal/signals"
+	"github.com/pith/pith/stages/internal/steps"
+)
+
+const (
+	// minEndLines is how many first and last lines are kept at least.
+	minEndLines = 60
+	// ShortLine is the length of line at which the kept lines fill any budget.
+	ShortLine = 40
+)
+
+// Options tune a [Recorder]. They are those of the group stage.
+type Options struct {
+	Budget, EndLines int
+	Stamps           bool
+	Rewrite          func(string) string
+}
+
+// A Recorder reads the lines of each batch.
+type Recorder struct {
+	// Job is finished by Finish.
+	Job *steps.Job
+	// Bytes and Lines count what has been read.
+	Bytes int64
+	Lines int
+
+	options  Options
+	endLines int
+	window   window
+	// early holds the records that came ahead of their lines.
+	early      []pipeline.Record
+	earlyEdits []edits.Edit
+
+	// head is every line while the input fits the budget, and at least the first endLines.
+	head      []copiedLine
+	headBytes int
+	headLines int
+	fits      bool
+	kept      []copiedLine
+	keptBytes int
+}
+
+// New returns a recorder before the first batch.
+func New(options Options) *Recorder {
+	r := &Recorder{options: options, fits: true}
+	r.endLines = max(minEndLines, options.Budget/ShortLine, min(options.EndLines, options.Budget))
+	r.window = window{maxLines: max(windowLines, r.endLines), maxBytes: int64(max(windowBytes, 4*options.Budget))}
+	r.Job = steps.NewJob(r.window.hold)
+	return r
+}
+
+// Add reads a batch with the edits that custom stages made to it, and takes over
+// the duty to release it.
+func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
+	if len(batch.Lines) == 0 {
+		r.postpone(batch.Records, edits)
+		batch.Release()
+		return
+	}
+	r.window.add(batch)
+	for i := range batch.Lines {
+		r.copyIfNeeded(&batch.Lines[i])
+	}
+	r.catchUp()
+	r.rate(batch.Records, batch.Lines)
+	r.edit(edits)
+	for i := range batch.Lines {
+		if line := &batch.Lines[i]; line.Mark != pipeline.NoMark {
+			r.Job.Read(line)
+		}
+	}
+	last := &batch.Lines[len(batch.Lines)-1]
+	r.Bytes = last.Span.End
+	r.Lines = last.Number
+	r.window.trim()
+}
+
+func (r *Recorder) copyIfNeeded(line *pipeline.Line) {
+	if r.fits {
+		r.fits = r.headBytes+len(line.Whole) <= r.options.Budget
+		r.headBytes += len(line.Whole) + len("\n")
+	}
+	isEarly := r.headLines < r.endLines && !line.Continued
+	if isEarly {
+		r.headLines++
+	}
+	switch {
+	case r.fits:
+		r.head = append(r.head, copyLine(line, len(line.Whole)))
+	case isEarly:
+		r.head = append(r.head, copyLine(line, maxCopied))
+	}
+	if line.Kept && !line.Continued && r.keptBytes < 2*r.options.Budget {
+		r.kept = append(r.kept, copyLine(line, maxCopied))
+		r.keptBytes += min(len(line.Text)+1, ShortLine)
+	}
+}
+
+// Finish ends the job and returns the transcript. Explains reports whether the
+// byte at an offset is part of a failure or an error.
+func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript {
+	r.catchUp()
+	job := r.Job
+	job.Finish(r.Lines)
+	transcript := pipeline.Transcript{
+		Head: r.quotes(r.head, r.endLines), Tail: r.tail(), Kept: r.quotes(r.kept, len(r.kept)),
+		IsJob: job.IsJob, JobPassed: job.Passed, Job: r.options.Rewrite(job.Name), StepsKnown: job.Known,
+		Candidates: r.candidates(explains),
+	}
+	if r.fits {
+		transcript.Whole = r.whole()
+		transcript.Fits = len(transcript.Whole) <= r.options.Budget
+	}
+	for _, step := range job.Failed {
+		transcript.FailedSteps = append(transcript.FailedSteps, pipeline.Step{Name: r.options.Rewrite(step.Name), Lines: step.LineRange})
+	}
+	for _, step := range job.Focus() {
+		transcript.Focus = append(transcript.Focus, step.LineRange)
+	}
+	r.window.release()
+	return transcript
+}
+
+func (r *Recorder) whole() string {
+	var whole strings.Builder
+	for _, line := range r.head {
+		whole.WriteString(r.options.Rewrite(line.whole))
+		if line.ended {
+			whole.WriteByte('\n')
+		}
+	}
+	return whole.String()
+}
+
+func (r *Recorder) tail() []pipeline.Quote {
+	held := r.window.hold(pipeline.LineRange{First: r.Lines - r.endLines + 1, Last: r.Lines})
+	lines := make([]copiedLine, len(held))
+	for i, line := range held {
+		lines[i] = copyLine(line, maxCopied)
+	}
+	return r.quotes(lines, len(lines))
+}
+
+func (r *Recorder) quotes(lines []copiedLine, limit int) []pipeline.Quote {
+	quotes := make([]pipeline.Quote, 0, min(len(lines), limit))
+	for _, line := range lines {
+		if len(quotes) == limit {
+			break
+		}
+		if line.continued {
+			continue
+		}
+		text := line.whole
+		if !r.options.Stamps {
+			text = pipeline.Unpad(text[line.stampWidth:])
+		}
+		quotes = append(quotes, pipeline.Quote{Text: r.options.Rewrite(pipeline.Clip(text, pipeline.MaxText)), Line: line.number})
+	}
+	return quotes
+}
+
+func (r *Recorder) candidates(explains func(offset int64) bool) []pipeline.Candidate {
+	job, size := r.Job, 0
+	for _, step := range job.Focus() {
+		size += len(step.Ending)
+	}
+	candidates := make([]pipeline.Candidate, 0, size)
+	last := 0
+	for _, step := range job.Focus() {
+		for _, line := range step.Ending {
+			if line.Number <= last {
+				continue // Travis's steps can overlap.
+			}
+			last = line.Number
+			text, rating := line.Unlaned().Text, signals.RatingOf(line)
+			isAside := job.Known && job.IsAside(pipeline.LineRange{First: last, Last: last}, rating.WrapUp)
+			candidates = append(candidates, pipeline.Candidate{
+				Text: pipeline.Clip(text, pipeline.MaxText), LaneWidth: len(text) - len(line.Text),
+				Number: line.Number, Mark: line.Mark, Rating: rating,
+				Claimed: line.Claimed, Explains: line.Claimed && explains(line.Span.Start),
+				Excluded: isAside || job.IsScript(line.Number),
+			})
+		}
+	}
+	return candidates
+}
+
+// maxCopied leaves room for an envelope beside what a report shows of a line.
+const maxCopied = 2 * pipeline.MaxText
+
+// A copiedLine no longer depends on its batch.
+type copiedLine struct {
+	whole  string
+	span   pipeline.Span
+	number int
+	// stampWidth is the length of the timestamp, and envelopeWidth that with the lane prefix.
+	stampWidth, envelopeWidth uint16
+	ended, continued          bool
+}
+
+func copyLine(line *pipeline.Line, limit int) copiedLine {
+	envelope := len(line.Envelope())
+	lane := len(line.Unlaned().Text) - len(line.Text)
+	return copiedLine{
+		whole: strings.Clone(line.Whole[:min(len(line.Whole), envelope+limit)]), span: line.Span, number: line.Number,
+		stampWidth: uint16(envelope - lane), envelopeWidth: uint16(envelope),
+		ended: line.Ended, continued: line.Continued,
+	}
+}
