@@ -18,6 +18,9 @@ type SignIndex struct {
 	prefixes, suffixes [256][]indexedSign
 	// withColon are the Contains signs, keyed by the byte after their first colon.
 	withColon [256][]indexedSign
+	// A colon is worth a look only if the byte before it, or the second after it,
+	// is that of some sign. Most colons are followed by a space, as most signs' are.
+	beforeColon, secondAfterColon [256]bool
 	// withoutColon are the Contains signs that have no such byte.
 	withoutColon   []indexedSign
 	place, leading *pipeline.FormatSet
@@ -27,7 +30,9 @@ type indexedSign struct {
 	// octet is up to eight bytes of the text, and mask says which are in use.
 	// Comparing them rules out most lines.
 	octet, mask scan.Octet
-	text        string
+	// fitsOctet says that the octet is the whole text.
+	fitsOctet bool
+	text      string
 	// offset is where in the text the octet starts: at the colon, if that is the key.
 	offset  int
 	formats *pipeline.FormatSet
@@ -57,7 +62,10 @@ func (x *SignIndex) add(sign Sign, formats *pipeline.FormatSet) {
 	const fullOctet = "\xff\xff\xff\xff\xff\xff\xff\xff"
 	addTo := func(list *[]indexedSign, text string, offset int, octetOf func(string) scan.Octet) {
 		mask := octetOf(fullOctet[:min(len(text)-offset, len(fullOctet))])
-		*list = append(*list, indexedSign{octet: octetOf(text[offset:]), mask: mask, text: text, offset: offset, formats: formats})
+		*list = append(*list, indexedSign{
+			octet: octetOf(text[offset:]), mask: mask, fitsOctet: offset == 0 && len(text) <= len(fullOctet),
+			text: text, offset: offset, formats: formats,
+		})
 	}
 	prefix := scan.Unindent(sign.Prefix)
 	colon := strings.IndexByte(sign.Contains, ':')
@@ -68,6 +76,7 @@ func (x *SignIndex) add(sign Sign, formats *pipeline.FormatSet) {
 		addTo(&x.suffixes[sign.Suffix[len(sign.Suffix)-1]], sign.Suffix, 0, scan.LastOctet)
 	case colon >= 0 && colon+1 < len(sign.Contains):
 		addTo(&x.withColon[sign.Contains[colon+1]], sign.Contains, colon, scan.FirstOctet)
+		x.noteNeighbour(sign.Contains, colon)
 	case sign.Contains != "":
 		addTo(&x.withoutColon, sign.Contains, 0, scan.FirstOctet)
 	case sign.Place:
@@ -75,6 +84,23 @@ func (x *SignIndex) add(sign Sign, formats *pipeline.FormatSet) {
 	case sign.Leading:
 		x.leading = formats
 	}
+}
+
+func (x *SignIndex) noteNeighbour(text string, colon int) {
+	switch {
+	case colon+2 < len(text):
+		x.secondAfterColon[text[colon+2]] = true
+	case colon > 0:
+		x.beforeColon[text[colon-1]] = true
+	default:
+		for c := range x.beforeColon {
+			x.beforeColon[c] = true
+		}
+	}
+}
+
+func (x *SignIndex) hasNeighbour(text string, colon int) bool {
+	return x.secondAfterColon[scan.At(text, colon+2)] || x.beforeColon[scan.At(text, colon-1)]
 }
 
 // Mark sets each line's Signs.
@@ -91,8 +117,13 @@ type signMatcher struct {
 	// found are the formats whose signs the current line has.
 	found *pipeline.FormatSet
 	// unions lets the lines that have the same signs share one set.
-	unions map[[2]*pipeline.FormatSet]*pipeline.FormatSet
+	unions []setUnion
 }
+
+type setUnion struct{ a, b, both *pipeline.FormatSet }
+
+// maxUnions keeps the search for a known union short. A tool's output needs only a few.
+const maxUnions = 32
 
 func (m *signMatcher) match(line *pipeline.Line) *pipeline.FormatSet {
 	text := scan.Unindent(line.Text)
@@ -122,7 +153,8 @@ func (m *signMatcher) matchAt(signs []indexedSign, text string, at int) {
 			continue
 		}
 		// Comparing one byte first saves most calls.
-		if rest := text[at-sign.offset:]; rest[0] == sign.text[0] && strings.HasPrefix(rest, sign.text) {
+		rest := text[at-sign.offset:]
+		if sign.fitsOctet || rest[0] == sign.text[0] && strings.HasPrefix(rest, sign.text) {
 			m.add(sign.formats)
 		}
 	}
@@ -132,7 +164,10 @@ func (m *signMatcher) matchEnd(signs []indexedSign, text string) {
 	octet := scan.LastOctet(text)
 	for i := range signs {
 		sign := &signs[i]
-		if octet&sign.mask == sign.octet && strings.HasSuffix(text, sign.text) {
+		if octet&sign.mask != sign.octet {
+			continue
+		}
+		if sign.fitsOctet || strings.HasSuffix(text, sign.text) {
 			m.add(sign.formats)
 		}
 	}
@@ -154,7 +189,7 @@ func (m *signMatcher) search(text string) {
 		}
 		colon += distance
 		next := scan.At(text, colon+1)
-		if signs := index.withColon[next]; signs != nil {
+		if signs := index.withColon[next]; signs != nil && index.hasNeighbour(text, colon) {
 			m.matchAt(signs, text, colon)
 		}
 		if mayBePlace && scan.IsDigit(next) {
@@ -175,19 +210,20 @@ func (m *signMatcher) add(formats *pipeline.FormatSet) {
 }
 
 func (m *signMatcher) union(a, b *pipeline.FormatSet) *pipeline.FormatSet {
-	pair := [2]*pipeline.FormatSet{a, b}
-	if known := m.unions[pair]; known != nil {
-		return known
+	for i := range m.unions {
+		if known := &m.unions[i]; known.a == a && known.b == b {
+			return known.both
+		}
 	}
 	indexes := slices.Concat(a.Indexes, b.Indexes)
 	slices.Sort(indexes)
-	union := &pipeline.FormatSet{Indexes: slices.Compact(indexes)}
-	if len(union.Indexes) == len(a.Indexes) {
-		union = a // A sign that a line has many times then makes no further sets.
+	both := &pipeline.FormatSet{Indexes: slices.Compact(indexes)}
+	if len(both.Indexes) == len(a.Indexes) {
+		both = a // A sign that a line has many times then makes no further sets.
 	}
-	if m.unions == nil {
-		m.unions = map[[2]*pipeline.FormatSet]*pipeline.FormatSet{}
+	if len(m.unions) == maxUnions {
+		m.unions = m.unions[:0]
 	}
-	m.unions[pair] = union
-	return union
+	m.unions = append(m.unions, setUnion{a, b, both})
+	return both
 }

@@ -16,7 +16,9 @@ const maxLanes = 1000
 type lane struct {
 	name string
 	// stretches are those that are open, the newest last. A format has at most one.
-	stretches     []*stretch
+	stretches []*stretch
+	// testRunners is how many of them read a test runner.
+	testRunners   int
 	log           *logs.Parser
 	loggedInBatch bool
 	// takeoverUntil is the last line at which another test runner may take over.
@@ -27,6 +29,13 @@ func (l *lane) isOpen(plugin *plugin) bool {
 	return slices.ContainsFunc(l.stretches, func(s *stretch) bool { return s.plugin == plugin })
 }
 
+func (l *lane) add(stretch *stretch) {
+	l.stretches = append(l.stretches, stretch)
+	if stretch.plugin.isTestRunner() {
+		l.testRunners++
+	}
+}
+
 // remove reports whether the stretch was open.
 func (l *lane) remove(stretch *stretch) bool {
 	at := slices.Index(l.stretches, stretch)
@@ -34,6 +43,9 @@ func (l *lane) remove(stretch *stretch) bool {
 		return false
 	}
 	l.stretches = slices.Delete(l.stretches, at, at+1)
+	if stretch.plugin.isTestRunner() {
+		l.testRunners--
+	}
 	return true
 }
 

@@ -13,6 +13,7 @@ import (
 type plugin struct {
 	format *formats.Format
 	tool   *pipeline.Tool
+	glue   glueFilter
 	warn   func(notice string)
 	// announced says that the later stages know that it has read something.
 	announced bool
@@ -20,7 +21,7 @@ type plugin struct {
 }
 
 func newPlugin(format *formats.Format, options Options) *plugin {
-	return &plugin{format: format, tool: format.Tool(), warn: options.Warn}
+	return &plugin{format: format, tool: format.Tool(), glue: newGlueFilter(format.Glue), warn: options.Warn}
 }
 
 func (p *plugin) isTestRunner() bool { return p.format.Family == pipeline.Tests }
@@ -45,7 +46,7 @@ func (p *plugin) opensAt(line *pipeline.Line, ahead iter.Seq[string]) opening {
 		return notOpening
 	}
 	defer p.recoverPanic()
-	if len(p.format.Glue) > 0 && p.opensBehindGlue(line, ahead) {
+	if p.mayBeGlued(line) && p.opensBehindGlue(line, ahead) {
 		return gluedOpening
 	}
 	if p.accepts(line, ahead) {
@@ -54,9 +55,13 @@ func (p *plugin) opensAt(line *pipeline.Line, ahead iter.Seq[string]) opening {
 	return notOpening
 }
 
+func (p *plugin) mayBeGlued(line *pipeline.Line) bool {
+	return p.glue != nil && !isPiece(line) && p.glue.mayBeGlued(line.Text)
+}
+
 func (p *plugin) opensBehindGlue(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	at := p.format.Glue.Find(line.Text, formats.IsClearCut)
-	if at == 0 || isPiece(line) {
+	if at == 0 {
 		return false
 	}
 	_, own := line.Split(at)

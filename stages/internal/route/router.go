@@ -1,6 +1,8 @@
 package route
 
 import (
+	"slices"
+
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
@@ -114,8 +116,7 @@ func (r *router) offer(lane *lane, line *pipeline.Line, kind lineKind) bool {
 	if len(lane.stretches) == 0 {
 		return lane.name != "" && r.offerToOuterLane(lane, line, kind)
 	}
-	for i := len(lane.stretches) - 1; i >= 0; i-- {
-		stretch := lane.stretches[i]
+	for _, stretch := range slices.Backward(lane.stretches) {
 		if stretch.plugin.reads(kind) && r.feed(lane, stretch, line) {
 			return true
 		}
@@ -169,7 +170,7 @@ func (r *router) open(lane *lane, plugin *plugin, line *pipeline.Line, opening o
 		return false
 	}
 	stretch := newStretch(plugin, parser, opening)
-	lane.stretches = append(lane.stretches, stretch)
+	lane.add(stretch)
 	taken := r.feed(lane, stretch, line)
 	if !taken {
 		r.close(lane, stretch)
@@ -187,9 +188,13 @@ func (r *router) feed(lane *lane, stretch *stretch, line *pipeline.Line) bool {
 		lane.log.Flush()
 		r.lastLogged = nil
 		stretch.lastLine = line.Number
-		r.announce(stretch.plugin)
+		if !stretch.plugin.announced {
+			r.announce(stretch.plugin)
+		}
 	}
-	lane.watchForEndOfRun(line)
+	if lane.testRunners > 0 && mayEndRun(line) {
+		lane.takeoverUntil = line.Number + takeoverLines
+	}
 	if endsStretch(verdict) {
 		r.close(lane, stretch)
 	}
@@ -214,11 +219,8 @@ func (r *router) log(lane *lane, line *pipeline.Line) {
 	lane.log.Read(line)
 }
 
-// announce tells the later stages, once, that a format has read something.
+// announce tells the later stages that a format has read something.
 func (r *router) announce(plugin *plugin) {
-	if plugin.announced {
-		return
-	}
 	plugin.announced = true
 	r.send(&pipeline.Record{
 		Level: pipeline.Info, Stretch: &pipeline.Stretch{Tool: plugin.tool}, Body: &pipeline.Body{Event: pipeline.Opened},

@@ -26,23 +26,23 @@ func newStretch(plugin *plugin, parser formats.Parser, opening opening) *stretch
 
 // read gives a line to the parser, in two parts if it is glued.
 func (s *stretch) read(line *pipeline.Line) (verdict formats.Verdict) {
-	verdict = formats.Leave // This stands if the parser panics.
+	verdict = formats.Leave //nolint:wastedassign // This stands if the parser panics.
 	defer s.plugin.recoverPanic()
-	if at := s.findGlue(line); at > 0 {
-		return s.readGlued(line, at)
+	if s.plugin.mayBeGlued(line) {
+		if at := s.findGlue(line.Text); at > 0 {
+			return s.readGlued(line, at)
+		}
 	}
 	return s.parser.Read(line)
 }
 
-// findGlue returns where the tool's own text starts in the line.
-func (s *stretch) findGlue(line *pipeline.Line) int {
+// findGlue returns where the tool's own text starts in a line.
+func (s *stretch) findGlue(text string) int {
 	switch glue := s.plugin.format.Glue; {
-	case len(glue) == 0 || isPiece(line):
-		return 0
 	case s.lastLine > 0:
-		return glue.Find(line.Text, s.isGlued)
+		return glue.Find(text, s.isGlued)
 	case s.opening == gluedOpening:
-		return glue.Find(line.Text, formats.IsClearCut)
+		return glue.Find(text, formats.IsClearCut)
 	}
 	return 0
 }

@@ -17,14 +17,6 @@ import (
 // takeoverLines is how soon. It leaves room for a crash's trace and the next tool's banner.
 const takeoverLines = 40
 
-// watchForEndOfRun allows a takeover after a line that may end the lane's test run.
-func (l *lane) watchForEndOfRun(line *pipeline.Line) {
-	hasRunner := slices.ContainsFunc(l.stretches, func(s *stretch) bool { return s.plugin.isTestRunner() })
-	if hasRunner && mayEndRun(line) {
-		l.takeoverUntil = line.Number + takeoverLines
-	}
-}
-
 func mayEndRun(line *pipeline.Line) bool {
 	if line.Mark == pipeline.Command || scan.IsDeath(line.Text) {
 		return true

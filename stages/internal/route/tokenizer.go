@@ -103,9 +103,7 @@ func (t *tokenizer) send(record *pipeline.Record) {
 	}
 	if len(t.batch.Records) >= maxBatchRecords {
 		overflow := t.batch.Sibling()
-		empty := overflow.Records
-		overflow.Records = t.batch.Records
-		t.batch.Records = empty
+		overflow.Records, t.batch.Records = t.batch.Records, overflow.Records
 		t.emit(overflow)
 	}
 	t.batch.Records = append(t.batch.Records, *record)
