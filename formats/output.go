@@ -78,12 +78,18 @@ func (o *Output) EmitTest(line *pipeline.Line, level pipeline.Level, scope, name
 // but not for both.
 func (o *Output) End(ending pipeline.Ending) {
 	ending.NamesPasses = ending.NamesPasses || o.namesPasses
+	o.EndAmongOthers(ending, o.named)
+}
+
+// EndAmongOthers is End for a scope whose tests were emitted among those of
+// other scopes. Its totals stand only for the tests that named counts.
+func (o *Output) EndAmongOthers(ending pipeline.Ending, named pipeline.TestCounts) {
 	if totals := ending.Totals; totals != nil {
 		ending.Unnamed = pipeline.TestCounts{
-			Passed:  totals.Passed - o.named.Passed,
-			Skipped: totals.Skipped - o.named.Skipped,
+			Passed:  totals.Passed - named.Passed,
+			Skipped: totals.Skipped - named.Skipped,
 			// A failure that was seen stands, whatever the runner counted.
-			Failed: max(totals.Failed-o.named.Failed, 0),
+			Failed: max(totals.Failed-named.Failed, 0),
 		}
 		o.named = pipeline.TestCounts{}
 	}

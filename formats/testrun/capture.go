@@ -26,6 +26,11 @@ type capturedLine struct{ length, number int }
 // Add covers line, and keeps text, which stands in it.
 func (c *Capture) Add(line *pipeline.Line, text string) {
 	c.Cover(line)
+	c.Keep(text, line.Number)
+}
+
+// Keep keeps text without covering a line. Number is its line, or 0 if it was decoded.
+func (c *Capture) Keep(text string, number int) {
 	if len(c.lines) == 3*capturedLines {
 		c.text = slices.Delete(c.text, c.offset(capturedLines), c.offset(2*capturedLines))
 		c.lines = slices.Delete(c.lines, capturedLines, 2*capturedLines)
@@ -33,7 +38,7 @@ func (c *Capture) Add(line *pipeline.Line, text string) {
 	}
 	text = pipeline.Clip(text, pipeline.MaxText)
 	c.text = append(c.text, text...)
-	c.lines = append(c.lines, capturedLine{length: len(text), number: line.Number})
+	c.lines = append(c.lines, capturedLine{length: len(text), number: number})
 }
 
 // Cover makes line part of the output without keeping its text.
@@ -77,6 +82,24 @@ func (c *Capture) MoveTo(test *Test) {
 	}
 	test.Detail.Dropped += c.dropped
 	test.Record.Absorb(&c.covered)
+	c.Reset()
+}
+
+// Last returns the last n lines, with the weight of context. N must not exceed 300.
+func (c *Capture) Last(n int) []pipeline.Quote {
+	first := max(len(c.lines)-n, 0)
+	last := Capture{text: c.text[c.offset(first):], lines: c.lines[first:]}
+	return slices.Collect(last.Quotes())
+}
+
+// MoveLastTo gives the output to record, which shows only its last n lines, and forgets it.
+func (c *Capture) MoveLastTo(record *pipeline.Record, n int) {
+	quotes := c.Last(n)
+	for _, quote := range quotes {
+		record.Detail.Add(quote)
+	}
+	record.Detail.Dropped += c.Len() - len(quotes)
+	record.Absorb(&c.covered)
 	c.Reset()
 }
 

@@ -96,6 +96,9 @@ func (r *Run) flush(totals *pipeline.TestCounts) {
 	if len(r.failures.held) == 0 {
 		return
 	}
+	if r.options.CountsRetriesOnce {
+		r.joinRetries(totals)
+	}
 	if r.options.ExplainsAll && totals != nil {
 		r.dropUnconfirmed(totals.Failed - r.counts.named.Failed)
 	}

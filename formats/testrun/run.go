@@ -46,6 +46,9 @@ type Options struct {
 	// Retries says that no two tests share an ID, so that a further result or
 	// explanation is another attempt. A failure that then passes is flaky.
 	Retries bool
+	// CountsRetriesOnce is for a runner whose retries look like namesakes. They
+	// become one failure if they are flaky or the totals have no room for them.
+	CountsRetriesOnce bool
 	// ExplainsAll says that the runner explains every failure. One that has no
 	// explanation then stands only if the totals leave room for it, since a
 	// test may have printed it.
@@ -182,6 +185,16 @@ func (r *Run) Recap(line *pipeline.Line, id ID) *Test {
 // a warning. It counts no pass.
 func (r *Run) Flaky(id ID) {
 	if failed := r.failures.last(id.key()); failed != nil {
+		failed.flaky = true
+	}
+	if r.options.CountsRetriesOnce {
+		r.failures.markAttemptsFlaky(id.key())
+	}
+}
+
+// AllFlaky is Flaky for every held failure.
+func (r *Run) AllFlaky() {
+	for _, failed := range r.Failures() {
 		failed.flaky = true
 	}
 }
