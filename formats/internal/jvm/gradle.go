@@ -36,10 +36,9 @@ func opensGradle(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		return text[0] == '>' || outcome != "" || scan.HasSuffix(name, ":compileJava", ":compileKotlin", ":preBuild")
 	}
 	if name, event := parseEvent(text); event == "FAILED" && strings.Contains(name, " > ") {
-		for next := range ahead {
-			class, _, _ := strings.Cut(strings.TrimPrefix(next, "    "), " ")
-			return strings.HasPrefix(next, "    ") && strings.Contains(class, ".")
-		}
+		next, isIndented := strings.CutPrefix(formats.Ahead(ahead).Next(), "    ")
+		class, _, _ := strings.Cut(next, " ")
+		return isIndented && strings.Contains(class, ".")
 	}
 	_, isTotals := parseTotals(text)
 	return isTotals || text == wentWrong || startsFailure(text) || scan.HasPrefix(text, "> Configure project :", "BUILD SUCCESSFUL in ", "BUILD FAILED in ",
@@ -80,7 +79,7 @@ const (
 type gradleParser struct {
 	out      *formats.Output
 	compiler *diagnostics.Reader
-	tasks    tasks
+	tasks    *tasks
 	section  section
 	// where is the line of the script that the next problem is in.
 	where   pipeline.Quote
@@ -96,7 +95,7 @@ type gradleParser struct {
 }
 
 func newGradleParser(out *formats.Output) *gradleParser {
-	return &gradleParser{out: out, compiler: diagnostics.NewReader(out)}
+	return &gradleParser{out: out, compiler: diagnostics.NewReader(out), tasks: newTasks(out)}
 }
 
 func (p *gradleParser) Read(line *pipeline.Line) formats.Verdict {
@@ -119,10 +118,10 @@ func (p *gradleParser) Read(line *pipeline.Line) formats.Verdict {
 	case p.section != noSection && p.readSection(line):
 		return formats.Take
 	case line.Blank():
-	case p.tasks.read(p.out, line):
+	case p.tasks.read(line):
 	case p.readCompiler(line):
 		return formats.Take
-	case p.ended && !p.watching && (p.succeeded || p.explained):
+	case p.isOver():
 		return formats.Leave
 	default:
 		p.tasks.ignored = p.tasks.ignored || strings.HasPrefix(text, "There were failing tests")
@@ -130,6 +129,11 @@ func (p *gradleParser) Read(line *pipeline.Line) formats.Verdict {
 	}
 	p.compiler.Flush()
 	return formats.Take
+}
+
+// isOver reports whether the build has said all that it will.
+func (p *gradleParser) isOver() bool {
+	return p.ended && !p.watching && (p.succeeded || p.explained)
 }
 
 // readCompiler also reads Checkstyle, which Gradle runs through Ant.
@@ -196,7 +200,8 @@ func (p *gradleParser) readEnd(line *pipeline.Line) bool {
 func isGradleVerdict(text, word string) bool {
 	rest, ok := strings.CutPrefix(text, "BUILD ")
 	rest, named := strings.CutPrefix(rest, word)
-	return ok && named && (rest == "" || strings.HasPrefix(rest, " in "))
+	endsThere := rest == "" || strings.HasPrefix(rest, " in ")
+	return ok && named && endsThere
 }
 
 func (p *gradleParser) endAdvice() {
@@ -220,7 +225,7 @@ func (p *gradleParser) readSection(line *pipeline.Line) bool {
 	case p.section == inWentWrong:
 		p.explain(line)
 	case p.section == inTry && scan.HasPrefix(text, "> ", "Run ", "  "):
-	case p.section == inException && (scan.Indent(text) > 0 || trace.IsCause(text) || strings.HasPrefix(text, "org.gradle.")):
+	case p.section == inException && isGradleTrace(text):
 		if p.problem.record != nil {
 			p.problem.record.Cover(line)
 		}
@@ -228,6 +233,10 @@ func (p *gradleParser) readSection(line *pipeline.Line) bool {
 		return false
 	}
 	return true
+}
+
+func isGradleTrace(text string) bool {
+	return scan.Indent(text) > 0 || trace.IsCause(text) || strings.HasPrefix(text, "org.gradle.")
 }
 
 // explain reads what went wrong. The compiler's messages in it are repeats.
@@ -254,7 +263,7 @@ func (p *gradleParser) explain(line *pipeline.Line) {
 func (p *gradleParser) Close() {
 	p.compiler.Flush()
 	cutOff := p.started && !p.ended && !p.explained
-	p.tasks.end(p.out, p.succeeded, cutOff)
+	p.tasks.end(p.succeeded, cutOff)
 	p.problem.emit(p.out)
 	if !p.explained {
 		p.out.Emit(p.verdict)

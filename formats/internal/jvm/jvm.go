@@ -7,14 +7,25 @@ import (
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
-// maxHeld is how many results wait for the end of their module or task.
-const maxHeld = 10_000
+// shownOutput is how many last lines are shown of what tests have printed. JVM
+// tests log a lot, and the exception usually says why they failed.
+const shownOutput = 8
 
 // Formats returns the formats of this package.
 func Formats() formats.Registry { return formats.Registry{maven, gradle} }
+
+// capture adds a line that a test printed. Noise and blank lines are covered but not shown.
+func capture(output *testrun.Capture, line *pipeline.Line, isNoise bool) {
+	if isNoise || scan.Indent(line.Text) == len(line.Text) {
+		output.Cover(line)
+	} else {
+		output.Add(line, line.Text)
+	}
+}
 
 // cutTag reads the level that Maven and Ant's tasks put before a line. GitHub's
 // log viewer shows two of them in its own way.

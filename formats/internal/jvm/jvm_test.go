@@ -8,6 +8,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -15,6 +16,9 @@ const (
 	scanning = "[INFO] Scanning for projects...\n"
 	failure  = "[INFO] BUILD FAILURE\n"
 	success  = "[INFO] BUILD SUCCESS\n"
+
+	failsTwice = scanning + "[ERROR] shop.CartTest.total -- Time elapsed: 0 s <<< FAILURE!\njava.lang.AssertionError: first cause\n" +
+		"[ERROR] shop.CartTest.total -- Time elapsed: 0 s <<< FAILURE!\njava.lang.AssertionError: second cause\n[INFO] Results:\n"
 
 	cartFails  = "> Task :cart:test FAILED\nCartTest > total FAILED\n    java.lang.AssertionError at CartTest.java:8\n3 tests completed, 1 failed\n"
 	stockFails = "> Task :stock:test FAILED\nStockTest > count FAILED\n    java.lang.AssertionError at StockTest.java:8\n2 tests completed, 1 failed\n"
@@ -51,6 +55,28 @@ func TestResults(t *testing.T) {
 			scanning + " T E S T S\nRunning shop.CartTest\nTests run: 4, Failures: 1, Errors: 1, Skipped: 0, Time elapsed: 0.1 sec <<< FAILURE!\n\nResults :\n\n" +
 				"Failed tests:   total(shop.CartTest): expected:<1> but was:<2>\n\nTests in error: \n  empty(shop.CartTest)\n\nTests run: 4, Failures: 1, Errors: 1, Skipped: 0\n" + failure,
 			"2 2 0, 0 errors: total(shop.CartTest); empty(shop.CartTest)", "expected:<1> but was:<2>",
+		},
+		"two failures of one name in Surefire": {
+			failsTwice + "[ERROR] Tests run: 2, Failures: 2, Errors: 0, Skipped: 0\n" + failure,
+			"0 2 0, 0 errors: shop.CartTest.total; shop.CartTest.total #2", "second cause",
+		},
+		"a rerun that fails in another way": {
+			failsTwice + "[ERROR] Tests run: 1, Failures: 1, Errors: 0, Skipped: 0\n" + failure,
+			"0 1 0, 0 errors: shop.CartTest.total", "second cause",
+		},
+		"a third run that passes, beside a failure": {
+			failsTwice + "[ERROR] Failures: \n[ERROR]   CartTest.empty:3 wrong\n[WARNING] Flakes: \n[WARNING] shop.CartTest.total\n" +
+				"[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0, Flakes: 1\n" + failure,
+			"1 1 0, 0 errors: CartTest.empty", "passed on a rerun: shop.CartTest.total",
+		},
+		"two failures of one name in Gradle": {
+			"> Task :test FAILED\nCartTest > total FAILED\n    java.lang.Error: first cause\nCartTest > total FAILED\n    java.lang.Error: second cause\n" +
+				"2 tests completed, 2 failed\n" + gradleRed,
+			"0 2 0, 0 errors: CartTest > total (:test); CartTest > total #2 (:test)", "second cause",
+		},
+		"tasks that take turns, of which one has no counts": {
+			"> Task :web:test\nWebTest > slow SKIPPED\n" + cartFails + "> Task :web:test\nWebTest > opens PASSED\n" + stockFails + gradleRed,
+			"4 2 1, 0 errors: CartTest > total (:cart:test); StockTest > count (:stock:test)", "StockTest.java:8",
 		},
 		"a tally behind output, with -q": {
 			"done[ERROR]" + strings.SplitN(unit("cart", "total"), "[ERROR]", 2)[1],
@@ -188,15 +214,15 @@ func TestBothFamiliesSelectThem(t *testing.T) {
 }
 
 func TestMoreFailuresThanAreHeld(t *testing.T) {
-	const count = 10_500
+	const count = testrun.MaxHeld + 500
 	var maven, gradle strings.Builder
 	for i := range count {
 		fmt.Fprintf(&maven, "[ERROR] shop.CartTest.t%d -- Time elapsed: 0 s <<< FAILURE!\n", i)
 		fmt.Fprintf(&gradle, "CartTest > t%d FAILED\n", i)
 	}
 	for _, input := range []string{
-		scanning + maven.String() + "[ERROR] Tests run: 10502, Failures: 10501, Errors: 0, Skipped: 0\n" + failure,
-		stockFails + "> Task :cart:test\n" + gradle.String() + "10500 tests completed, 10500 failed\n" + gradleRed,
+		scanning + maven.String() + fmt.Sprintf("[ERROR] Tests run: %d, Failures: %d, Errors: 0, Skipped: 0\n", count+2, count+1) + failure,
+		stockFails + "> Task :cart:test\n" + gradle.String() + fmt.Sprintf("%d tests completed, %d failed\n", count, count) + gradleRed,
 	} {
 		if counts := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}).Counts; counts.Failed != count+1 || counts.Passed != 1 {
 			t.Errorf("%.40q: %+v", input, counts)

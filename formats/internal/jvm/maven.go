@@ -44,17 +44,21 @@ func opensMaven(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	}
 	text = strings.TrimSpace(text)
 	if level == pipeline.Error && (text == "Failures:" || text == "Errors:") {
-		for next := range ahead {
-			_, next = cutTag(next)
-			if strings.HasPrefix(next, "Tests run: ") {
-				return true
-			}
-		}
-		return false
+		return formats.Ahead(ahead).Any(startsTally)
 	}
-	_, isGoal := parseGoal(text)
-	return isGoal || text == scanning || text == "T E S T S" || level != pipeline.Unrated && isVerdict(text) ||
-		level == pipeline.Error && (startsProblem(text) || strings.HasPrefix(text, "COMPILATION ERROR"))
+	if _, isGoal := parseGoal(text); isGoal || text == scanning || text == "T E S T S" {
+		return true
+	}
+	reportsError := startsProblem(text) || strings.HasPrefix(text, "COMPILATION ERROR")
+	if level == pipeline.Error && reportsError {
+		return true
+	}
+	return level != pipeline.Unrated && isVerdict(text)
+}
+
+func startsTally(text string) bool {
+	_, text = cutTag(text)
+	return strings.HasPrefix(text, "Tests run: ")
 }
 
 func isVerdict(text string) bool { return text == "BUILD SUCCESS" || text == "BUILD FAILURE" }
@@ -172,7 +176,10 @@ func (p *mavenParser) end() {
 
 // readCompiler offers a line to the reader of diagnostics, unless a test may have printed it.
 func (p *mavenParser) readCompiler(line *pipeline.Line, level pipeline.Level, text string) bool {
-	if level == pipeline.Info || p.tests.capturing() && (!p.parallel || level == pipeline.Unrated && !strings.HasPrefix(text, "  ")) {
+	// In a parallel build, one module compiles while another tests.
+	isUntagged := level == pipeline.Unrated && !strings.HasPrefix(text, "  ")
+	isTestOutput := p.tests.capturing() && (!p.parallel || isUntagged)
+	if level == pipeline.Info || isTestOutput {
 		p.compiler.Flush()
 		return false
 	}
@@ -225,7 +232,8 @@ func isCrash(text string) bool {
 func (p *mavenParser) readEnd(line *pipeline.Line, level pipeline.Level, text string) formats.Verdict {
 	body := strings.TrimSpace(text)
 	// With -e or -X the problem comes again, as an exception.
-	p.tracing = level == pipeline.Unrated && p.problem.record != nil && (p.tracing || strings.HasPrefix(text, "org.apache.maven."))
+	inTrace := p.tracing || strings.HasPrefix(text, "org.apache.maven.")
+	p.tracing = inTrace && level == pipeline.Unrated && p.problem.record != nil
 	switch {
 	case p.tracing:
 		p.problem.record.Cover(line)

@@ -7,11 +7,13 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
-// maxRunning bounds the classes that have started and not ended.
-const maxRunning = 64
+// maxOpenClasses is more than Surefire runs side by side. Further lines that
+// say "Running" were printed by a test.
+const maxOpenClasses = 64
 
 // A tally is a line such as "Tests run: 4, Failures: 1, Errors: 0, Skipped: 0".
 type tally struct {
@@ -41,32 +43,47 @@ func parseTally(text string) (t tally, ok bool) {
 	return t, true
 }
 
-// A surefire reads what Surefire and Failsafe print. It holds a scope's
-// failures until its end, when it is known which of them passed on a rerun.
+// results are what has been said about one module's tests.
+type results struct {
+	// classes sums the classes' counts, in which a rerun counts again, and totals those of the lists.
+	classes, totals       pipeline.TestCounts
+	hasClasses, hasTotals bool
+	// hasException says that a failure came with its exception.
+	hasException bool
+	// listedOnly counts the failures that only a closing list names.
+	listedOnly int
+}
+
+// A surefire reads what Surefire and Failsafe print.
 type surefire struct {
-	out   *formats.Output
-	scope string
-	results
+	out     *formats.Output
+	run     *testrun.Run
+	scope   string
+	results results
 	// running are the classes that have started, and class is the last that ended.
 	running []string
 	class   string
 	// testing says that lines of unknown shape are what tests print.
 	testing bool
-	output  tail
-	current *failure
+	output  testrun.Capture
+	// exception is the one being read, and listed the failure that the list is explaining.
+	exception *exception
+	listed    *testrun.Test
 	// listing is the heading of the list of results being read.
 	listing listing
 	// spoke says that there have been tests, and scoped that their modules are known.
 	spoke, scoped bool
 }
 
-func newSurefire(out *formats.Output) *surefire { return &surefire{out: out} }
+func newSurefire(out *formats.Output) *surefire {
+	return &surefire{out: out, run: testrun.New(out, testrun.Options{CountsRetriesOnce: true, ExplainsAll: true})}
+}
 
 func (s *surefire) capturing() bool { return s.testing }
 
 // inMessage reports whether an exception's message, which may say anything, is being read.
 func (s *surefire) inMessage() bool {
-	return s.current != nil && s.current.message > 0 && s.current.framed
+	return s.exception != nil && s.exception.messageLines > 0 && s.exception.hasFrames
 }
 
 // read takes a line of Surefire's own.
@@ -79,10 +96,10 @@ func (s *surefire) read(line *pipeline.Line, level pipeline.Level, text string) 
 		return true
 	}
 	if class, ok := strings.CutPrefix(text, "Running "); ok && s.isClass(level, class) {
-		s.current = nil
+		s.exception = nil
 		s.testing = true
 		s.spoke = true
-		if len(s.running) < maxRunning {
+		if len(s.running) < maxOpenClasses {
 			s.running = append(s.running, class)
 		}
 		return true
@@ -94,23 +111,26 @@ func (s *surefire) read(line *pipeline.Line, level pipeline.Level, text string) 
 		return true
 	case "Results:", "Results :":
 		if len(s.running) == 0 || level == pipeline.Info || text == "Results :" {
-			s.current = nil
+			s.exception = nil
 			s.testing = false
 			return true
 		}
 	}
-	if s.current != nil && level == pipeline.Unrated && s.current.goesOn(text) {
-		s.current.add(line, text)
+	if s.exception != nil && level == pipeline.Unrated && s.exception.continuesWith(text) {
+		s.exception.add(line, text)
 		return true
 	}
-	s.current = nil
+	s.exception = nil
 	return s.readListing(line, level, text)
 }
 
 // isClass tells a class from the rest of a sentence that starts with "Running".
 func (s *surefire) isClass(level pipeline.Level, name string) bool {
-	return level <= pipeline.Info && (s.spoke || s.scoped) && !strings.Contains(name, " ") && scan.IsUpper(scan.At(outerClass(name), 0)) &&
-		(s.testing || strings.Contains(name, "."))
+	expectsTests := s.spoke || s.scoped
+	if level > pipeline.Info || !expectsTests || strings.Contains(name, " ") {
+		return false
+	}
+	return scan.IsUpper(scan.At(outerClass(name), 0)) && (s.testing || strings.Contains(name, "."))
 }
 
 // capture takes a line that a test may have printed. After what sounds like the
@@ -124,38 +144,37 @@ func (s *surefire) capture(line *pipeline.Line) bool {
 		s.testing = false
 		return false
 	}
-	if _, text := cutTag(line.Text); text == "" || strings.HasPrefix(text, "----------") || scan.HasPrefix(text, "\tat ") {
-		s.output.cover(line)
-	} else {
-		s.output.add(line, line.Text)
-	}
+	_, text := cutTag(line.Text)
+	capture(&s.output, line, text == "" || scan.HasPrefix(text, "----------", "\tat "))
 	return true
 }
 
 func (s *surefire) readTally(t tally) {
-	s.current = nil
+	s.exception = nil
 	s.listing = notListing
 	s.spoke = true
 	if !t.ofClass {
-		s.total(t.TestCounts)
+		s.results.totals.Add(t.TestCounts)
+		s.results.classes = pipeline.TestCounts{}
+		s.results.hasTotals = true
 		s.testing = s.testing && len(s.running) > 0 && !s.scoped
 		return
 	}
-	s.classes.Add(t.TestCounts)
-	s.counted = true
+	s.results.classes.Add(t.TestCounts)
+	s.results.hasClasses = true
 	if at := slices.Index(s.running, t.class); at >= 0 {
 		s.running = slices.Delete(s.running, at, at+1)
 	} else if len(s.running) > 0 {
 		s.running = s.running[:len(s.running)-1]
 	}
 	s.class = t.class
-	if t.Failed == 0 || s.output.empty() {
-		s.output.drop()
+	if t.Failed == 0 || s.output.Len() == 0 {
+		s.output.Reset()
 		return
 	}
 	// Nothing says which of the class's tests printed a line, so none is shown.
 	record := pipeline.NewRecord(pipeline.Entry, pipeline.Info, strings.TrimSpace("output of the tests in "+t.class))
-	s.output.give(record, pipeline.Noise)
+	s.output.MoveLastTo(record, 0)
 	s.out.Emit(record)
 }
 
@@ -166,11 +185,15 @@ func (s *surefire) readFailure(line *pipeline.Line, text string) bool {
 		return false
 	}
 	name = strings.TrimSpace(strings.TrimSuffix(name, " --"))
-	if bare, _, _ := strings.Cut(name, "["); !strings.Contains(bare, ".") && s.class != "" && s.class != "TestSuite" && !strings.Contains(name, s.class) {
+	bare, _, _ := strings.Cut(name, "[")
+	lacksClass := !strings.Contains(bare, ".") && !strings.Contains(name, s.class)
+	if lacksClass && s.class != "TestSuite" {
 		name = strings.TrimSuffix(s.class+"."+name, ".")
 	}
 	class, _ := splitName(name)
-	s.current = s.fail(s.out, newFailure(line, name, class), s.scope)
+	failed := s.run.Explain(line, testrun.ID{Scope: s.scope, Name: name, Key: keyOf(name)})
+	s.exception = newException(failed, class)
+	s.results.hasException = true
 	s.spoke = true
 	return true
 }
@@ -184,7 +207,7 @@ func (s *surefire) enter(scope string) {
 
 // rest says that no test is running any more.
 func (s *surefire) rest() {
-	s.current = nil
+	s.exception = nil
 	s.testing = false
 	s.listing = notListing
 }
@@ -196,16 +219,35 @@ func (s *surefire) settle(partial, died bool) {
 	if len(s.running) > 0 && died {
 		record := pipeline.NewRecord(pipeline.Entry, pipeline.Error, s.running[len(s.running)-1]+" did not finish")
 		record.Scope = s.scope
-		s.output.give(record, pipeline.Context)
+		s.output.MoveLastTo(record, shownOutput)
 		s.out.Emit(record)
-	} else if !s.output.empty() && (died || len(s.running) > 0) {
+	} else if s.output.Len() > 0 && (died || len(s.running) > 0) {
 		record := pipeline.NewRecord(pipeline.Entry, pipeline.Info, "output of the tests")
-		s.output.give(record, pipeline.Context)
+		s.output.MoveLastTo(record, shownOutput)
 		s.out.Emit(record)
 	}
-	s.output.drop()
-	s.end(s.out, s.scope, partial || len(s.running) > 0)
+	s.output.Reset()
+	s.endTests(partial || len(s.running) > 0)
 	s.running = nil
+}
+
+// endTests gives the scope's totals to the run, if it had tests.
+func (s *surefire) endTests(partial bool) {
+	said := s.results
+	s.results = results{}
+	s.listed = nil
+	if said == (results{}) {
+		return
+	}
+	totals := said.totals
+	totals.Add(said.classes)
+	switch {
+	case said.hasTotals && totals.Failed == 0 && said.hasException:
+		s.run.AllFlaky()
+	case !said.hasTotals && !said.hasException:
+		totals.Failed = max(totals.Failed, said.listedOnly)
+	}
+	s.run.End(pipeline.Ending{Scope: s.scope, Totals: &totals, Partial: partial || !said.hasTotals})
 }
 
 // close ends the run. Incomplete says that some of its modules may not have been tested.

@@ -2,45 +2,48 @@ package jvm
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
+
+// maxTasks is how many tasks are told apart. The largest builds have a few thousand that may test.
+const maxTasks = 10_000
 
 // A task is one of Gradle's that may run tests.
 type task struct {
 	name, outcome string
-	// held are its failed and skipped tests, and named counts all that it named.
-	held   []*pipeline.Record
-	named  pipeline.TestCounts
-	totals *pipeline.TestCounts
-	// early counts the failures that there was no room to hold.
-	early   int
+	// named counts the tests that it named, and totals are its own counts.
+	named   pipeline.TestCounts
+	totals  *pipeline.TestCounts
 	crashed bool
 }
 
 // tasks follows the tests of a build. The lines of tasks take turns, and a task
-// prints its counts only if it fails, so all are settled when the build ends.
+// prints its counts only if it fails, so all end when the build does.
 type tasks struct {
+	out    *formats.Output
+	run    *testrun.Run
 	all    []*task
 	byName map[string]*task
 	// name is the task whose lines these are, and failing the last that had a failure.
 	name    string
 	failing *task
-	held    int
-	// current is the failure whose exception is being read.
-	current *failure
+	// exception is the one being read.
+	exception *exception
 	// output is what the test named printer has printed, and printing says that more may come.
-	output   tail
+	output   testrun.Capture
 	printer  string
 	printing bool
-	// started holds the tests that have no result yet, with their tasks.
-	started []*pipeline.Record
 	// ignored says that tests have failed without failing the build.
 	ignored bool
+}
+
+func newTasks(out *formats.Output) *tasks {
+	return &tasks{out: out, run: testrun.New(out, testrun.Options{}), byName: map[string]*task{}}
 }
 
 // parseEvent reads "CartTest > total() FAILED".
@@ -104,12 +107,9 @@ func (t *tasks) task() *task {
 	if found := t.byName[t.name]; found != nil {
 		return found
 	}
-	if len(t.all) >= maxHeld {
+	if len(t.all) >= maxTasks {
 		t.all[len(t.all)-1].crashed = true
 		return t.all[len(t.all)-1]
-	}
-	if t.byName == nil {
-		t.byName = map[string]*task{}
 	}
 	added := &task{name: strings.Clone(t.name)}
 	t.all = append(t.all, added)
@@ -128,15 +128,13 @@ func (t *tasks) crash(name string) {
 func (t *tasks) readIndented(line *pipeline.Line) bool {
 	switch text := line.Text; {
 	case text != "" && scan.Indent(text) == 0:
-		t.current = nil
+		t.exception = nil
 		t.printing = false
 		return false
-	case t.current != nil:
-		t.current.add(line, text)
-	case t.printing && strings.HasPrefix(text, "    \tat "):
-		t.output.cover(line)
+	case t.exception != nil:
+		t.exception.add(line, text)
 	case t.printing:
-		t.output.add(line, text)
+		capture(&t.output, line, strings.HasPrefix(text, "    \tat "))
 	default:
 		return false
 	}
@@ -144,7 +142,7 @@ func (t *tasks) readIndented(line *pipeline.Line) bool {
 }
 
 // read takes a test's event or a task's counts.
-func (t *tasks) read(out *formats.Output, line *pipeline.Line) bool {
+func (t *tasks) read(line *pipeline.Line) bool {
 	if counts, ok := parseTotals(line.Text); ok {
 		t.count(counts)
 		return true
@@ -153,20 +151,15 @@ func (t *tasks) read(out *formats.Output, line *pipeline.Line) bool {
 	switch {
 	case strings.HasPrefix(event, "STANDARD_"):
 		if name != t.printer {
-			t.output.drop()
+			t.output.Reset()
 		}
 		t.printer = name
 		t.printing = true
-		t.output.cover(line)
+		t.output.Cover(line)
 	case event == "STARTED" && strings.Contains(name, " > "):
-		if len(t.started) < maxRunning {
-			record := pipeline.NewRecord(pipeline.Test, pipeline.Fail, name)
-			record.Cover(line)
-			record.Scope, t.started = t.task().name, append(t.started, record)
-		}
+		t.run.Start(line, testrun.ID{Scope: t.task().name, Name: name})
 	case strings.Contains(name, " > "):
-		t.started = slices.DeleteFunc(t.started, func(r *pipeline.Record) bool { return r.Text == name })
-		t.result(out, line, name, event)
+		t.result(line, name, event)
 	default:
 		return event != "" && name == ""
 	}
@@ -186,88 +179,70 @@ func (t *tasks) count(counts pipeline.TestCounts) {
 	counted.totals = &counts
 }
 
-func (t *tasks) result(out *formats.Output, line *pipeline.Line, name, event string) {
-	task := t.task()
-	if t.held >= maxHeld {
-		t.spill(out)
-	}
+func (t *tasks) result(line *pipeline.Line, name, event string) {
+	level := pipeline.Fail
 	switch event {
 	case "PASSED":
-		task.named.Passed++
-		out.EmitTest(line, pipeline.Pass, task.name, name)
-		return
+		level = pipeline.Pass
 	case "SKIPPED":
-		task.named.Skipped++
-		record := pipeline.NewRecord(pipeline.Test, pipeline.Skip, name)
-		record.Cover(line)
-		task.held = append(task.held, record)
-	default:
-		class, _, _ := strings.Cut(name, " > ")
-		task.named.Failed++
-		t.current = newFailure(line, name, class)
-		t.failing = task
-		task.held = append(task.held, t.current.record)
-		if t.printer == name {
-			t.output.give(t.current.record, pipeline.Context)
-		}
+		level = pipeline.Skip
 	}
-	t.held++
+	task := t.task()
+	task.named.Count(level)
+	failed := t.run.Result(line, testrun.ID{Scope: task.name, Name: name}, level)
+	if failed == nil {
+		return
+	}
+	class, _, _ := strings.Cut(name, " > ")
+	t.exception = newException(failed, class)
+	t.failing = task
+	t.giveOutput(failed)
 }
 
-func (t *tasks) spill(out *formats.Output) {
-	for _, task := range t.all {
-		task.emit(out, false)
-		task.early = task.named.Failed
+// giveOutput adds the captured output to test, if that printed it.
+func (t *tasks) giveOutput(test *testrun.Test) {
+	if test.Text == t.printer {
+		t.output.MoveLastTo(&test.Record, shownOutput)
 	}
-	t.held = 0
 }
 
-func (t *task) emit(out *formats.Output, flaky bool) {
-	for _, record := range t.held {
-		record.Scope = t.name
-		if flaky && record.Level == pipeline.Fail {
-			formats.AsFlaky(record)
-		}
-		out.Emit(record)
-	}
-	t.held = nil
-}
-
-// end emits what is held. Totals stand for all that was emitted before them, so
-// the tasks that have none come last.
-func (t *tasks) end(out *formats.Output, succeeded, cutOff bool) {
+// end emits the failures and each task's ending.
+func (t *tasks) end(succeeded, cutOff bool) {
 	// A build whose tests failed succeeds if they passed when they were retried.
 	flaky := succeeded && !t.ignored
-	for _, task := range t.all {
-		if task.totals == nil && task.named.Passed > 0 {
-			task.totals = &task.named
-		}
+	if flaky {
+		t.run.AllFlaky()
 	}
-	rank := func(t *task) int { return slices.Index([]bool{t.named.Passed > 0, t.totals != nil, true}, true) }
-	slices.SortStableFunc(t.all, func(a, b *task) int { return rank(a) - rank(b) })
-	for i, task := range t.all {
-		task.emit(out, flaky)
-		if task.totals != nil && flaky {
-			task.totals.Failed = 0
-		} else if task.totals != nil && i > 0 {
-			task.totals.Failed -= task.early
+	if cutOff {
+		for _, test := range t.run.Unfinished() {
+			t.giveOutput(test)
 		}
+		t.run.FailUnfinished()
+	}
+	t.run.Flush()
+	for _, task := range t.all {
 		if task.outcome != "SKIPPED" && task.outcome != "NO-SOURCE" {
-			counted := task.totals != nil && task.totals != &task.named
-			partial := task.crashed || !counted && (task.outcome == "FAILED" || cutOff && task.outcome == "")
-			out.End(pipeline.Ending{Scope: task.name, Totals: task.totals, Partial: partial, NamesPasses: task.named.Passed > 0})
+			t.out.EndAmongOthers(task.ending(flaky, cutOff), task.named)
 		}
 	}
 	if t.byName[""] == nil {
-		out.End(pipeline.Ending{Partial: true}) // Only the tasks that were named have run.
+		t.out.End(pipeline.Ending{Partial: true}) // Only the tasks that were named have run.
 	}
-	for _, hung := range t.started {
-		hung.Note = formats.DidNotFinish
-		if hung.Text == t.printer {
-			t.output.give(hung, pipeline.Context)
-		}
-		if cutOff {
-			out.Emit(hung)
-		}
+}
+
+func (t *task) ending(flaky, cutOff bool) pipeline.Ending {
+	stopped := t.outcome == "FAILED" || cutOff && t.outcome == ""
+	ending := pipeline.Ending{
+		Scope:       t.name,
+		Totals:      t.totals,
+		Partial:     t.crashed || stopped && t.totals == nil,
+		NamesPasses: t.named.Passed > 0,
 	}
+	if ending.Totals == nil && ending.NamesPasses {
+		ending.Totals = new(t.named)
+	}
+	if ending.Totals != nil && flaky {
+		ending.Totals.Failed = 0
+	}
+	return ending
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
 )
@@ -35,8 +36,8 @@ type explanation struct {
 	// row is the line so far, and encoded says that it still has its entities.
 	row     string
 	encoded bool
-	// output is the last lines that the test printed. Most tests pass, so they are not decoded yet.
-	output []printed
+	// output is what the test printed. Most tests pass, so it keeps its entities.
+	output testrun.Capture
 
 	name   string
 	detail pipeline.Detail
@@ -49,12 +50,10 @@ type explanation struct {
 	traced bool
 }
 
-type printed struct {
-	text    string
-	encoded bool
+func (e *explanation) reset() {
+	e.output.Reset()
+	*e = explanation{output: e.output}
 }
-
-func (e *explanation) reset() { *e = explanation{output: e.output[:0]} }
 
 func (e *explanation) beginOutput() { e.part = inOutput }
 
@@ -104,23 +103,29 @@ func decode(text string, encoded bool) string {
 }
 
 func (e *explanation) endLine() {
-	row := printed{e.row, e.encoded}
+	row := e.row
 	e.row = ""
 	switch {
-	case strings.TrimSpace(row.text) == "":
-	case e.part == inOutput:
-		if len(e.output) == 2*maxOutput {
-			e.output = append(e.output[:0], e.output[maxOutput:]...)
-		}
-		e.output = append(e.output, row)
+	case strings.TrimSpace(row) == "":
+	case e.part != inOutput:
+		eachLine(decode(row, e.encoded), e.explain)
+	case len(row) > pipeline.MaxText:
+		// It would be cut, though it may be many lines.
+		eachLine(decode(row, e.encoded), e.keepDecoded)
+	case e.encoded:
+		e.output.Keep(row, 0)
 	default:
-		row.each(e.explain)
+		e.keepDecoded(row)
 	}
 }
 
-// each visits the decoded lines: some runners write line ends as entities.
-func (p printed) each(visit func(row string)) {
-	for row := range strings.Lines(decode(p.text, p.encoded)) {
+func (e *explanation) keepDecoded(row string) {
+	e.output.Keep(strings.ReplaceAll(row, "&", "&amp;"), 0)
+}
+
+// eachLine visits the lines of a decoded row: some runners write line ends as entities.
+func eachLine(text string, visit func(row string)) {
+	for row := range strings.Lines(text) {
 		visit(printable(pipeline.Clip(strings.TrimRight(row, " \r\n"), maxRow)))
 	}
 }
@@ -139,8 +144,11 @@ func (e *explanation) explain(row string) {
 		return bare == said || strings.HasSuffix(bare, ": "+said) || strings.HasSuffix(said, ": "+bare) || strings.HasSuffix(said, `"`+bare+`"`)
 	}
 	// PHPUnit starts with the test's name.
-	names := e.said.Empty() && strings.HasSuffix(bare, "::"+e.name)
-	if bare != "" && row != "E" && !names && (trace.IsCause(bare) || !slices.ContainsFunc(e.message, repeats)) {
+	isName := e.said.Empty() && strings.HasSuffix(bare, "::"+e.name)
+	if bare == "" || row == "E" || isName {
+		return
+	}
+	if trace.IsCause(bare) || !slices.ContainsFunc(e.message, repeats) {
 		e.add(row, e.weigh(row))
 	}
 }
@@ -160,13 +168,12 @@ func (e *explanation) add(row string, weight pipeline.Weight) {
 // frames that it knows; the others are pytest's, Vitest's and PHPUnit's.
 func (e *explanation) weigh(row string) pipeline.Weight {
 	text := scan.Unindent(row)
-	_, rest, isPlace := scan.Place(strings.TrimPrefix(text, "# "))
 	switch {
 	case isDecoration(text) || e.traced && text == "}":
 		return pipeline.Noise
 	case strings.HasPrefix(row, "E  "):
 		return pipeline.Cause
-	case strings.HasPrefix(text, "❯ ") || isPlace && (!strings.Contains(strings.TrimPrefix(rest, ": "), " ") || scan.HasPrefix(rest, ":in ", ": in ")):
+	case strings.HasPrefix(text, "❯ ") || isPlaceFrame(text):
 		e.traced = true
 		if trace.IsLibraryPath(text) {
 			return pipeline.Noise
@@ -188,9 +195,17 @@ func (e *explanation) weigh(row string) pipeline.Weight {
 	return pipeline.Cause
 }
 
+// isPlaceFrame reports whether text is a place with at most a function's name after it.
+func isPlaceFrame(text string) bool {
+	_, rest, isPlace := scan.Place(strings.TrimPrefix(text, "# "))
+	isOneWord := !strings.Contains(strings.TrimPrefix(rest, ": "), " ")
+	return isPlace && (isOneWord || scan.HasPrefix(rest, ":in ", ": in "))
+}
+
 func isDecoration(text string) bool {
-	return scan.IsRuler(text) || text == "- Expected" || text == "+ Received" || text == "Traceback:" ||
-		strings.HasPrefix(text, "-----") && strings.Contains(text, "- Captured ") ||
+	isLegend := text == "- Expected" || text == "+ Received" || text == "Traceback:"
+	isCaptureTitle := strings.HasPrefix(text, "-----") && strings.Contains(text, "- Captured ")
+	return scan.IsRuler(text) || isLegend || isCaptureTitle ||
 		scan.HasPrefix(text, "=== RUN ", "=== PAUSE ", "=== CONT ", "--- FAIL: ", "- Expected  - ", "+ Received  + ",
 			"[ RUN  ", "[       OK ]", "[------", "[======", "[  PASSED  ]", "[  SKIPPED ]", "Use -v ", "Omitting ", "Hint: make sure ",
 			"[Error [ERR_TEST_FAILURE]", "Error [ERR_TEST_FAILURE]", "code: 'ERR_", "failureType: ", "generatedMessage: ")
@@ -206,8 +221,8 @@ func (e *explanation) finish() pipeline.Detail {
 	if silent {
 		used = maxOutput
 	}
-	for _, output := range e.output[max(len(e.output)-used, 0):] {
-		output.each(func(row string) {
+	for _, output := range e.output.Last(used) {
+		eachLine(html.UnescapeString(output.Text), func(row string) {
 			weight := pipeline.Context
 			if isDecoration(row) {
 				weight = pipeline.Noise

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -17,7 +18,9 @@ var junit = &formats.Format{
 	About:  "JUnit XML of any size, or several files in a row: every test case, with its failure and output",
 	Signs:  formats.Prefixes("<?xml", "<testsuite"),
 	Opens:  opensJUnit,
-	New:    func(out *formats.Output) formats.Parser { return &junitParser{out: out} },
+	New: func(out *formats.Output) formats.Parser {
+		return &junitParser{out: out, run: testrun.New(out, testrun.Options{})}
+	},
 	Pieces: true,
 }
 
@@ -29,38 +32,47 @@ func isSuite(name string) bool { return name == "testsuite" || name == "testsuit
 // opensJUnit wants a suite at the root, and one of a report's own elements in
 // it. PHPUnit's settings have suites too, of directories.
 func opensJUnit(line *pipeline.Line, ahead iter.Seq[string]) bool {
-	var (
-		scanner xmlScanner
-		inSuite bool
-	)
-	judge := func(text string) (opens, known bool) {
-		for scanner.feed(text, false); !scanner.done(); {
-			switch kind, token := scanner.next(); {
-			case kind == xmlText && strings.TrimSpace(token) != "":
-				return false, true
-			case kind != xmlTag:
-			case !isSuite(parseTag(token).name):
-				return inSuite && scan.HasPrefix(token, "testcase", "properties", "system-", "error", "failure"), true
-			case parseTag(token).get("tests") != "" || inSuite && parseTag(token).ends:
-				return true, true
-			default:
-				inSuite = true
-			}
+	var root rootCheck
+	if !root.decides(line.Text) {
+		formats.Ahead(ahead).Any(root.decides)
+	}
+	return root.isReport && !scan.IsExample(line, ahead)
+}
+
+// A rootCheck reads the first elements of an XML document.
+type rootCheck struct {
+	scanner           xmlScanner
+	inSuite, isReport bool
+}
+
+// decides reads a line, and reports whether isReport is now settled.
+func (r *rootCheck) decides(text string) bool {
+	r.scanner.feed(text, false)
+	for !r.scanner.done() {
+		kind, token := r.scanner.next()
+		if kind == xmlText && strings.TrimSpace(token) != "" {
+			return true
 		}
-		return false, false
+		if kind != xmlTag {
+			continue
+		}
+		tag := parseTag(token)
+		if !isSuite(tag.name) {
+			r.isReport = r.inSuite && scan.HasPrefix(token, "testcase", "properties", "system-", "error", "failure")
+			return true
+		}
+		if tag.get("tests") != "" || r.inSuite && tag.ends {
+			r.isReport = true
+			return true
+		}
+		r.inSuite = true
 	}
-	opens, known := judge(line.Text)
-	if !known {
-		ahead(func(text string) bool {
-			opens, known = judge(text)
-			return !known
-		})
-	}
-	return opens && !scan.IsExample(line, ahead)
+	return false
 }
 
 type junitParser struct {
 	out     *formats.Output
+	run     *testrun.Run
 	scanner xmlScanner
 	// suites are the names of those that are open, and depth counts them.
 	suites []string
@@ -72,8 +84,6 @@ type junitParser struct {
 	test testCase
 	// last is the last line that ended within a test.
 	last pipeline.Line
-	// scope is shared by the records of tests that do not fail.
-	scope *pipeline.Body
 	// inner is the element whose text is being read, if any.
 	inner string
 	// declared is the most failures that a suite has claimed, and found counts those seen.
@@ -90,7 +100,8 @@ func (p *junitParser) Read(line *pipeline.Line) formats.Verdict {
 			return formats.Pass
 		}
 	}
-	for scanner.feed(line.Text, line.Unfinished); !scanner.done(); {
+	scanner.feed(line.Text, line.Unfinished)
+	for !scanner.done() {
 		wasInTag := scanner.inTag
 		kind, token := scanner.next()
 		if !wasInTag && (kind == xmlTag || scanner.inTag) {
@@ -146,7 +157,7 @@ func (p *junitParser) readSuite(tag tag, line *pipeline.Line) {
 	p.endTest(line)
 	if tag.starts {
 		p.begun = true
-		p.depth = p.depth + 1
+		p.depth++
 		if p.depth <= maxSuites {
 			p.suites = append(p.suites, pipeline.Copy(printable(tag.get("name"))))
 		}
@@ -170,7 +181,7 @@ func (p *junitParser) readSuite(tag tag, line *pipeline.Line) {
 	}
 	p.declared = 0
 	p.found = 0
-	p.out.End(pipeline.Ending{NamesPasses: true})
+	p.run.End(pipeline.Ending{NamesPasses: true})
 }
 
 func (p *junitParser) suite() string {

@@ -61,6 +61,13 @@ func TestJUnit(t *testing.T) {
 			failing("<error>Traceback (most recent call last):\n  File \"a.py\", line 2, in f\n    g()\nKeyError: 1</error>"),
 			`junit {0 1 0}; fail a (s) | File "a.py", line 2, in f | g() | KeyError: 1`,
 		},
+		"two failures of one name": {
+			suite(`<testcase name="a"><failure message="one"/></testcase><testcase name="a"><failure message="two"/></testcase>`),
+			"junit {0 2 0}; fail a (s) | one; fail a #2 (s) | two",
+		},
+		"entities in output": {
+			failing("<failure/><system-out>a &amp;lt; b\n<![CDATA[c &lt; d]]></system-out>"), "junit {0 1 0}; fail a (s) | a &lt; b | c &lt; d",
+		},
 		"a pass after a retry":      {failing(`<flakyFailure message="x"><stackTrace>y</stackTrace></flakyFailure>`), "junit {1 0 0}"},
 		"a pass that prints errors": {failing("<system-out>\nERROR x\n<error>y</error></system-out>"), "junit {1 0 0}"},
 		"output before the failure": {failing("<system-out>said</system-out><failure message=\"Failed\"/>"), "junit {0 1 0}; fail a (s) | said"},

@@ -176,8 +176,9 @@ func (r *sarifReport) endResult() {
 	if result.dismissed {
 		return
 	}
-	waits := !r.run.described && (result.level == pipeline.Unrated || result.message == "") ||
-		result.place.File == "" && result.artifact > len(r.run.artifacts)
+	needsRule := !r.run.described && (result.level == pipeline.Unrated || result.message == "")
+	needsArtifact := result.place.File == "" && result.artifact > len(r.run.artifacts)
+	waits := needsRule || needsArtifact
 	if !waits || len(r.held) == maxHeld {
 		r.emit(result)
 		return

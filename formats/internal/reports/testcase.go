@@ -7,6 +7,7 @@ import (
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -104,20 +105,17 @@ func (p *junitParser) endTest(line *pipeline.Line) {
 		return
 	}
 	test.open = false
-	record := pipeline.Record{Role: pipeline.Test, Level: test.level, Text: pipeline.Clip(test.name, pipeline.MaxText)}
-	if test.level == pipeline.Fail {
-		p.found++
-		record.Body = &pipeline.Body{Scope: pipeline.Copy(test.scope), Detail: test.failure.finish()}
-	} else {
-		if p.scope == nil || p.scope.Scope != test.scope {
-			p.scope = &pipeline.Body{Scope: pipeline.Copy(test.scope)}
-		}
-		record.Body = p.scope
+	id := testrun.ID{Scope: test.scope, Name: test.name}
+	p.cover(&p.run.Start(nil, id).Record, test.extent, line)
+	failed := p.run.Result(nil, id, test.level)
+	if failed == nil {
+		return
 	}
+	p.found++
+	failed.Detail = test.failure.finish()
 	if test.ofSuite {
-		record.Role = pipeline.Entry
-		record.Level = pipeline.Error
+		failed.Role = pipeline.Entry
+		failed.Level = pipeline.Error
 	}
-	p.cover(&record, test.extent, line)
-	p.out.Emit(&record)
+	p.run.Flush()
 }

@@ -111,11 +111,13 @@ type jsonParser struct {
 
 func (p *jsonParser) Read(line *pipeline.Line) formats.Verdict {
 	at := &p.at
-	at.line, at.origin = line, at.Fed()
+	at.line = line
+	at.origin = at.Fed()
 	if at.Done() {
 		p.out.EmitPart(line, 0, len(line.Text))
 	} else {
-		for at.Feed(line.Text, !line.Ended); at.next(); {
+		at.Feed(line.Text, !line.Ended)
+		for at.next() {
 			p.report.read(at)
 		}
 		if at.Done() {

@@ -118,7 +118,8 @@ func (x *xmlScanner) readSection(rest string) (xmlKind, string) {
 		x.until = ""
 	} else if x.more {
 		end := max(len(inner)-len(x.until)+1, len(strings.TrimRight(inner, "]-")))
-		inner, x.pending = inner[:end], strings.Clone(inner[end:])
+		x.pending = strings.Clone(inner[end:])
+		inner = inner[:end]
 	}
 	return kind, inner
 }
