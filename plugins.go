@@ -13,9 +13,10 @@ import (
 type Plugins struct {
 	Formats []*formats.Format
 	Stages  []func(*pipeline.Graph) streams.Flow
+	Rewrite func(text string) string
 }
 
 // Options returns the default options with the plugins in them.
 func (p Plugins) Options() Options {
-	return Options{Formats: p.Formats, Stages: p.Stages}
+	return Options{Formats: p.Formats, Stages: p.Stages, Rewrite: p.Rewrite}
 }

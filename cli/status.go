@@ -11,8 +11,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/pith/pith/internal/secrets"
-	"github.com/pith/pith/internal/terminal"
 	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/stages"
 )
@@ -45,6 +43,8 @@ type status struct {
 	width func() int
 	start time.Time
 	done  chan struct{}
+	// rewrite is the program's hook for shown text, or nil.
+	rewrite func(string) string
 
 	mutex    sync.Mutex
 	progress stages.Progress
@@ -66,7 +66,7 @@ type status struct {
 // startStatus starts the live line if that is wanted and can be drawn, or else
 // the heartbeat if that is wanted and this is CI.
 func (c *call) startStatus(live, heartbeat bool) *status {
-	s := &status{out: c.stderr, start: time.Now(), done: make(chan struct{})}
+	s := &status{out: c.stderr, start: time.Now(), done: make(chan struct{}), rewrite: c.plugins.Rewrite}
 	s.width = func() int {
 		width, _, _ := term.GetSize(int(c.stderr.Fd()))
 		return width
@@ -184,7 +184,7 @@ func (s *status) prompt() string {
 		text = s.last[bytes.LastIndexByte(s.last, '\n')+1:]
 		end = "\n"
 	}
-	return secrets.Mask(terminal.Plain(string(text))) + end
+	return stages.GroupOptions{Rewrite: s.rewrite}.Shown(string(text)) + end
 }
 
 // looksLikePrompt tells a question from a test runner's row of dots.

@@ -10,6 +10,7 @@ import (
 	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/history"
 	"github.com/pith/pith/internal/store"
+	"github.com/pith/pith/stages"
 )
 
 // recountInterval is how often a full store is looked at again. Keys may have
@@ -42,14 +43,11 @@ func (k *keys) list(ctx context.Context) (*catalog.HistoryList, error) {
 
 // admit refuses a reduction that would start one history too many.
 func (k *keys) admit(ctx context.Context, options pith.Options) error {
-	name := history.Name{Key: options.Key, Branch: options.Branch}
-	if name.Key == "" || options.NoHistory || options.View == pith.ViewExcerpt {
+	if options.Key == "" || options.NoHistory || options.View == pith.ViewExcerpt {
 		return nil
 	}
-	if !options.NoRedact {
-		name = name.Masked()
-	}
-	file := store.HistoryFile(name)
+	shown := stages.GroupOptions{NoRedact: options.NoRedact, Rewrite: options.Rewrite}.Shown
+	file := store.HistoryFile(history.Name{Key: shown(options.Key), Branch: shown(options.Branch)})
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	hasRoom := func() bool { return k.known[file] || len(k.known) < k.limit }

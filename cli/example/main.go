@@ -18,5 +18,6 @@ func main() {
 	os.Exit(cli.MainWith(pith.Plugins{
 		Formats: []*formats.Format{checks},
 		Stages:  []func(*pipeline.Graph) streams.Flow{quietHealthChecks},
+		Rewrite: hideCustomers,
 	}))
 }

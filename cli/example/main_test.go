@@ -29,10 +29,14 @@ var output = strings.Repeat("CHECK shelves\n", 200) +
 // expectPlugins checks a report of output.
 func expectPlugins(t *testing.T, report string) {
 	t.Helper()
-	for plugin, part := range map[string]string{"format": "400 passed, 1 failed", "stage": "ERRORS (1 kind, 1 line)"} {
+	parts := map[string]string{"format": "400 passed, 1 failed", "stage": "ERRORS (1 kind, 1 line)", "rewrite": "of customer-*** sticks"}
+	for plugin, part := range parts {
 		if !strings.Contains(report, part) {
 			t.Errorf("the %s was not used, since %q is not in:\n%s", plugin, part, report)
 		}
+	}
+	if strings.Contains(report, "customer-4711") {
+		t.Errorf("the customer is named in:\n%s", report)
 	}
 }
 
@@ -90,7 +94,7 @@ func TestASettingsFileCanNameTheFormat(t *testing.T) {
 
 func TestExec(t *testing.T) {
 	document := gjson.Parse(printedBy(t, newCommand(t, "exec", "-json", "cat output.txt")))
-	if document.Get("counts.errors").Int() != 1 || !strings.Contains(document.Get("text").Str, "CHECK doors broke") {
+	if document.Get("counts.errors").Int() != 1 || !strings.Contains(document.Get("text").Str, "CHECK doors broke: the door of customer-***") {
 		t.Errorf("got %s", document)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/reugn/go-streams"
@@ -42,3 +43,7 @@ func quietHealthChecks(g *pipeline.Graph) streams.Flow {
 		}
 	})
 }
+
+var customerID = regexp.MustCompile(`customer-\d+`)
+
+func hideCustomers(text string) string { return customerID.ReplaceAllString(text, "customer-***") }
