@@ -1,9 +1,16 @@
 package pipeline
 
+import (
+	"hash/maphash"
+	"slices"
+)
+
 // An Identity is a failure, error or warning as history knows it.
 type Identity struct {
 	// Key stays the same from run to run.
 	Key uint64
+	// PassKey, if set, is the key under which the test passes: that of its first namesake.
+	PassKey uint64
 	// Name is what a list of changes calls it.
 	Name string
 	// Message is a fingerprint of a failure's message, with timings,
@@ -24,7 +31,24 @@ type TestResults struct {
 	LastLine int
 	// Endings merges the endings of each scope. It is kept only for a history.
 	Endings map[Scope]Ending
+	// FurtherScopes holds the sorted hashes of the scopes for which Endings had no
+	// room, and whose ending says no more than that all their tests ran.
+	FurtherScopes []uint64
 }
+
+// Ending returns what the runners said at the end of a scope.
+func (t *TestResults) Ending(scope Scope) (ending Ending, ended bool) {
+	if ending, ended := t.Endings[scope]; ended {
+		return ending, true
+	}
+	_, ended = slices.BinarySearch(t.FurtherScopes, scope.Hash())
+	return Ending{}, ended
+}
+
+var scopeSeed = maphash.MakeSeed()
+
+// Hash stands for the scope within this process.
+func (s Scope) Hash() uint64 { return maphash.Comparable(scopeSeed, s) }
 
 // A Scope is a set of tests: a package, file, task or module. An empty Name
 // means all that the tool ran.

@@ -123,7 +123,9 @@ func (l *Line) Split(at int) (head, tail Line) {
 // Detach copies the line's text out of its batch.
 func (l *Line) Detach() {
 	whole := strings.Clone(l.Whole)
-	l.Whole, l.Text, l.Lane = whole, whole[len(l.Envelope()):][:len(l.Text)], strings.Clone(l.Lane)
+	l.Text = whole[len(l.Envelope()):][:len(l.Text)]
+	l.Whole = whole
+	l.Lane = strings.Clone(l.Lane)
 }
 
 // A Mark says what a line does to the structure of a CI job.

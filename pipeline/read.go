@@ -136,7 +136,8 @@ func (c *cutter) next(ctx context.Context) (*Batch, error) {
 	c.rest = data[size:]
 	if size > PieceSize*7/8 {
 		// The batch takes the buffer, and leaves its own for the little that is left.
-		batch.Data, batch.buffer, c.buffer = data[:size:size], c.buffer, withPieceRoom(batch.buffer)
+		batch.Data = data[:size:size]
+		batch.buffer, c.buffer = c.buffer, withPieceRoom(batch.buffer)
 		c.rest = c.buffer[:copy(c.buffer, c.rest)]
 	} else {
 		batch.Data = batch.hold(data[:size])

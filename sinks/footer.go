@@ -47,7 +47,9 @@ func (l *layout) notShown() func(int) string {
 		case len(l.nodes[group]) > 0:
 			offered = append(offered, group)
 		// An outline answers for its own lines.
-		case group.Role != pipeline.Item && (group != l.Leftover || len(l.Outlines) == 0 || l.Has(pipeline.Tests, pipeline.Build)):
+		case group.Role == pipeline.Item:
+		case group == l.Leftover && len(l.Outlines) > 0 && !l.Has(pipeline.Tests, pipeline.Build):
+		default:
 			never[group.Level].add(group)
 		}
 	}

@@ -123,7 +123,8 @@ func (l *layout) addDetail(node *pipeline.Node, entry entry, detail pipeline.Det
 		}
 		node.Children[i] = l.clipped(detailIndent, texts[i], "", rank)
 		l.quoted[detail.Quotes[i].Line] = node.Children[i]
-		node.Children[i].From, node.Children[i].To = i, i+1
+		node.Children[i].From = i
+		node.Children[i].To = i + 1
 	}
 	// Lines that were judged noise need no mention: the reference has them.
 	node.Items = len(texts)

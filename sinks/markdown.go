@@ -100,8 +100,8 @@ func blocks(nodes []*pipeline.Node) (all []*pipeline.Node) {
 // holding nothing that Markdown could make something of.
 func isSection(node *pipeline.Node) bool {
 	word, _, _ := strings.Cut(node.Text, " ")
-	return node.WithChildren && scan.All(word, scan.IsUpper) &&
-		scan.All(strings.TrimSuffix(node.Text, ":"), func(c byte) bool { return scan.IsAlnum(c) || strings.IndexByte(" ,()-", c) >= 0 })
+	isHarmless := func(c byte) bool { return scan.IsAlnum(c) || strings.IndexByte(" ,()-", c) >= 0 }
+	return node.WithChildren && scan.All(word, scan.IsUpper) && scan.All(strings.TrimSuffix(node.Text, ":"), isHarmless)
 }
 
 func codeBlock(first *pipeline.Node) *pipeline.Node {

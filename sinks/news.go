@@ -191,7 +191,8 @@ func (l *layout) oneLine() string {
 	default:
 		same = words.Count(len(tests), "failure") + " and " + words.Count(len(errors), "error")
 	}
-	if l.Stopped() || len(tests) == 0 && l.Exit != nil && l.Exit.Code != 0 {
+	exitedBadly := l.Exit != nil && l.Exit.Code != 0
+	if l.Stopped() || len(tests) == 0 && exitedBadly {
 		status = "; " + exitStatus(l.Summary)
 	}
 	text += "the same " + same

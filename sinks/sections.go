@@ -86,7 +86,8 @@ func (l *layout) failures() *pipeline.Node {
 	for i, group := range groups {
 		entries[i] = (entry{Group: group, rank: rankFailures + i})
 		if i < leadGroups {
-			entries[i].rank, entries[i].lead = rankLead+i, true
+			entries[i].rank = rankLead+i
+			entries[i].lead = true
 		}
 	}
 	return l.section("FAILED ("+words.Number(len(groups))+"):", entries)
@@ -100,14 +101,26 @@ func (l *layout) errors() *pipeline.Node {
 		entries[i] = entry{Group: groups[i], rank: rankErrors + nth}
 		switch group := groups[i]; {
 		case group.Aside || group.Explained && nth >= leadGroups+1:
-			entries[i].rank, entries[i].late = rankLateWarnings-rankBand/2+nth, rankRound4
-		case hasEvidence && (nth >= earlyErrors || nth >= earlyEntries && group.Role == pipeline.Entry) && !group.Standing.New:
-			entries[i].rank, entries[i].late = rankLateErrors+nth, rankLateErrors
+			entries[i].rank = rankLateWarnings-rankBand/2+nth
+			entries[i].late = rankRound4
+		case hasEvidence && isLate(group, nth):
+			entries[i].rank = rankLateErrors+nth
+			entries[i].late = rankLateErrors
 		case nth < leadGroups && l.Counts.Failed == 0:
-			entries[i].rank, entries[i].lead = rankLead+nth, true
+			entries[i].rank = rankLead+nth
+			entries[i].lead = true
 		}
 	}
 	return l.section(kindsTitle("ERRORS", groups), entries)
+}
+
+// isLate reports whether the nth most important error should wait for the evidence.
+func isLate(group *pipeline.Group, nth int) bool {
+	early := earlyErrors
+	if group.Role == pipeline.Entry {
+		early = earlyEntries
+	}
+	return nth >= early && !group.Standing.New
 }
 
 func (l *layout) warnings() *pipeline.Node {
@@ -119,9 +132,11 @@ func (l *layout) warnings() *pipeline.Node {
 		switch {
 		case !l.failed && len(l.Evidence) == 0 || groups[i].Standing.New:
 		case nth < earlyWarnings:
-			entries[i].rank, entries[i].late = rankLonger+nth, rankLateWarnings
+			entries[i].rank = rankLonger+nth
+			entries[i].late = rankLateWarnings
 		default:
-			entries[i].rank, entries[i].late = rankLateWarnings+nth, rankRound4
+			entries[i].rank = rankLateWarnings+nth
+			entries[i].late = rankRound4
 		}
 	}
 	return l.section(kindsTitle("WARNINGS", groups), entries)
@@ -184,7 +199,7 @@ func sortOf(group *pipeline.Group) string {
 		switch {
 		case sort.Len() >= length:
 			return sort.String()
-		case r == '\'' || r == '`' || '‘' <= r && r <= '”' || r == '"' && group.Role == pipeline.Diagnostic:
+		case strings.ContainsRune("'`‘’‚‛“”", r), r == '"' && group.Role == pipeline.Diagnostic:
 			quoted = !quoted
 		case !quoted && (r < '0' || r > '9'):
 			sort.WriteRune(r)

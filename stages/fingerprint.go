@@ -20,19 +20,30 @@ const (
 // a hash of their text with numbers, IDs, addresses and times left out.
 // The name of a test or an item counts as it is.
 func Fingerprint(g *pipeline.Graph) *BatchStage {
+	cache := new(normalize.Cache)
 	return EachBatch(g, "fingerprint", func(batch *pipeline.Batch) error {
+		hasher := normalize.Hasher{Cache: cache}
 		normal := make([]byte, 0, usualLine)
 		isClassified := batch.Done&pipeline.Classified != 0
+		// With the shapes known first, the look-ups in the cache wait for memory together.
 		for i := range batch.Records {
 			record := &batch.Records[i]
 			if isClassified && record.Level == pipeline.Unrated {
 				classify(record) // A custom stage has added it, or left its level open again.
 			}
+			if isPlainInfo(record) {
+				record.Fingerprint = normalize.Shape(decisiveText(record))
+			}
+		}
+		for i := range batch.Records {
+			record := &batch.Records[i]
 			kind := uint64(record.Level)<<8 | uint64(record.Role)
-			switch record.Role {
-			case pipeline.Test, pipeline.Parent:
-				record.Fingerprint = normalize.Mix(xxh3.HashString(record.Text), xxh3.HashString(record.Lane))
-			case pipeline.Item:
+			switch {
+			case isPlainInfo(record):
+				record.Fingerprint = normalize.Mix(hasher.Hash(decisiveText(record), record.Fingerprint), kind)
+			case record.IsTest():
+				record.Fingerprint = normalize.Test(record.Text, record.Lane)
+			case record.Role == pipeline.Item:
 				record.Fingerprint = normalize.Mix(xxh3.HashString(record.Text), kind)
 			default:
 				normal = appendNormal(normal[:0], record, batch)
@@ -44,9 +55,18 @@ func Fingerprint(g *pipeline.Graph) *BatchStage {
 	})
 }
 
+// isPlainInfo reports whether the record is its text and nothing else, as most of a log is.
+func isPlainInfo(record *pipeline.Record) bool {
+	return record.Role == pipeline.Entry && record.Level == pipeline.Info && record.Body == nil && record.Lane == ""
+}
+
+func decisiveText(record *pipeline.Record) string {
+	return record.Text[:min(len(record.Text), fingerprintReach)]
+}
+
 // appendNormal adds what decides the record's kind, and notes the numbers of one that matters.
 func appendNormal(normal []byte, record *pipeline.Record, batch *pipeline.Batch) []byte {
-	text := record.Text[:min(len(record.Text), fingerprintReach)]
+	text := decisiveText(record)
 	// In a compiler's message, x1 and x2 are two names.
 	normalizer := normalize.Normalizer{KeepNames: record.Role == pipeline.Diagnostic}
 	if record.Level >= pipeline.Keep {

@@ -104,7 +104,7 @@ func (c *comparison) gather() {
 
 func (c *comparison) troubleOf(group *pipeline.Group, identity pipeline.Identity) Trouble {
 	trouble := Trouble{
-		Key: identity.Key, Kind: LogError, Name: pipeline.Clip(identity.Name, maxName),
+		Key: identity.Key, PassKey: identity.PassKey, Kind: LogError, Name: pipeline.Clip(identity.Name, maxName),
 		Line: group.First, Message: identity.Message, Codes: identity.Codes,
 	}
 	if group.Tool != nil {
@@ -136,16 +136,15 @@ const maxName = 300
 func (c *comparison) adoptUnscoped() {
 	missing := map[string][]*Trouble{}
 	for i := range c.history.Troubles {
-		if trouble := &c.history.Troubles[i]; trouble.Kind == Test && trouble.last() == Failed && c.seen[trouble.Key] == nil && !c.named(trouble.Key) {
+		trouble := &c.history.Troubles[i]
+		isMentioned := c.seen[trouble.Key] != nil || c.named(trouble.Key)
+		if trouble.Kind == Test && trouble.last() == Failed && !isMentioned {
 			missing[trouble.Test] = append(missing[trouble.Test], trouble)
 		}
 	}
 	for _, now := range c.occurrences {
-		candidates := slices.DeleteFunc(slices.Clone(missing[now.Test]), func(old *Trouble) bool {
-			_, scopeEnded := c.summary.Tests.Endings[old.Scope]
-			return c.seen[old.Key] != nil || old.Scope.Name != "" && (now.Scope.Name != "" || scopeEnded) || old.Scope.Lane != now.Scope.Lane
-		})
-		if now.Kind != Test || len(candidates) != 1 || c.known[now.Key] != nil && c.known[now.Key].last() == Failed {
+		candidates := slices.DeleteFunc(slices.Clone(missing[now.Test]), func(old *Trouble) bool { return !c.mayBeSameTest(old, now) })
+		if now.Kind != Test || len(candidates) != 1 || c.failedBefore(now.Key) {
 			continue
 		}
 		old := candidates[0]
@@ -159,6 +158,15 @@ func (c *comparison) adoptUnscoped() {
 			c.known[now.Key] = old
 		}
 	}
+}
+
+// mayBeSameTest reports whether nothing but a missing scope sets two tests of one name apart.
+func (c *comparison) mayBeSameTest(old *Trouble, now *occurrence) bool {
+	if c.seen[old.Key] != nil || old.Scope.Lane != now.Scope.Lane {
+		return false
+	}
+	_, scopeEnded := c.summary.Tests.Ending(old.Scope)
+	return old.Scope.Name == "" || now.Scope.Name == "" && !scopeEnded
 }
 
 func (c *comparison) named(key uint64) bool {

@@ -77,7 +77,7 @@ func (e *evidence) outcome(trouble *Trouble) byte {
 		passed = !e.summary.Stopped() && !e.overflowed[pipeline.Error] && !e.stoppedBefore(trouble)
 	case holds(tests.Parents, trouble.Key):
 		return Failed
-	case holds(tests.Passed, trouble.Key):
+	case holds(tests.Passed, trouble.Key), trouble.PassKey != 0 && holds(tests.Passed, trouble.PassKey):
 		passed = true
 	default:
 		passed = !holds(tests.Skipped, trouble.Key) && !e.overflowed[pipeline.Fail] && e.passedUnnamed(trouble)
@@ -107,10 +107,10 @@ func (e *evidence) stoppedBefore(trouble *Trouble) bool {
 // passed: the output names no passes, its scope ran to the end, no test around
 // it failed, and the counts agree.
 func (e *evidence) passedUnnamed(trouble *Trouble) bool {
-	endings, scope := e.summary.Tests.Endings, trouble.Scope
-	ending, ended := endings[scope]
+	tests, scope := &e.summary.Tests, trouble.Scope
+	ending, ended := tests.Ending(scope)
 	if !ended && !e.scoped[wholeRun(scope)] {
-		ending, ended = endings[wholeRun(scope)]
+		ending, ended = tests.Ending(wholeRun(scope))
 	}
 	if !ended || ending.Partial || ending.NamesPasses {
 		return false

@@ -109,6 +109,8 @@ type Trouble struct {
 	Key  uint64 `json:"key,string"`
 	Kind Kind   `json:"kind"`
 	Name string `json:"name"`
+	// PassKey is as in [pipeline.Identity].
+	PassKey uint64 `json:"pass_key,string,omitempty"`
 	// Test is a test's name without its scope.
 	Test  string         `json:"test,omitempty"`
 	Scope pipeline.Scope `json:"scope"`

@@ -109,7 +109,10 @@ func removeControls(line []byte) []byte {
 func isSpelledColour(text []byte) bool {
 	rest, ok := bytes.CutPrefix(text, []byte("^[["))
 	rest = bytes.TrimLeft(rest, "0123456789;")
-	return ok && len(rest) > 0 && (rest[0] == 'm' || rest[0] == 'K')
+	if !ok || len(rest) == 0 {
+		return false
+	}
+	return rest[0] == 'm' || rest[0] == 'K'
 }
 
 // sequence returns the length of the ECMA-48 sequence after an ESC, and whether
@@ -128,7 +131,8 @@ func sequence(text []byte) (size int, redraws bool) {
 			return size, false
 		}
 		parameter := string(text[1:size])
-		return size + 1, text[size] == 'G' && (parameter == "" || parameter == "0" || parameter == "1")
+		isFirstColumn := parameter == "" || parameter == "0" || parameter == "1"
+		return size + 1, text[size] == 'G' && isFirstColumn
 	case ']', 'P', '_', '^', 'X':
 		for size = 1; size < len(text); size++ {
 			if text[size] == bell {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages/internal/normalize"
 )
@@ -67,6 +68,15 @@ func testKey(fingerprint uint64, scope string) uint64 {
 	return normalize.Mix(fingerprint, xxh3.HashString(scope))
 }
 
+// passKey returns the key of "name" for the namesake "name #2", and else 0.
+func (g *group) passKey() uint64 {
+	name, number, found := scan.CutLast(g.Text, " #")
+	if !found || !scan.All(number, scan.IsDigit) {
+		return 0
+	}
+	return testKey(normalize.Test(name, g.Lane), g.Scope)
+}
+
 func isScoped(record *pipeline.Record) bool { return record.Body != nil && record.Scope != "" }
 
 func (t *testResults) unscopedOf(stretch *pipeline.Stretch) *unscopedTests {
@@ -126,7 +136,11 @@ func (t *testResults) end(record *pipeline.Record, name string) {
 	if tool := toolOf(record); tool != nil {
 		scope.Tool = tool.Name
 	}
-	merged := t.Endings[scope]
+	merged, known := t.Endings[scope]
+	if !known && name != "" && len(t.Endings) >= MaxKinds {
+		t.addFurther(scope, ending)
+		return
+	}
 	merged.Partial = merged.Partial || ending.Partial
 	merged.NamesPasses = merged.NamesPasses || ending.NamesPasses
 	if ending.Totals != nil {
@@ -137,6 +151,14 @@ func (t *testResults) end(record *pipeline.Record, name string) {
 		merged.Extra += ending.Extra
 	}
 	t.Endings[scope] = merged
+}
+
+// addFurther keeps eight bytes of an ending. Leaving one out is safe, since a
+// history then calls only those tests fixed that the output names.
+func (t *testResults) addFurther(scope pipeline.Scope, ending *pipeline.Ending) {
+	if !ending.Partial && !ending.NamesPasses && ending.Totals == nil {
+		t.FurtherScopes = append(t.FurtherScopes, scope.Hash())
+	}
 }
 
 func (t *testResults) giveScope(stretch *pipeline.Stretch, scope string) {
@@ -167,5 +189,6 @@ func (t *testResults) finish() pipeline.TestResults {
 	slices.Sort(t.Passed)
 	slices.Sort(t.Skipped)
 	slices.Sort(t.Parents)
+	slices.Sort(t.FurtherScopes)
 	return t.TestResults
 }

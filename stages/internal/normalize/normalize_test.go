@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/pith/pith/pipeline"
 )
 
@@ -38,6 +40,7 @@ func TestNormalizeKeepsApartWhatMeansSomethingElse(t *testing.T) {
 	}
 }
 
+// The cache is right only while this holds.
 func FuzzNormalizeIgnoresWhichDigit(f *testing.F) {
 	f.Add("Jun 14 10.0.0.1:80 blk_-699 x7Gh2kLp9 worker7 deadbeef-abcd-4000")
 	f.Fuzz(func(t *testing.T, text string) {
@@ -47,7 +50,9 @@ func FuzzNormalizeIgnoresWhichDigit(f *testing.F) {
 				zeroed[i] = '0'
 			}
 		}
-		if normal(text) != normal(string(zeroed)) {
+		hasher := Hasher{Cache: new(Cache)}
+		want := xxh3.HashString(normal(text))
+		if hasher.Hash(string(zeroed), Shape(string(zeroed))) != want || hasher.Hash(text, Shape(text)) != want {
 			t.Errorf("%q becomes %q, but with zeros %q", text, normal(text), normal(string(zeroed)))
 		}
 	})

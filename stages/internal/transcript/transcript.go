@@ -69,7 +69,9 @@ func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
 	}
 	r.window.add(batch)
 	for i := range batch.Lines {
-		r.copyIfNeeded(&batch.Lines[i])
+		if line := &batch.Lines[i]; line.Kept || r.fits || r.headLines < r.endLines {
+			r.copyIfNeeded(line)
+		}
 	}
 	r.catchUp()
 	r.rate(batch.Records, batch.Lines)
