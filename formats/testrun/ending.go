@@ -78,6 +78,16 @@ func (r *Run) Close() {
 // Flush emits the held failures, of which the runner will say no more.
 func (r *Run) Flush() { r.flush(nil) }
 
+// DropUnexplained forgets the held failures that have no explanation. It is for
+// a runner that has just explained them all, some under another spelling.
+func (r *Run) DropUnexplained() {
+	for _, test := range r.Failures() {
+		if !test.Explained() {
+			r.Drop(test)
+		}
+	}
+}
+
 // estimate returns the counts of a run that gave no totals, or nil if the
 // records say it all.
 func (c *counts) estimate() *pipeline.TestCounts {
