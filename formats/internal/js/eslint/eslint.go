@@ -38,20 +38,14 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	if _, ok := parseLine(text); ok || strings.HasPrefix(text, tooMany) {
 		return true
 	}
-	crashed := strings.HasPrefix(text, crashTitle)
-	if !crashed && !scan.IsFile(text) {
+	if strings.HasPrefix(text, crashTitle) {
+		return strings.HasPrefix(formats.Ahead(ahead).NonBlank().Next(), "ESLint: ")
+	}
+	if !scan.IsFile(text) {
 		return false
 	}
-	for next := range ahead {
-		if !crashed {
-			_, ok := parseRow(next)
-			return ok
-		}
-		if next != "" {
-			return strings.HasPrefix(next, "ESLint: ")
-		}
-	}
-	return false
+	_, isRow := parseRow(formats.Ahead(ahead).Next())
+	return isRow
 }
 
 type parser struct {
@@ -143,7 +137,7 @@ func (p *parser) readCrash(line *pipeline.Line) formats.Verdict {
 	switch {
 	case !begun && (line.Blank() || strings.HasPrefix(line.Text, "ESLint: ")):
 		p.crash.Cover(line)
-	case line.Blank() || runner.Interrupts(line.Text) || p.crash.Lines > maxMessageLines || p.crash.Traced() && scan.Indent(line.Text) == 0:
+	case line.Blank(), runner.Interrupts(line.Text), p.crash.Lines > maxMessageLines, p.crash.Traced() && scan.Indent(line.Text) == 0:
 		return formats.Leave
 	default:
 		p.crash.Read(line)

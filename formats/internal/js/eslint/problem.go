@@ -42,14 +42,15 @@ func levelOf(word string) pipeline.Level {
 // "1:7  Error: message  rule" of next lint.
 func parseRow(text string) (p problem, ok bool) {
 	p.place.Line, text, ok = scan.Number(scan.Unindent(text))
-	if text, found := strings.CutPrefix(text, ":"); ok && found {
-		p.place.Column, text, ok = scan.Number(text)
-		word, message, _ := strings.Cut(scan.Unindent(text), " ")
-		p.level = levelOf(word)
-		p.message, p.rule = cutRule(scan.Unindent(message))
-		return p, ok && p.level != pipeline.Unrated && strings.HasPrefix(text, "  ")
+	text, found := strings.CutPrefix(text, ":")
+	if !ok || !found {
+		return p, false
 	}
-	return p, false
+	p.place.Column, text, ok = scan.Number(text)
+	word, message, _ := strings.Cut(scan.Unindent(text), " ")
+	p.level = levelOf(word)
+	p.message, p.rule = cutRule(scan.Unindent(message))
+	return p, ok && p.level != pipeline.Unrated && strings.HasPrefix(text, "  ")
 }
 
 // cutRule splits off the last column, which a parsing error lacks.

@@ -25,8 +25,8 @@ func (p *parser) startBlock(line *pipeline.Line, title string, indent int) {
 func (b *block) take(line *pipeline.Line, indent int) bool {
 	text := line.Text[indent:]
 	switch {
-	case indent == 0 && b.Lines == 1 && b.indent > len("  ") && scan.IsAlnum(text[0]) && !runner.Interrupts(text):
-		b.Add(line, pipeline.Context) // The rest of a title with a line end in it.
+	case indent == 0 && b.continuesTitle(text):
+		b.Add(line, pipeline.Context)
 	case indent < b.indent:
 		return false
 	case text == "Jest encountered an unexpected token":
@@ -42,10 +42,16 @@ func (b *block) take(line *pipeline.Line, indent int) bool {
 	return true
 }
 
+// continuesTitle reports whether text is the rest of a test's title with a line end in it.
+func (b *block) continuesTitle(text string) bool {
+	followsTitle := b.Lines == 1 && b.indent > len("  ")
+	return followsTitle && scan.IsAlnum(text[0]) && !runner.Interrupts(text)
+}
+
 func (p *parser) endBlock() {
 	failure := p.block.Failure
 	p.section = outside
-	p.block = (block{})
+	p.block = block{}
 	if failure == nil {
 		return
 	}
@@ -70,6 +76,6 @@ func (p *parser) endBlock() {
 		p.out.Emit(failure.Record)
 	default:
 		p.printed.MoveTo(failure.Record)
-		p.held.Explain(failure.Record)
+		runner.Explain(p.run, failure, separator)
 	}
 }

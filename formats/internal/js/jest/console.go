@@ -35,7 +35,10 @@ func (p *parser) console(line *pipeline.Line, indent int) {
 	if label, ok := consoleLabel(text); ok {
 		p.printed.Begin(label)
 		p.inMessage = true
-	} else if p.inMessage = p.inMessage && !isOrigin(text, indent); p.inMessage {
+		return
+	}
+	p.inMessage = p.inMessage && !isOrigin(text, indent)
+	if p.inMessage {
 		p.printed.Add(line, text)
 	}
 }

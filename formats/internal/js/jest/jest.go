@@ -8,6 +8,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -32,7 +33,7 @@ var Format = &formats.Format{
 	Opens: opens,
 	Glue:  formats.Glue{{Start: "PASS "}, {Start: "FAIL "}},
 	New: func(out *formats.Output) formats.Parser {
-		return &parser{out: out, held: runner.Held{Out: out, Separator: separator}, files: runner.Files{Out: out}}
+		return &parser{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true}), files: runner.Files{Out: out}}
 	},
 }
 
@@ -42,16 +43,19 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		return true
 	}
 	if _, ok := consoleLabel(text); ok && scan.Indent(text) == len("  ") {
-		for next := range ahead {
-			return scan.Indent(next) >= len("    ") || next == ""
-		}
+		return formats.Ahead(ahead).Limit(1).Any(isMessageLine)
 	}
 	if strings.HasPrefix(text, bullet) {
 		return scan.Contains(text, separator, suiteFailed, "process.exit called with")
 	}
-	return text == recapTitle || text == nothingFound || isConfigError(text) || strings.HasPrefix(text, retryTitle) ||
-		strings.HasPrefix(text, suitesLabel) && strings.HasSuffix(text, " total")
+	if strings.HasPrefix(text, suitesLabel) {
+		return strings.HasSuffix(text, " total")
+	}
+	return text == recapTitle || text == nothingFound || isConfigError(text) || strings.HasPrefix(text, retryTitle)
 }
+
+// isMessageLine reports whether text can stand under a console message's label.
+func isMessageLine(text string) bool { return text == "" || scan.Indent(text) >= len("    ") }
 
 func isConfigError(text string) bool {
 	return scan.HasPrefix(text, "● Validation Error", "● Multiple configs found", "● Unrecognized CLI Parameter")
@@ -88,7 +92,7 @@ const (
 
 type parser struct {
 	out     *formats.Output
-	held    runner.Held
+	run     *testrun.Run
 	files   runner.Files
 	section section
 
@@ -99,7 +103,7 @@ type parser struct {
 	names                   runner.Names
 
 	block   block
-	printed runner.Printed
+	printed testrun.Tail
 	// inMessage says that a console message is being read, and not yet its trace.
 	inMessage bool
 	// early says that the output is not the open file's: unless Jest buffers
@@ -200,7 +204,8 @@ func (p *parser) startSection(line *pipeline.Line) bool {
 		p.summary.needless = text == nothingFound
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Error)
 	default:
-		return runner.IsAnnotation(text) || p.inRecap && text == "::endgroup::" ||
+		endsRecapGroup := p.inRecap && text == "::endgroup::"
+		return runner.IsAnnotation(text) || endsRecapGroup ||
 			scan.HasPrefix(text, "Snapshot Summary", " › ", "   • ", "   ↳ ", "       • ", " RUNS  ", "Determining test suites")
 	}
 	return true
@@ -226,18 +231,21 @@ func (p *parser) startFile(status, file string) {
 func (p *parser) isRepeat(base string) bool {
 	switch {
 	case p.inRecap:
-		return p.reported[base] || len(p.reported) >= runner.MaxHeld
+		return p.reported[base] || len(p.reported) >= testrun.MaxHeld
 	case p.reported == nil:
 		p.reported = map[string]bool{}
 	}
-	if len(p.reported) < runner.MaxHeld {
+	if len(p.reported) < testrun.MaxHeld {
 		p.reported[pipeline.Copy(base)] = true
 	}
 	return false
 }
 
 func (p *parser) endFile(cutOff bool) {
-	p.held.Flush(cutOff)
+	if !cutOff {
+		p.run.DropUnexplained()
+	}
+	p.run.Flush()
 	switch {
 	case p.file == "":
 		return
@@ -258,25 +266,31 @@ func (p *parser) endFile(cutOff bool) {
 func (p *parser) listed(line *pipeline.Line, indent int) bool {
 	depth := indent/2 - 1
 	mark, title, _ := strings.Cut(line.Text[indent:], " ")
-	if _, isConsole := consoleLabel(line.Text[indent:]); isConsole || indent%2 != 0 || depth < 0 || depth > p.path.Depth() || mark == "●" {
+	_, isConsole := consoleLabel(line.Text[indent:])
+	fitsTree := indent%2 == 0 && depth >= 0 && depth <= p.path.Depth()
+	if isConsole || !fitsTree || mark == "●" {
 		return false
 	}
 	title, _ = runner.CutDuration(title)
 	p.path.Leave(depth)
 	switch mark {
 	case "✓", "√":
-		p.out.EmitTest(line, pipeline.Pass, p.file, p.names.Of(&p.path, title))
+		p.result(line, title, pipeline.Pass)
 	case "✕", "×":
-		p.held.Mark(runner.NewFailure(line, p.file, p.path.Name(title)).Record)
+		p.result(line, title, pipeline.Fail)
 	case "○", "✎":
 		title, _ = scan.CutPrefix(title, "skipped ", "todo ")
-		p.out.EmitTest(line, pipeline.Skip, p.file, p.names.Of(&p.path, title))
+		p.result(line, title, pipeline.Skip)
 	default:
 		p.path.Enter(depth, line.Text[indent:], separator)
 		return true
 	}
 	p.verbose = true
 	return true
+}
+
+func (p *parser) result(line *pipeline.Line, title string, level pipeline.Level) {
+	p.run.Result(line, testrun.ID{Scope: p.file, Name: p.names.Of(&p.path, title)}, level)
 }
 
 func (p *parser) Close() {

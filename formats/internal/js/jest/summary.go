@@ -62,9 +62,10 @@ func (p *parser) finish() {
 	ended := s.isFinal() || s.counted && !s.suites.Short()
 	p.endFile(!ended)
 	if ended {
-		p.files.Finish(s.suites, s.tests, false)
+		p.files.Finish(p.run, s.suites, s.tests, false)
 	}
-	if s.interrupted || !ended && !s.needless && (s.due || !s.followed) {
+	countsAreDue := !s.needless && (s.due || !s.followed)
+	if s.interrupted || !ended && countsAreDue {
 		p.out.CutOff()
 	}
 }

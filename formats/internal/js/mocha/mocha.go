@@ -3,17 +3,22 @@
 package mocha
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
 // hookScope sets failed hooks apart. One that passes is never named, so
 // history must go by the counts for them.
 const hookScope = "hook"
+
+// titleIndent is the column at which a failure's title and message start.
+const titleIndent = len("  1) ")
 
 // Format reads Mocha.
 var Format = &formats.Format{
@@ -23,7 +28,9 @@ var Format = &formats.Format{
 	About:  "Mocha's spec, dot, list, min and progress reporters: failed tests and hooks with their diffs",
 	Signs:  append(formats.Prefixes("✔ ", "✓ ", "√ ", "> ", "$ "), formats.Sign{Suffix: "s)"}, formats.Sign{Suffix: "m)"}, formats.Sign{Leading: true}),
 	Opens:  opens,
-	New:    func(out *formats.Output) formats.Parser { return &parser{out: out} },
+	New: func(out *formats.Output) formats.Parser {
+		return &parser{run: testrun.New(out, testrun.Options{ExplainsAll: true})}
+	},
 }
 
 // parseCount reads "  12 passing (67ms)", "  1 pending" and "  4 failing".
@@ -46,8 +53,21 @@ func parseNumbered(text string) (number int, title string, ok bool) {
 	return number, title, ok && isNumber
 }
 
+// failureID matches a failure in the tree with its explanation by the number that they share.
+func failureID(number int, name string) testrun.ID {
+	return testrun.ID{Name: name, Key: strconv.Itoa(number)}
+}
+
+// scopeOf returns the scope of a failure with that name.
+func scopeOf(name string) string {
+	if scan.Contains(name, `"before all" hook`, `"before each" hook`, `"after all" hook`, `"after each" hook`) {
+		return hookScope
+	}
+	return ""
+}
+
 type parser struct {
-	out  *formats.Output
+	run  *testrun.Run
 	tree tree
 	// totals are set once the counts have begun.
 	totals *pipeline.TestCounts
@@ -68,7 +88,7 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	case p.totals == nil && isCount && word == "passing":
 		p.totals = &pipeline.TestCounts{Passed: count}
 	case p.totals == nil:
-		return p.tree.read(p.out, line)
+		return p.tree.read(p.run, line)
 	case p.explained == 0 && isCount && word == "pending":
 		p.totals.Skipped = count
 	case p.explained == 0 && isCount && word == "failing":
@@ -80,7 +100,6 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 }
 
 func (p *parser) readFailures(line *pipeline.Line) formats.Verdict {
-	const titleIndent = len("  1) ")
 	indent := scan.Indent(line.Text)
 	text := line.Text[indent:]
 	if text == "" {
@@ -92,10 +111,12 @@ func (p *parser) readFailures(line *pipeline.Line) formats.Verdict {
 	}
 	blanks := p.blanks
 	p.blanks = 0
-	if number, title, ok := parseNumbered(text); ok && indent == 2 && number == p.explained+1 && number <= p.totals.Failed {
+	number, title, isNumbered := parseNumbered(text)
+	isDue := number == p.explained+1 && number <= p.totals.Failed
+	if isNumbered && indent == 2 && isDue {
 		p.endFailure()
 		p.explained = number
-		p.failure = runner.NewFailure(line, "", title)
+		p.failure = runner.Describe(p.run.Explain(line, failureID(number, title)))
 		p.titleLines = 1
 		return formats.Take
 	}
@@ -104,8 +125,7 @@ func (p *parser) readFailures(line *pipeline.Line) formats.Verdict {
 		p.failure.Cover(line)
 		p.failure.Text = pipeline.Clip(p.failure.Text+" "+text, pipeline.MaxText)
 		p.titleLines++
-	case p.failure != nil && (indent >= titleIndent || !p.failure.Traced() && blanks < 2 && !runner.Interrupts(line.Text)):
-		// Only the first line of a message is indented.
+	case p.failure != nil && p.continuesFailure(line.Text, blanks):
 		p.titleLines = 0
 		p.failure.Read(line)
 	case p.explained >= p.totals.Failed || runner.Interrupts(line.Text):
@@ -116,35 +136,37 @@ func (p *parser) readFailures(line *pipeline.Line) formats.Verdict {
 	return formats.Take
 }
 
-func (p *parser) endFailure() {
-	if p.failure != nil {
-		p.failure.Text = strings.TrimSuffix(p.failure.Text, ":")
-		p.emit(p.failure.Record)
+// continuesFailure reports whether text, after that many blank lines, is part
+// of the failure being read. Of a message, only the first line is indented.
+func (p *parser) continuesFailure(text string, blanks int) bool {
+	if scan.Indent(text) >= titleIndent {
+		return true
 	}
+	return !p.failure.Traced() && blanks < 2 && !runner.Interrupts(text)
 }
 
-func (p *parser) emit(failure *pipeline.Record) {
-	if scan.Contains(failure.Text, `"before all" hook`, `"before each" hook`, `"after all" hook`, `"after each" hook`) {
-		failure.Scope = hookScope
+func (p *parser) endFailure() {
+	if p.failure == nil {
+		return
 	}
-	if strings.Contains(failure.Text, `"after all" hook`) {
+	p.failure.Text = strings.TrimSuffix(p.failure.Text, ":")
+	p.failure.Scope = scopeOf(p.failure.Text)
+	if strings.Contains(p.failure.Text, `"after all" hook`) {
 		p.cleanUps++
 	}
-	p.out.Emit(failure)
 }
 
 func (p *parser) Close() {
 	p.endFailure()
-	for _, marked := range p.tree.failed[min(p.explained, len(p.tree.failed)):] {
-		p.emit(marked)
-	}
-	if p.totals != nil {
-		p.out.End(pipeline.Ending{Totals: p.totals, Extra: p.cleanUps, NamesPasses: p.tree.whole && p.tree.seen.Passed+len(p.tree.failed) > 0})
-		p.out.End(pipeline.Ending{Scope: hookScope})
-		return
-	}
-	p.out.End(pipeline.Ending{Totals: &p.tree.seen, Partial: true})
-	if !p.tree.foreign {
-		p.out.CutOff()
+	seen := &p.tree.seen
+	switch {
+	case p.totals != nil:
+		namesPasses := p.tree.whole && seen.Passed+seen.Failed > 0
+		p.run.End(pipeline.Ending{Totals: p.totals, Extra: p.cleanUps, NamesPasses: namesPasses})
+		p.run.End(pipeline.Ending{Scope: hookScope})
+	case p.tree.foreign:
+		p.run.End(pipeline.Ending{Totals: seen, Partial: true})
+	default:
+		p.run.CutOff(pipeline.Ending{Totals: seen})
 	}
 }

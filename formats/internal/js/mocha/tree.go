@@ -7,13 +7,14 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
 )
 
 const (
-	// maxStrangers is how many lines in a row without a result end the search for Mocha's counts.
-	maxStrangers = 40
+	// maxResultGap is how many lines in a row without a result end the search for Mocha's counts.
+	maxResultGap = 40
 	// manyResults are enough to go by when the counts are out of sight.
 	manyResults = 60
 )
@@ -27,29 +28,47 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	}
 	level, _ := parseResult(text)
 	indent := scan.Indent(text)
-	return (isEcho(text) || indent == 2 && line.Number <= formats.LeadingLines || indent > 2 && level == pipeline.Pass) && isTree(ahead)
+	mayBeFirstSuite := indent == 2 && line.Number <= formats.LeadingLines
+	isNestedPass := indent > 2 && level == pipeline.Pass
+	mayOpen := isEcho(text) || mayBeFirstSuite || isNestedPass
+	return mayOpen && isTree(formats.Ahead(ahead))
 }
 
 func isEcho(text string) bool { return scan.HasPrefix(text, "> ", "$ ") }
 
 // isTree reports whether results lead up to Mocha's counts. Without those, it
 // takes very many results, or a numbered failure among passes.
-func isTree(ahead iter.Seq[string]) bool {
-	var results pipeline.TestCounts
-	strangers := 0
-	for text := range ahead {
-		if word, _, ok := parseCount(text); ok {
-			return word == "passing"
-		}
-		level, _ := parseResult(text)
-		if level == pipeline.Pass && scan.Indent(text) > 2 || level == pipeline.Fail {
-			results.Count(level)
-			strangers = 0
-		} else if strangers++; strangers > maxStrangers || isEcho(text) || isCrossed(text) || endsOtherRunner(text) || startsOtherRunner(text) {
-			return false
-		}
+func isTree(ahead formats.Ahead) bool {
+	var search treeSearch
+	if last, stopped := ahead.Find(search.stopsAt); stopped {
+		word, _, isCount := parseCount(last)
+		return isCount && word == "passing"
 	}
+	results := search.results
 	return results.Passed >= manyResults || results.Passed > 0 && results.Failed > 0
+}
+
+// A treeSearch counts the results on the way to Mocha's counts.
+type treeSearch struct {
+	results pipeline.TestCounts
+	// gap counts the lines since the last result.
+	gap int
+}
+
+// stopsAt takes a line, and reports whether it is a count or rules out a tree.
+func (s *treeSearch) stopsAt(text string) bool {
+	if _, _, isCount := parseCount(text); isCount {
+		return true
+	}
+	level, _ := parseResult(text)
+	if level == pipeline.Pass && scan.Indent(text) > 2 || level == pipeline.Fail {
+		s.results.Count(level)
+		s.gap = 0
+		return false
+	}
+	s.gap++
+	isForeign := isCrossed(text) || endsOtherRunner(text) || startsOtherRunner(text)
+	return s.gap > maxResultGap || isEcho(text) || isForeign
 }
 
 // isCrossed knows a failure in other runners' trees. Mocha numbers its own.
@@ -102,14 +121,12 @@ type tree struct {
 	path  runner.Path
 	names runner.Names
 	seen  pipeline.TestCounts
-	// failed stand in for the explanations, should those never come.
-	failed []*pipeline.Record
 	// afterOutput says that the line before was a test's own, and inObject
 	// that it has opened a bracket at the margin.
 	afterOutput, inObject bool
 }
 
-func (t *tree) read(out *formats.Output, line *pipeline.Line) formats.Verdict {
+func (t *tree) read(run *testrun.Run, line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	indent := scan.Indent(text)
 	if !t.started {
@@ -127,14 +144,14 @@ func (t *tree) read(out *formats.Output, line *pipeline.Line) formats.Verdict {
 		t.seen.Count(level)
 		if t.whole {
 			t.path.Leave(depth)
-			out.EmitTest(line, level, "", t.names.Of(&t.path, withoutTime(title)))
+			run.Result(line, testrun.ID{Name: t.names.Of(&t.path, withoutTime(title))}, level)
 		}
 	case level == pipeline.Fail && t.isNextFailure(text[indent:]):
 		t.path.Leave(depth)
 		t.seen.Failed++
-		if len(t.failed) < runner.MaxHeld {
-			t.failed = append(t.failed, runner.NewFailure(line, "", t.path.Name(title)).Record)
-		}
+		number, _, _ := parseNumbered(text[indent:])
+		failed := run.Result(line, failureID(number, t.path.Name(title)), pipeline.Fail)
+		failed.Scope = scopeOf(failed.Text)
 	case endsOtherRunner(text):
 		t.foreign = true
 		return formats.Leave
@@ -158,7 +175,10 @@ func (t *tree) readOther(text string, indent int) formats.Verdict {
 	if indent == 0 {
 		t.inObject = scan.HasSuffix(text, "{", "[")
 	}
-	if indent == 0 || indent%2 != 0 || t.whole && depth > t.path.Depth() || t.inObject || trace.IsFrame(text) || isCrossed(text) {
+	isAligned := indent > 0 && indent%2 == 0
+	isTooDeep := t.whole && depth > t.path.Depth()
+	fitsTree := isAligned && !isTooDeep
+	if !fitsTree || t.inObject || trace.IsFrame(text) || isCrossed(text) {
 		t.afterOutput = true
 		return formats.Pass
 	}

@@ -4,9 +4,9 @@ package nodetest
 import (
 	"strings"
 
-	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -50,14 +50,14 @@ func (t *totals) read(text string) bool {
 }
 
 // end closes a run that was not cut off.
-func (t *totals) end(out *formats.Output, partial bool) {
+func (t *totals) end(run *testrun.Run, partial bool) {
 	ending := pipeline.Ending{Partial: partial, NamesPasses: true}
 	if t.complete {
 		ending.Totals = &t.TestCounts
 	}
-	out.End(ending)
+	run.End(ending)
 	if t.complete {
-		out.End(pipeline.Ending{Scope: fileScope})
+		run.End(pipeline.Ending{Scope: fileScope})
 	}
 }
 

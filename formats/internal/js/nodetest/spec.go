@@ -9,6 +9,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -29,7 +30,7 @@ var Spec = &formats.Format{
 	Opens:  opensSpec,
 	Glue:   formats.Glue{{Start: "▶ ", Indent: 2}, {Start: "✔ ", Indent: 2}, {Start: "✖ ", Indent: 2}},
 	New: func(out *formats.Output) formats.Parser {
-		return &specParser{out: out, byLine: map[string][]*specFailure{}}
+		return &specParser{out: out, run: testrun.New(out, testrun.Options{})}
 	},
 }
 
@@ -38,21 +39,18 @@ func opensSpec(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	if text == recapTitle || isTimed(text) {
 		return true
 	}
-	isCount := strings.HasPrefix(text, "ℹ tests ")
-	if !isCount && text != dotRecapTitle && !strings.HasPrefix(text, "▶ ") {
+	if strings.HasPrefix(text, "ℹ tests ") {
+		return scan.HasPrefix(formats.Ahead(ahead).Next(), "ℹ suites ", "ℹ pass ")
+	}
+	if text != dotRecapTitle && !strings.HasPrefix(text, "▶ ") {
 		return false
 	}
-	seen := 0
-	for next := range ahead {
-		if isCount || isTimed(next) {
-			return !isCount || scan.HasPrefix(next, "ℹ suites ", "ℹ pass ")
-		}
-		seen++
-		if seen > maxOpeningSuites || next != "" && !scan.HasPrefix(scan.Unindent(next), "▶ ", "✖ ") && scan.Indent(next) == 0 {
-			break
-		}
-	}
-	return false
+	return formats.Ahead(ahead).Limit(maxOpeningSuites + 1).Until(isOutsideTree).Any(isTimed)
+}
+
+func isOutsideTree(text string) bool {
+	atMargin := text != "" && scan.Indent(text) == 0
+	return atMargin && !scan.HasPrefix(text, "▶ ", "✖ ") && !isTimed(text)
 }
 
 // isTimed knows Node's results from others' by the fraction of a millisecond.
@@ -89,35 +87,45 @@ func parseSpecResult(text string) (r specResult, ok bool) {
 	return r, true
 }
 
-// A specFailure waits for the end, where newer versions explain it.
-type specFailure struct {
-	*runner.Failure
-	// parent says that it has subtests, and is listed only with an error of its own.
-	parent bool
+// id matches a result with its repeat at the end, which lacks the suites but has the same time.
+func (r specResult) id(name string) testrun.ID {
+	return testrun.ID{Name: name, Key: r.title + r.time}
+}
+
+// isNotPassed reports whether the mark is one that the closing list has.
+func (r specResult) isNotPassed() bool { return r.mark != "✔" && r.mark != "▶" }
+
+// fitsTree tells a result from what a test printed behind the same mark.
+func (r specResult) fitsTree(indent int) bool {
+	if indent > 0 {
+		return indent%2 == 0
+	}
+	return r.time != "" || r.mark == "▶"
 }
 
 type specParser struct {
 	out  *formats.Output
+	run  *testrun.Run
 	path runner.Path
 	// titles are those of the path, by which their closing lines are known.
 	titles []string
 	names  runner.Names
 	totals totals
 
-	failures []*specFailure
-	// byLine finds the failure that the recap repeats.
-	byLine     map[string][]*specFailure
-	overflowed bool
+	// sawFailure says that a test has failed, whatever the totals say.
+	sawFailure bool
 
+	// failed is the test of the last result, if that was a failure, and failedID its ID.
+	failed   *testrun.Test
+	failedID testrun.ID
 	// current takes the lines indented beyond depth. If they only repeat
 	// something or explain an unfinished test's failure, it is nil.
-	current     *runner.Failure
-	depth       int
-	inError     bool
-	inRecap     bool
-	recapPlace  string
-	recapTarget *runner.Failure
-	recapped    int
+	current    *runner.Failure
+	depth      int
+	inError    bool
+	inRecap    bool
+	recapPlace string
+	recapped   int
 
 	// blanks counts the blank lines just read, and untimed says that the last
 	// line was a result without a time. lastDepth is that of the last result.
@@ -135,7 +143,9 @@ func (p *specParser) IsGlued(printed, own string) bool {
 
 func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 	indent := scan.Indent(line.Text)
-	text, blanks, untimed := line.Text[indent:], p.blanks, p.untimed
+	text := line.Text[indent:]
+	blanks := p.blanks
+	followsUntimed := p.untimed
 	result, isResult := parseSpecResult(text)
 	p.blanks = 0
 	p.untimed = isResult && result.time == ""
@@ -143,9 +153,9 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 	case text == "":
 		p.blanks = blanks + 1
 		return formats.Take
-	case untimed && !isResult && indent == 0 && strings.HasSuffix(text, "ms)"):
+	case followsUntimed && !isResult && indent == 0 && strings.HasSuffix(text, "ms)"):
 		return formats.Take // The rest of a title with a line end in it.
-	case blanks > 1 && p.inRecap && p.totals.complete && p.recapped >= p.totals.Failed && !isResult && !strings.HasPrefix(text, "test at "):
+	case blanks > 1 && p.isRecapComplete() && !isResult && !strings.HasPrefix(text, "test at "):
 		return formats.Leave // The next tool's output may be indented too.
 	case p.inError && indent > 2*p.depth:
 		if p.current != nil {
@@ -159,11 +169,11 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 		p.inRecap = true
 	case p.inRecap && strings.HasPrefix(line.Text, "test at "):
 		p.recapPlace = pipeline.Copy(line.Text[len("test at "):])
-	case p.inRecap && isResult && indent == 0 && result.mark != "✔" && result.mark != "▶":
+	case p.inRecap && isResult && indent == 0 && result.isNotPassed():
 		p.recap(line, result)
-	case p.inRecap || p.totals.complete && (isResult || p.totals.Failed+len(p.failures) == 0 || runner.Interrupts(text)):
+	case p.inRecap, p.totals.complete && (isResult || !p.awaitsRecap(text)):
 		return formats.Leave
-	case isResult && indent%2 == 0 && (result.time != "" || result.mark == "▶" || indent > 0):
+	case isResult && result.fitsTree(indent):
 		p.result(line, result, indent/2)
 	case strings.HasPrefix(line.Text, "ℹ ") && p.totals.read(text[len("ℹ "):]):
 	case strings.HasPrefix(text, "ℹ ") && strings.Contains(text, "generated asynchronous activity"):
@@ -174,9 +184,19 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 	return formats.Take
 }
 
+func (p *specParser) isRecapComplete() bool {
+	return p.inRecap && p.totals.complete && p.recapped >= p.totals.Failed
+}
+
+// awaitsRecap reports whether the closing list may still come after text, which follows the totals.
+func (p *specParser) awaitsRecap(text string) bool {
+	return (p.sawFailure || p.totals.Failed > 0) && !runner.Interrupts(text)
+}
+
 func (p *specParser) result(line *pipeline.Line, result specResult, depth int) {
 	// A suite's opening line may have been lost, but not that it had results below.
-	parent := (depth < len(p.titles) && p.titles[depth] == result.title || depth < p.lastDepth) && result.time != ""
+	wasOpened := depth < len(p.titles) && p.titles[depth] == result.title
+	parent := (wasOpened || depth < p.lastDepth) && result.time != ""
 	p.lastDepth = depth
 	p.titles = p.titles[:min(depth, len(p.titles))]
 	if result.mark == "▶" && !parent {
@@ -191,23 +211,19 @@ func (p *specParser) result(line *pipeline.Line, result specResult, depth int) {
 	p.inError = result.mark != "✔" && result.mark != "﹣"
 	// Old versions close a suite with "▶", whatever became of it.
 	if result.level != pipeline.Fail && result.mark != "▶" {
-		p.out.EmitTest(line, result.level, "", p.names.Of(&p.path, result.title))
+		p.run.Result(line, testrun.ID{Name: p.names.Of(&p.path, result.title)}, result.level)
 		return
 	}
-	p.current = p.hold(result, &specFailure{runner.NewFailure(line, "", p.path.Name(result.title)), parent})
-}
-
-// hold keeps a failure for the end, or emits it if too many wait already.
-func (p *specParser) hold(result specResult, failure *specFailure) *runner.Failure {
-	if len(p.failures) >= runner.MaxHeld {
-		p.overflowed = true
-		p.flush()
+	p.sawFailure = true
+	p.failedID = result.id(p.path.Name(result.title))
+	if parent {
+		// It is a failure only if an error of its own follows, here or in the closing list.
+		p.failed = p.run.Start(line, p.failedID)
+		p.failed.Role = pipeline.Parent
+	} else {
+		p.failed = p.run.Result(line, p.failedID, pipeline.Fail)
 	}
-	p.failures = append(p.failures, failure)
-	if key := pipeline.Copy(result.title + result.time); !p.inRecap {
-		p.byLine[key] = append(p.byLine[key], failure)
-	}
-	return failure.Failure
+	p.current = runner.Describe(p.failed)
 }
 
 // recap reads a failure as it is repeated at the end.
@@ -215,61 +231,66 @@ func (p *specParser) recap(line *pipeline.Line, result specResult) {
 	p.depth = 0
 	p.inError = true
 	p.recapped++
-	key := pipeline.Clip(result.title+result.time, pipeline.MaxText)
-	switch waiting := p.byLine[key]; {
-	case result.level != pipeline.Fail:
-	case len(waiting) > 0:
-		p.recapTarget = waiting[0].Failure
-		p.byLine[key] = waiting[1:]
-		if len(p.recapTarget.Detail.Quotes) == 0 {
-			p.current = p.recapTarget
-			p.current.Cover(line)
-		}
-	case !p.overflowed || !p.totals.complete:
-		p.current = p.hold(result, &specFailure{Failure: runner.NewFailure(line, "", result.title)})
-		p.recapTarget = p.current
+	if result.level != pipeline.Fail {
+		return
+	}
+	p.failed = p.run.Recap(line, result.id(""))
+	if p.failed.Text == "" {
+		p.failed.Text = pipeline.Copy(result.title)
+	}
+	if len(p.failed.Detail.Quotes) == 0 {
+		p.current = runner.Describe(p.failed)
 	}
 }
 
 func (p *specParser) endError() {
-	if p.recapTarget != nil {
-		locate(p.recapTarget, p.recapPlace)
-		p.recapPlace = ""
+	if p.failed != nil {
+		p.endFailure(p.failed)
 	}
+	p.failed = nil
 	p.current = nil
-	p.recapTarget = nil
 	p.inError = false
 }
 
-// flush emits the failures. Node counts a test with subtests but not a suite,
-// and prints both alike, so a parent is a test only if the counts leave room.
-func (p *specParser) flush() {
-	room := p.totals.Failed
-	for _, failure := range p.failures {
-		if !failure.parent {
-			room--
-		}
+func (p *specParser) endFailure(test *testrun.Test) {
+	failure := runner.Describe(test)
+	if test.Recapped() {
+		locate(failure, p.recapPlace)
+		p.recapPlace = ""
 	}
-	for _, failure := range p.failures {
-		inSuite := slices.ContainsFunc(failure.Detail.Quotes, func(q pipeline.Quote) bool { return strings.Contains(q.Text, "at SuiteContext.") })
-		switch {
-		case isThroughSubtests(failure.Failure):
-		case !failure.parent:
-			if isFileFailure(failure.Failure) {
-				failure.Scope = fileScope
-			}
-			p.out.Emit(failure.Record)
-		case len(failure.Detail.Quotes) == 0:
-		case room > 0 && !inSuite:
-			room--
-			p.out.Emit(failure.Record)
-		default:
-			p.out.Emit(failure.AsError(""))
+	switch {
+	case isThroughSubtests(failure):
+		p.run.Drop(test)
+	case test.Role == pipeline.Parent:
+		if len(test.Detail.Quotes) > 0 && !test.Recapped() {
+			p.run.Result(nil, p.failedID, pipeline.Fail)
 		}
+	case isFileFailure(failure):
+		test.Scope = fileScope
 	}
-	p.failures = nil
-	clear(p.byLine)
 }
+
+// tellSuitesFromTests decides what the parents with errors of their own are.
+// Node counts a test with subtests but not a suite, and prints both alike, so a
+// parent is a test only if the counts leave room.
+func (p *specParser) tellSuitesFromTests() {
+	failures := p.run.Failures()
+	parents := slices.DeleteFunc(slices.Clone(failures), func(test *testrun.Test) bool { return test.Role != pipeline.Parent })
+	room := p.totals.Failed - (len(failures) - len(parents))
+	for _, parent := range parents {
+		switch {
+		case len(parent.Detail.Quotes) == 0:
+			p.run.Drop(parent)
+		case room > 0 && !slices.ContainsFunc(parent.Detail.Quotes, isSuiteFrame):
+			room--
+			parent.Role = pipeline.Test
+		default:
+			runner.Describe(parent).AsError("")
+		}
+	}
+}
+
+func isSuiteFrame(quote pipeline.Quote) bool { return strings.Contains(quote.Text, "at SuiteContext.") }
 
 // isThroughSubtests knows the parents that the dot reporter lists among the failures.
 func isThroughSubtests(failure *runner.Failure) bool {
@@ -279,9 +300,10 @@ func isThroughSubtests(failure *runner.Failure) bool {
 
 func (p *specParser) Close() {
 	p.endError()
-	p.flush()
+	p.tellSuitesFromTests()
+	p.run.Flush()
 	if p.totals.complete {
-		p.totals.end(p.out, false)
+		p.totals.end(p.run, false)
 	} else if !p.inRecap {
 		p.out.CutOff()
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
 )
@@ -31,7 +32,9 @@ var TAP = &formats.Format{
 	Signs:  append(formats.Prefixes(versionLabel, subtestLabel, "1..", "ok 1", "not ok "), formats.Sign{Leading: true}),
 	Opens:  opensTAP,
 	Glue:   tapGlue,
-	New:    func(out *formats.Output) formats.Parser { return &tapParser{out: out, planned: -1} },
+	New: func(out *formats.Output) formats.Parser {
+		return &tapParser{out: out, run: testrun.New(out, testrun.Options{}), planned: -1}
+	},
 }
 
 var tapGlue = formats.Glue{{Start: "ok "}, {Start: "not ok "}}
@@ -44,32 +47,46 @@ func opensTAP(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	if !isPoint && !isPlan && !isVersion(text) && !strings.HasPrefix(text, subtestLabel) {
 		return false
 	}
-	gap, due := 0, first.number+1
-	isDue := func(printed, own string) bool { return isGluedPoint(printed, own, due) }
-	for next := range ahead {
-		next = scan.Unindent(next)
-		if point, ok := parsePoint(next); ok {
-			return point.number == due
-		}
-		if count, ok := parsePlan(next); ok {
-			return count == due-1 && !isPlan || isVersion(text)
-		}
-		if tapGlue.Find(next, isDue) > 0 {
-			if !isPoint {
-				return true
-			}
-			due++ // The first point may be glued too, so wait for a line that is not.
-		}
-		gap++
-		if gap == 1 && (isPoint && next == "---" || isVersion(text) && strings.HasPrefix(next, "# ")) {
-			return true
-		}
-		if gap > maxOpeningGap {
-			break
-		}
-	}
-	return false
+	search := tapSearch{atPoint: isPoint, atPlan: isPlan, atVersion: isVersion(text), due: first.number + 1}
+	return formats.Ahead(ahead).Limit(maxOpeningGap+1).Any(search.stopsAt) && search.confirmed
 }
+
+// A tapSearch looks for the second line of TAP.
+type tapSearch struct {
+	// These say what the first line is. It may also announce a subtest.
+	atPoint, atPlan, atVersion bool
+	// due is the number of the next point.
+	due int
+	// pastSecond says that the line right after the first has been read.
+	pastSecond bool
+	confirmed  bool
+}
+
+// stopsAt takes a line, and reports whether it settles the question.
+func (s *tapSearch) stopsAt(text string) bool {
+	text = scan.Unindent(text)
+	if point, ok := parsePoint(text); ok {
+		s.confirmed = point.number == s.due
+		return true
+	}
+	if count, ok := parsePlan(text); ok {
+		s.confirmed = s.atVersion || count == s.due-1 && !s.atPlan
+		return true
+	}
+	if tapGlue.Find(text, s.isDue) > 0 {
+		s.confirmed = !s.atPoint
+		s.due++ // The first point may be glued too, so wait for a line that is not.
+	}
+	startsBlock := s.atPoint && text == "---"
+	isFirstComment := s.atVersion && strings.HasPrefix(text, "# ")
+	if !s.pastSecond && (startsBlock || isFirstComment) {
+		s.confirmed = true
+	}
+	s.pastSecond = true
+	return s.confirmed
+}
+
+func (s *tapSearch) isDue(printed, own string) bool { return isGluedPoint(printed, own, s.due) }
 
 func isVersion(text string) bool {
 	version, ok := strings.CutPrefix(text, versionLabel)
@@ -79,7 +96,8 @@ func isVersion(text string) bool {
 func parsePlan(text string) (count int, ok bool) {
 	rest, found := strings.CutPrefix(text, "1..")
 	count, rest, ok = scan.Number(rest)
-	return count, found && ok && (rest == "" || strings.HasPrefix(rest, " #"))
+	endsThere := rest == "" || strings.HasPrefix(rest, " #")
+	return count, found && ok && endsThere
 }
 
 // A point is a line such as "not ok 2 - title # TODO".
@@ -94,7 +112,8 @@ type point struct {
 func parsePoint(text string) (p point, ok bool) {
 	rest, found := scan.CutPrefix(text, "ok ", "not ok ")
 	p.number, rest, ok = scan.Number(rest)
-	if !found || !ok || rest != "" && rest[0] != ' ' {
+	endsWord := rest == "" || rest[0] == ' '
+	if !found || !ok || !endsWord {
 		return point{}, false
 	}
 	p.level = pipeline.Pass
@@ -127,6 +146,7 @@ func unescape(title string) string {
 
 type tapParser struct {
 	out   *formats.Output
+	run   *testrun.Run
 	path  runner.Path
 	names runner.Names
 	// group is the comment by which tape names the assertions that follow.
@@ -157,9 +177,11 @@ func (p *tapParser) Read(line *pipeline.Line) formats.Verdict {
 	}
 	done := p.isDone()
 	if point, ok := parsePoint(text); ok && indent%2 == 0 {
-		if restarts := indent == 0 && point.number == 1; restarts && done {
+		restarts := indent == 0 && point.number == 1
+		if restarts && done {
 			return formats.Leave
-		} else if restarts && p.counted > 1 && !p.nested {
+		}
+		if restarts && p.counted > 1 && !p.nested {
 			return formats.Pass // A test has printed it.
 		}
 		p.readPoint(line, point, indent)
@@ -237,7 +259,7 @@ func (p *tapParser) readComment(line *pipeline.Line, indent int, done bool) form
 	case p.pending.explains() && !strings.HasPrefix(text, "Looks like you "):
 		p.pending.failure.Cover(line)
 		p.pending.failure.Weigh(text, line.Number)
-	case done || p.nested && indent > 0 || !p.versioned:
+	case done, p.nested && indent > 0, !p.versioned:
 		p.endPoint()
 		return formats.Pass
 	default:
@@ -280,9 +302,9 @@ func (p *tapParser) readPoint(line *pipeline.Line, point point, indent int) {
 		p.counted++
 	}
 	p.path.Leave(depth)
-	name := p.names.Of(&p.path, p.group+point.title)
+	id := testrun.ID{Name: p.names.Of(&p.path, p.group+point.title)}
 	p.pending = pending{
-		indent: indent, parent: point.opens || p.lastDepth > depth, suite: point.opens,
+		id: id, level: point.level, indent: indent, parent: point.opens || p.lastDepth > depth, suite: point.opens,
 		failedChild: point.opens || p.failedBelow>>(depth+1) != 0,
 	}
 	p.lastDepth = depth
@@ -292,28 +314,39 @@ func (p *tapParser) readPoint(line *pipeline.Line, point point, indent int) {
 	}
 	if point.level == pipeline.Fail {
 		p.failedBelow |= 1 << depth
-		p.pending.failure = runner.NewFailure(line, "", name)
+		p.pending.test = p.run.Result(line, id, pipeline.Fail)
+		p.pending.failure = runner.Describe(p.pending.test)
 		return
 	}
-	p.pending.quiet = pipeline.Record{Role: pipeline.Test, Level: point.level, Text: name}
-	p.pending.quiet.Cover(line)
+	p.pending.test = p.run.Start(line, id)
 }
 
-// endPoint emits the last point, now that all about it has been said.
+// endPoint settles the last point, now that all about it has been said.
 func (p *tapParser) endPoint() {
 	last := &p.pending
-	switch failure := last.failure; {
-	case failure == nil:
-		if last.quiet.Line != 0 && !last.suite && (!last.parent || last.timed) {
-			p.out.Emit(&last.quiet)
-		}
-	case last.throughSubtests || last.failedChild && len(failure.Detail.Quotes) == 0:
+	switch {
+	case last.test == nil:
+	case last.failure != nil:
+		p.endFailure(last)
+		p.run.Flush()
+	case last.isCounted():
+		p.run.Result(nil, last.id, last.level)
+	default:
+		p.run.Drop(last.test)
+	}
+	p.pending = pending{}
+}
+
+func (p *tapParser) endFailure(last *pending) {
+	failure := last.failure
+	switch {
+	case last.throughSubtests, last.failedChild && len(failure.Detail.Quotes) == 0:
 		failure.Role = pipeline.Parent
-		if last.timed && !last.suite {
-			p.out.Emit(failure.Record)
+		if !last.timed || last.suite {
+			p.run.Drop(last.test)
 		}
 	case last.suite:
-		p.out.Emit(failure.AsError(""))
+		failure.AsError("")
 	default:
 		if isFileFailure(failure) {
 			failure.Scope = fileScope
@@ -321,15 +354,13 @@ func (p *tapParser) endPoint() {
 			p.printed = pipeline.Detail{}
 		}
 		locate(failure, last.place)
-		p.out.Emit(failure.Record)
 	}
-	p.pending = pending{}
 }
 
 func (p *tapParser) Close() {
 	p.endPoint()
 	if p.bailed || p.totals.complete || p.isDone() {
-		p.totals.end(p.out, p.bailed)
+		p.totals.end(p.run, p.bailed)
 	} else {
 		p.out.CutOff()
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -14,9 +15,11 @@ const maxValueLines = 5
 // A pending is the last test point, and what its YAML block has said so far.
 // The block is read line by line, since producers do not all write valid YAML.
 type pending struct {
-	// Either failure is set, or quiet is a test that passed or was skipped.
+	test  *testrun.Test
+	id    testrun.ID
+	level pipeline.Level
+	// failure is nil unless the test failed.
 	failure *runner.Failure
-	quiet   pipeline.Record
 	indent  int
 
 	parent, failedChild bool
@@ -35,6 +38,9 @@ type pending struct {
 	// inQuotes says that a quoted value goes on, whatever the indentation.
 	inQuotes bool
 }
+
+// isCounted reports whether the point is a test. Only Node counts those that have subtests.
+func (p *pending) isCounted() bool { return !p.suite && (!p.parent || p.timed) }
 
 // explains reports whether comments and indented lines are about this failure.
 func (p *pending) explains() bool { return p.failure != nil && !p.hadBlock }
@@ -131,7 +137,8 @@ func (p *pending) value(text string, number int) {
 		// Node's message has the values already, unless the test gave its own.
 		quote := pipeline.Quote{Text: text, Line: number, Weight: pipeline.Cause}
 		p.valueLines++
-		if p.valueLines > maxValueLines || p.timed && (p.valueLines > 1 || strings.HasSuffix(text, ": ")) {
+		isMultiline := p.valueLines > 1 || strings.HasSuffix(text, ": ")
+		if p.valueLines > maxValueLines || p.timed && isMultiline {
 			quote.Weight = pipeline.Noise
 		} else if p.timed {
 			quote.Weight = pipeline.Context

@@ -55,11 +55,13 @@ type berryParser struct {
 func (p *berryParser) Read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	number, message, numbered := cutMessageNumber(text)
+	isIndented := numbered && scan.Indent(message) > 0
+	continues := isIndented && number != 0 && number != frozenLockfile
 	switch {
 	case strings.HasPrefix(text, "Usage Error: "):
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Error)
 		return formats.TakeLast
-	case p.last != nil && (trace.IsFrame(text) || numbered && number != 0 && scan.Indent(message) > 0 && number != frozenLockfile):
+	case p.last != nil && (trace.IsFrame(text) || continues):
 		if !numbered {
 			message = text
 		}

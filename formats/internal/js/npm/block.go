@@ -29,9 +29,19 @@ type errorBlock struct {
 
 // endsBefore reports whether text starts another block.
 func (b *errorBlock) endsBefore(text string) bool {
-	return b.logged && text != "" && scan.Indent(text) == 0 || strings.HasPrefix(b.message, "Test failed.") ||
-		strings.HasPrefix(text, "Lifecycle script ") && b.code+b.message != "" ||
-		strings.HasPrefix(text, "code ") && b.code != "" && !strings.Contains(text[len("code "):], " ")
+	code, isCode := strings.CutPrefix(text, "code ")
+	switch {
+	case b.logged && text != "" && scan.Indent(text) == 0, strings.HasPrefix(b.message, "Test failed."):
+		return true
+	case isCode:
+		return b.code != "" && !strings.Contains(code, " ")
+	}
+	return strings.HasPrefix(text, "Lifecycle script ") && b.code+b.message != ""
+}
+
+// isBareTopic reports whether word is one that npm repeats on a line with nothing else to say.
+func (b *errorBlock) isBareTopic(word string) bool {
+	return word == "" || "E"+word == b.code || word == "notarget"
 }
 
 func (b *errorBlock) read(line *pipeline.Line, text string) {
@@ -42,7 +52,7 @@ func (b *errorBlock) read(line *pipeline.Line, text string) {
 	case strings.HasPrefix(text, logNotice):
 		b.closing = true
 		b.logged = true
-	case b.closing || strings.TrimSpace(value) == "" && (word == "" || "E"+word == b.code || word == "notarget"):
+	case b.closing, strings.TrimSpace(value) == "" && b.isBareTopic(word):
 	case text == "command failed":
 		b.script = true
 	case word == "command" && b.script && b.command == "":
@@ -125,7 +135,8 @@ func (b *errorBlock) finish() *pipeline.Record {
 	if b.command != "" {
 		message = "command failed: " + b.command
 	}
-	if b.script && !b.relayed || message == "" && b.code == "" {
+	isEmpty := message == "" && b.code == ""
+	if b.script && !b.relayed || isEmpty {
 		record.Role = pipeline.WrapUp
 	}
 	if !strings.Contains(message, b.path) {

@@ -50,8 +50,9 @@ func isInstalled(text string) bool {
 	rest, changed := scan.CutPrefix(text, "added ", "removed ", "changed ", "up to date, audited ")
 	_, rest, counted := scan.Number(rest)
 	_, time, _ := scan.CutLast(text, " in ")
-	return (changed && counted && strings.HasPrefix(rest, " package") || strings.HasPrefix(text, "up to date in ")) &&
-		scan.IsDigit(scan.At(time, 0)) && !strings.Contains(time, " ")
+	countsPackages := changed && counted && strings.HasPrefix(rest, " package")
+	isTimed := scan.IsDigit(scan.At(time, 0)) && !strings.Contains(time, " ")
+	return isTimed && (countsPackages || strings.HasPrefix(text, "up to date in "))
 }
 
 // auditLevel reads "found 0 vulnerabilities", "2 vulnerabilities (1 low, 1 high)"
@@ -60,7 +61,9 @@ func auditLevel(text string) pipeline.Level {
 	count, rest, ok := scan.Number(strings.TrimPrefix(text, "found "))
 	rest, graded := scan.CutPrefix(rest, " low severity", " moderate severity", " high severity", " critical severity")
 	switch {
-	case !ok || !strings.HasPrefix(rest, " vulnerabilit") || !graded && text[0] != 'f' && !strings.Contains(rest, " ("):
+	case !ok || !strings.HasPrefix(rest, " vulnerabilit"):
+		return pipeline.Unrated
+	case !graded && !strings.HasPrefix(text, "found ") && !strings.Contains(rest, " ("):
 		return pipeline.Unrated
 	case count == 0:
 		return pipeline.Info

@@ -34,7 +34,9 @@ func cutPNPMLabel(text string) (label, message string, ok bool) {
 	label = text[:scan.Skip(text, 0, func(c byte) bool { return scan.IsUpper(c) || scan.IsDigit(c) || c == '_' })]
 	message, closed := scan.CutPrefix(text[len(label):], thinSpace, "]", " ")
 	own := label == "ELIFECYCLE" || strings.HasPrefix(label, "ERR_PNPM_")
-	return label, strings.TrimSpace(message), closed && (own || thin && (label == "WARN" || strings.HasPrefix(label, "E")))
+	general := label == "WARN" || strings.HasPrefix(label, "E")
+	known := own || thin && general
+	return label, strings.TrimSpace(message), closed && known
 }
 
 func isProgress(text string) bool {
@@ -76,9 +78,13 @@ func (p *pnpmParser) Read(line *pipeline.Line) formats.Verdict {
 }
 
 func isScriptFailure(label, message string) bool {
-	return label == "ELIFECYCLE" || scan.HasPrefix(label, "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL", "ERR_PNPM_RECURSIVE_FAIL") ||
-		strings.HasPrefix(message, "Command failed with ") && strings.HasPrefix(label, "ERR_PNPM_RECURSIVE") ||
-		label == "ERROR" && strings.Contains(message, ": `") && strings.HasSuffix(message, "`")
+	switch {
+	case label == "ELIFECYCLE", scan.HasPrefix(label, "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL", "ERR_PNPM_RECURSIVE_FAIL"):
+		return true
+	case strings.HasPrefix(label, "ERR_PNPM_RECURSIVE"):
+		return strings.HasPrefix(message, "Command failed with ")
+	}
+	return label == "ERROR" && strings.Contains(message, ": `") && strings.HasSuffix(message, "`")
 }
 
 // weigh takes the lines known to explain a message. pnpm marks no end, so

@@ -24,22 +24,13 @@ var Yarn = &formats.Format{
 	Signs:  formats.Prefixes("yarn ", commandFailed, "➤ YN", "YN0", "Usage Error: "),
 	Opens: func(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		if strings.HasPrefix(line.Text, "Usage Error: ") {
-			return precedesYarnUsage(ahead)
+			return strings.HasPrefix(formats.Ahead(ahead).NonBlank().Next(), "$ yarn ")
 		}
 		_, isBanner := parseBanner(line.Text)
 		_, _, isNumbered := cutMessageNumber(line.Text)
 		return isBanner || isNumbered || strings.HasPrefix(line.Text, commandFailed)
 	},
 	New: func(out *formats.Output) formats.Parser { return &yarnParser{out: out} },
-}
-
-func precedesYarnUsage(ahead iter.Seq[string]) bool {
-	for next := range ahead {
-		if next != "" {
-			return strings.HasPrefix(next, "$ yarn ")
-		}
-	}
-	return false
 }
 
 // parseBanner reads "yarn install v1.22.22".
@@ -78,7 +69,8 @@ type classicParser struct {
 
 func (p *classicParser) Read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
-	if strings.HasPrefix(text, lastAdvice) || strings.HasPrefix(text, "Done in ") && strings.HasSuffix(text, "s.") && !p.relaying {
+	isDone := strings.HasPrefix(text, "Done in ") && strings.HasSuffix(text, "s.")
+	if strings.HasPrefix(text, lastAdvice) || isDone && !p.relaying {
 		return formats.TakeLast
 	}
 	if p.pending != nil && p.explain(line) {
@@ -99,7 +91,7 @@ func (p *classicParser) Read(line *pipeline.Line) formats.Verdict {
 	case word == "warning" && (p.installing || strings.HasSuffix(rest, "No license field")):
 		p.pending = pipeline.NewRecord(pipeline.Entry, pipeline.Warn, text)
 		p.pending.Cover(line)
-	case p.installing && (word == "info" || word == "success" || scan.Shaped(word, "[9/9]")):
+	case p.installing && isYarnProgress(word):
 	default:
 		p.installing = p.installing && word != "$"
 		return formats.Pass
@@ -107,12 +99,17 @@ func (p *classicParser) Read(line *pipeline.Line) formats.Verdict {
 	return formats.Take
 }
 
+func isYarnProgress(word string) bool {
+	return word == "info" || word == "success" || scan.Shaped(word, "[9/9]")
+}
+
 // explain takes a trace, or the account of a command that failed.
 func (p *classicParser) explain(line *pipeline.Line) bool {
 	text := line.Text
 	weight := pipeline.Noise
+	keepsOutput := p.relaying && p.pending.Role != pipeline.WrapUp
 	switch {
-	case p.relaying && p.pending.Role != pipeline.WrapUp && (isFromMake(text) || !runner.Interrupts(text)):
+	case keepsOutput && (isFromMake(text) || !runner.Interrupts(text)):
 		weight = weighOutput(text)
 	case text == "Output:":
 		p.relaying = true

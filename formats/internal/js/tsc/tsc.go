@@ -82,10 +82,14 @@ func cutTime(text string) (status string, ok bool) {
 		end = "] "
 	}
 	at := strings.Index(text[:min(len(text), maxTime)], end)
-	if at < 0 || !scan.Shaped(text, "9:99:99") && !scan.Shaped(text, "99:99:99") && !scan.Shaped(text, "99.99.99") {
+	if at < 0 || !startsWithTime(text) {
 		return "", false
 	}
 	return text[at+len(end):], true
+}
+
+func startsWithTime(text string) bool {
+	return scan.Shaped(text, "9:99:99") || scan.Shaped(text, "99:99:99") || scan.Shaped(text, "99.99.99")
 }
 
 type parser struct {
@@ -140,13 +144,14 @@ func (p *parser) explain(line *pipeline.Line) bool {
 	indent := scan.Indent(line.Text)
 	text := line.Text[indent:]
 	_, code, numbered := scan.Number(text)
+	isCode := numbered && (code == "" || code[0] == ' ')
 	quote := pipeline.Quote{Text: line.Text, Line: line.Number, Weight: pipeline.Context}
 	switch {
 	case !p.pretty && (indent < 2 || text == ""):
 		return false
 	case text == "" || strings.Trim(text, "~") == "" || text == "...":
 		quote.Weight = pipeline.Noise
-	case p.pretty && numbered && (code == "" || code[0] == ' '):
+	case p.pretty && isCode:
 		if !p.quoted {
 			quote.Weight = pipeline.Clue
 		} else if p.related {
@@ -158,7 +163,9 @@ func (p *parser) explain(line *pipeline.Line) bool {
 		return false
 	case p.quoted:
 		_, rest, placed := scan.Place(text)
-		p.related = p.related || placed && (rest == "" || strings.HasPrefix(rest, " - "))
+		if placed && (rest == "" || strings.HasPrefix(rest, " - ")) {
+			p.related = true
+		}
 	default:
 		quote.Weight = pipeline.Cause
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -17,7 +18,14 @@ type listing struct {
 	// missing counts the file's tests that have not been listed in full.
 	missing int
 	path    runner.Path
-	quiet   []*pipeline.Record
+	// others are the listed tests that did not fail.
+	others []listedTest
+}
+
+type listedTest struct {
+	line  pipeline.Line
+	name  string
+	level pipeline.Level
 }
 
 func levelOf(mark string) pipeline.Level {
@@ -69,13 +77,11 @@ func (p *parser) readResult(line *pipeline.Line, text string) bool {
 }
 
 func (p *parser) result(line *pipeline.Line, level pipeline.Level, scope, name string) {
-	if level != pipeline.Fail {
-		p.out.EmitTest(line, level, scope, name)
-		return
+	failed := p.run.Result(line, testrun.ID{Scope: scope, Name: name}, level)
+	if failed != nil {
+		p.console.tails.Keep(fileOf(scope))
+		p.marked = runner.Describe(failed)
 	}
-	p.console.settle(fileOf(scope), true)
-	p.marked = runner.NewFailure(line, pipeline.Copy(scope), name)
-	p.held.Mark(p.marked.Record)
 }
 
 // startListing reads "src/a.test.ts (6 tests | 3 failed) 23ms".
@@ -91,7 +97,10 @@ func (p *parser) startListing(level pipeline.Level, text string) bool {
 	l.failed = level == pipeline.Fail
 	l.missing = total
 	l.path.Leave(0)
-	p.console.settle(fileOf(l.scope), l.failed)
+	p.console.open = false
+	if l.failed {
+		p.console.tails.Keep(fileOf(l.scope))
+	}
 	return true
 }
 
@@ -101,7 +110,7 @@ func (p *parser) listTest(line *pipeline.Line, level pipeline.Level, depth int, 
 		l.path.Enter(depth, title, separator)
 		return
 	}
-	whole := depth <= l.path.Depth() && len(l.quiet) < runner.MaxHeld
+	whole := depth <= l.path.Depth() && len(l.others) < testrun.MaxHeld
 	if whole {
 		l.missing--
 	}
@@ -110,10 +119,9 @@ func (p *parser) listTest(line *pipeline.Line, level pipeline.Level, depth int, 
 	if level == pipeline.Fail {
 		p.result(line, level, l.scope, strings.TrimPrefix(name, fileOf(l.scope)+separator))
 	} else if whole {
-		record := pipeline.NewRecord(pipeline.Test, level, name)
-		record.Scope = l.scope
-		record.Cover(line)
-		l.quiet = append(l.quiet, record)
+		test := listedTest{line: *line, name: pipeline.Copy(name), level: level}
+		test.line.Text = "" // Only its place is needed, and the text would hold the input in memory.
+		l.others = append(l.others, test)
 	}
 }
 
@@ -122,19 +130,21 @@ func (p *parser) endListing() {
 	if l.scope == "" {
 		return
 	}
-	complete := l.missing == 0 && len(l.quiet) > 0
+	complete := l.missing == 0 && len(l.others) > 0
 	if complete {
-		for _, record := range l.quiet {
-			p.out.Emit(record)
+		for i := range l.others {
+			test := &l.others[i]
+			p.result(&test.line, test.level, l.scope, test.name)
 		}
 	}
 	p.files.Done(l.scope, l.failed, complete)
 	l.scope = ""
-	l.quiet = l.quiet[:0]
+	l.others = l.others[:0]
 }
 
 // withoutTime takes " 7ms (retry x1) 30 MB heap used" off a test's name.
 func (p *parser) withoutTime(name string) string {
+	// slow is the time in milliseconds from which every version lists it.
 	const slow = 300
 	if rest, ok := strings.CutSuffix(name, " MB heap used"); ok {
 		name, _, _ = scan.CutLast(rest, " ")
@@ -147,7 +157,9 @@ func (p *parser) withoutTime(name string) string {
 		name = rest
 	}
 	rest, last, _ := scan.CutLast(name, " ")
-	if time, unit, ok := scan.Number(last); ok && unit == "ms" && (!p.untimed || time >= slow) {
+	time, unit, isNumber := scan.Number(last)
+	isTime := isNumber && unit == "ms"
+	if isTime && (!p.untimed || time >= slow) {
 		return strings.TrimRight(rest, " ")
 	}
 	return name

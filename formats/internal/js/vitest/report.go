@@ -6,6 +6,7 @@ import (
 
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
 )
@@ -39,7 +40,7 @@ func (p *parser) readReport(line *pipeline.Line, text string) bool {
 	case r.part == noPart:
 		return false
 	case strings.HasPrefix(text, "FAIL  ") && r.part != otherErrors:
-		if r.begun || len(r.sharing) >= runner.MaxHeld {
+		if r.begun || len(r.sharing) >= testrun.MaxHeld {
 			p.endError()
 		}
 		file, name, _ := strings.Cut(text[len("FAIL  "):], separator)
@@ -47,7 +48,7 @@ func (p *parser) readReport(line *pipeline.Line, text string) bool {
 		r.sharing = append(r.sharing, runner.NewFailure(line, pipeline.Copy(scopeOf(file)), name))
 	case len(r.sharing) == 0:
 		return scan.HasPrefix(text, "Vitest caught ", "This might cause false positive")
-	case r.begun && runner.Interrupts(line.Text) || r.sharing[0].Traced() && !followsTrace(line.Text):
+	case r.endsBefore(line.Text):
 		p.endError()
 		return false
 	case scan.HasPrefix(text, "- The error was thrown", "- If the error occurred after"):
@@ -59,8 +60,19 @@ func (p *parser) readReport(line *pipeline.Line, text string) bool {
 	return true
 }
 
+// endsBefore reports whether text is no part of the error being read.
+func (r *report) endsBefore(text string) bool {
+	if r.begun && runner.Interrupts(text) {
+		return true
+	}
+	return r.sharing[0].Traced() && !followsTrace(text)
+}
+
 func followsTrace(text string) bool {
-	return text == "" || text == "}" || scan.Indent(text) > 0 || trace.IsCause(text) ||
+	if text == "" || text == "}" || scan.Indent(text) > 0 {
+		return true
+	}
+	return trace.IsCause(text) ||
 		scan.HasPrefix(text, "Serialized Error: ", "This error originated in ", "The latest test ", "This error was caught ", "- ")
 }
 
@@ -101,16 +113,17 @@ func (p *parser) endError() {
 	detail, place := r.sharing[0].Detail, r.sharing[0].Place
 	for i, failure := range r.sharing {
 		scope := failure.Scope
-		if i > 0 && scope == r.sharing[i-1].Scope && failure.Text == r.sharing[i-1].Text && r.part == failedTests {
+		isRepeat := i > 0 && scope == r.sharing[i-1].Scope && failure.Text == r.sharing[i-1].Text
+		if isRepeat && r.part == failedTests && p.isExplained(failure) {
 			continue // Each attempt of a retried test has a FAIL line.
 		}
 		failure.Detail.Quotes = slices.Clone(detail.Quotes)
 		failure.Detail.Dropped = detail.Dropped
 		failure.Place = place
-		p.console.moveTo(failure.Record, fileOf(scope))
+		p.console.tails.MoveTo(failure.Record, testrun.ID{Scope: fileOf(scope), Name: failure.Text})
 		switch r.part {
 		case failedTests:
-			p.held.Explain(failure.Record)
+			runner.Explain(p.run, failure, separator)
 		case failedSuites:
 			failure.Text = strings.TrimSpace("failed suite " + failure.Text)
 			p.out.Emit(failure.AsError(fileOf(scope)))
@@ -121,6 +134,12 @@ func (p *parser) endError() {
 	}
 	r.sharing = nil
 	r.begun = false
+}
+
+// isExplained reports whether no listed test of the failure's name still lacks its error.
+func (p *parser) isExplained(failure *runner.Failure) bool {
+	last := p.run.Find(testrun.ID{Scope: failure.Scope, Name: failure.Text})
+	return last == nil || last.Explained()
 }
 
 func (p *parser) endReport() {

@@ -8,6 +8,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -26,15 +27,21 @@ var Format = &formats.Format{
 	Family: pipeline.Tests,
 	About:  "Vitest's default, verbose, tree and dot reporters: failed tests and suites, unhandled errors, watch mode",
 	Signs:  formats.Prefixes("RUN  v", "DEV  v", rule+rule, filesLabel),
-	Opens: func(line *pipeline.Line, _ iter.Seq[string]) bool {
-		text := scan.Unindent(line.Text)
-		_, isBanner := parseBanner(text)
-		return isBanner || scan.HasPrefix(ruleTitle(text), "Failed Tests ", "Failed Suites ", "Unhandled Errors", "Startup Error") ||
-			strings.HasPrefix(text, filesLabel) && strings.HasSuffix(text, ")")
-	},
+	Opens:  opens,
 	New: func(out *formats.Output) formats.Parser {
-		return &parser{out: out, held: runner.Held{Out: out, Separator: separator}, files: runner.Files{Out: out}, running: true}
+		return &parser{out: out, run: newRun(out), files: runner.Files{Out: out}, running: true}
 	},
+}
+
+func newRun(out *formats.Output) *testrun.Run {
+	return testrun.New(out, testrun.Options{ExplainsAll: true})
+}
+
+func opens(line *pipeline.Line, _ iter.Seq[string]) bool {
+	text := scan.Unindent(line.Text)
+	_, isBanner := parseBanner(text)
+	isCounts := strings.HasPrefix(text, filesLabel) && strings.HasSuffix(text, ")")
+	return isBanner || isCounts || scan.HasPrefix(ruleTitle(text), "Failed Tests ", "Failed Suites ", "Unhandled Errors", "Startup Error")
 }
 
 // parseBanner reads "RUN  v3.2.4 /path".
@@ -54,7 +61,7 @@ func ruleTitle(text string) string {
 
 type parser struct {
 	out   *formats.Output
-	held  runner.Held
+	run   *testrun.Run
 	files runner.Files
 	// untimed says that this version lists no time after a quick test.
 	untimed  bool
@@ -83,8 +90,10 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 		p.console.open = false
 		p.inMessage = false
 		return formats.Take
-	case p.running && p.report.part == noPart && (p.readResult(line, text) || p.readConsole(line)):
-		return formats.Take
+	case p.running && p.report.part == noPart:
+		if p.readResult(line, text) || p.readConsole(line) {
+			return formats.Take
+		}
 	}
 	if major, ok := parseBanner(text); ok {
 		if p.started {
@@ -140,6 +149,7 @@ func (p *parser) readConsole(line *pipeline.Line) bool {
 
 func (p *parser) readSummary(line *pipeline.Line, text string) (verdict formats.Verdict, ok bool) {
 	label, counts, _ := strings.Cut(text, "  ")
+	continuesSummary := p.summarizing && len(text) < len(line.Text)
 	switch {
 	case label == "Test Files" && counts != "" && !p.isOver():
 		p.endReport()
@@ -147,22 +157,22 @@ func (p *parser) readSummary(line *pipeline.Line, text string) (verdict formats.
 		p.summarizing = true
 	case label == "Tests" && p.summarizing:
 		p.endListing()
-		p.held.Flush(false)
-		p.files.Finish(p.fileCounts, readTally(counts), p.verbose)
+		p.files.Finish(p.run, p.fileCounts, readTally(counts), p.verbose)
 		p.running = false
 	case label == "Duration" && p.summarizing:
 		p.summarizing = false
 	case runner.IsAnnotation(text):
 	case label == "RERUN" && p.watching:
 		p.endReport()
-		p.held.Flush(true)
+		p.run.Flush()
 		p.out.StartOver()
+		p.run = newRun(p.out)
 		p.running = true
 	case label == "FAIL" && strings.HasPrefix(counts, "Tests failed. Watching"):
 		p.out.EmitLine(line, pipeline.WrapUp, pipeline.Error)
 	case counts != "" && scan.HasPrefix(label, "Snapshots", "Errors", "Type Errors", "Start at", "Leaks") && label != line.Text[:len(label)]:
 	case p.watching && !p.running && scan.HasPrefix(text, "PASS  Waiting", "press h to show help"):
-	case p.isOver() && text != "" && (!p.summarizing || text == line.Text):
+	case p.isOver() && text != "" && !continuesSummary:
 		return formats.Leave, true
 	default:
 		return formats.Take, isLiveCount(line.Text)
@@ -189,7 +199,7 @@ func readTally(text string) runner.Tally {
 func (p *parser) Close() {
 	p.endReport()
 	p.endListing()
-	p.held.Flush(true)
+	p.run.Flush()
 	if p.running && !p.report.stopped {
 		p.out.CutOff()
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
 )
@@ -18,6 +19,8 @@ const (
 	maxCauses = 10
 	// maxProse is how many further plain lines are kept, of a dumped page say.
 	maxProse = 12
+	// maxAlarmingProse is how far down a plain line is still kept if it sounds like trouble.
+	maxAlarmingProse = 20 * maxProse
 
 	causeTitle = "Cause:"
 )
@@ -54,6 +57,9 @@ func NewFailure(line *pipeline.Line, scope, name string) *Failure {
 	return &Failure{Record: record}
 }
 
+// Describe returns the failure that adds to a test which the run already holds.
+func Describe(test *testrun.Test) *Failure { return &Failure{Record: &test.Record} }
+
 // Traced reports whether the trace has begun, so that the message is over.
 func (f *Failure) Traced() bool { return f.traced }
 
@@ -76,7 +82,13 @@ func (f *Failure) Weigh(text string, number int) {
 	}
 	quote := pipeline.Quote{Text: body, Line: number}
 	frame, isMarked := scan.CutPrefix(body, "at ", "❯ ")
-	if isMarked && f.Frame(frame, number) || f.codeFrame(quote) || f.diffLine(text, number) {
+	if isMarked && f.Frame(frame, number) {
+		return
+	}
+	if f.codeFrame(quote) {
+		return
+	}
+	if f.diffLine(text, number) {
 		return
 	}
 	if body == causeTitle {
@@ -145,7 +157,7 @@ func (f *Failure) weighProse(text string) pipeline.Weight {
 
 func (f *Failure) weighExtra(text string) pipeline.Weight {
 	f.prose++
-	if f.prose <= maxProse || f.prose < 20*maxProse && scan.Alarm(text) > pipeline.Uneasy {
+	if f.prose <= maxProse || f.prose < maxAlarmingProse && scan.Alarm(text) > pipeline.Uneasy {
 		return pipeline.Context
 	}
 	return pipeline.Noise
@@ -180,14 +192,11 @@ func (f *Failure) Frame(text string, number int) bool {
 		return true
 	}
 	if f.Place.File == "" {
-		f.Place, f.Place.File = place, pipeline.Copy(place.File)
+		f.Place = place
+		f.Place.File = pipeline.Copy(place.File)
 	}
-	// The folder knows a frame by its indentation, which the report can do without.
-	quote := pipeline.Quote{Text: " at " + rest, Line: number}
-	f.folder.Add(&f.Detail, quote)
-	if last := len(f.Detail.Quotes) - 1; last >= 0 && f.Detail.Quotes[last].Text == quote.Text {
-		f.Detail.Quotes[last].Text = quote.Text[1:]
-	}
+	frame := "at " + rest
+	f.Detail.Add(pipeline.Quote{Text: frame, Line: number, Weight: f.folder.WeighFrame(frame, false)})
 	return true
 }
 
@@ -200,7 +209,9 @@ func framePlace(frame string) (place pipeline.Place, ok bool) {
 		if !isNumber || scan.At(file, start-1) != ':' {
 			break
 		}
-		file, place.Line, place.Column = file[:start-1], number, place.Line
+		file = file[:start-1]
+		place.Column = place.Line
+		place.Line = number
 	}
 	if _, inner, found := strings.Cut(file, " ("); enclosed && found {
 		file = inner

@@ -3,6 +3,7 @@ package runner
 import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -46,7 +47,7 @@ type Files struct {
 
 // Done says that a file has run.
 func (f *Files) Done(file string, failed, namesPasses bool) {
-	if failed && !namesPasses && len(f.failed) < MaxHeld {
+	if failed && !namesPasses && len(f.failed) < testrun.MaxHeld {
 		f.failed = append(f.failed, file)
 	} else {
 		f.end(pipeline.Ending{Scope: file, NamesPasses: namesPasses})
@@ -62,14 +63,14 @@ func (f *Files) end(ending pipeline.Ending) {
 }
 
 // Finish ends the run with the runner's summary.
-func (f *Files) Finish(files, tests Tally, namesPasses bool) {
+func (f *Files) Finish(run *testrun.Run, files, tests Tally, namesPasses bool) {
 	partial := files.Short() || tests.Short() || tests.Total == 0
 	if f.named || files.Passed == 0 {
 		for _, file := range f.failed {
 			f.end(pipeline.Ending{Scope: file, Partial: tests.Short()})
 		}
 	}
-	f.Out.End(pipeline.Ending{Totals: &tests.TestCounts, Partial: partial, NamesPasses: namesPasses})
+	run.End(pipeline.Ending{Totals: &tests.TestCounts, Partial: partial, NamesPasses: namesPasses})
 	f.failed = nil
 	f.named = false
 }

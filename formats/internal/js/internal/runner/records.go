@@ -26,10 +26,10 @@ func NewBrief(line *pipeline.Line, role pipeline.Role, level pipeline.Level, tex
 // Names makes the names of tests that are not kept for long: many share a buffer.
 type Names struct{ buffer strings.Builder }
 
-// Of is [Path.Name], for a path that may be nil.
+// Of is [Path.Name] without an allocation for each name.
 func (n *Names) Of(path *Path, title string) string {
 	const bufferSize = 16 << 10
-	if path != nil && len(path.joined) > 0 {
+	if len(path.joined) > 0 {
 		if size := len(path.joined) + len(title); n.buffer.Cap()-n.buffer.Len() < size {
 			n.buffer.Reset()
 			n.buffer.Grow(max(size, bufferSize))
