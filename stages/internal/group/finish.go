@@ -71,7 +71,10 @@ func (g *Grouper) live() []*group {
 	return groups
 }
 
-func byStart(a, b *group) int { return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), a.slot-b.slot) }
+func byStart(a, b *group) int { return cmp.Or(cmp.Compare(a.start(), b.start()), a.slot-b.slot) }
+
+// start returns where in the input the group stands.
+func (g *group) start() int64 { return cmp.Or(g.resultStart, g.Span.Start) }
 
 // identify sets what history knows the group by. A diagnostic has an identity
 // for each file that it is in, whatever the line.

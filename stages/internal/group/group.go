@@ -89,6 +89,9 @@ type group struct {
 	files map[string]pipeline.Place
 	// raw says that Text and Heading have not been through Rewrite yet.
 	raw bool
+	// resultStart is where a test's result stands, if the output that it was
+	// given afterwards stands earlier. That output does not move it up the list.
+	resultStart int64
 	// mergedInto is set once the group has become part of another.
 	mergedInto *group
 }

@@ -26,8 +26,18 @@ func (g *Grouper) groupForTest(record *pipeline.Record, key uint64) *group {
 		return g.groupAt(slot)
 	}
 	home := g.create(record, key)
+	if startsWithOutput(record) {
+		home.resultStart = record.Span.Start
+	}
 	g.tests.awaitScope(record, home)
 	return home
+}
+
+// startsWithOutput reports whether the earliest line of a test is one that it printed.
+func startsWithOutput(test *pipeline.Record) bool {
+	return test.Body != nil && slices.ContainsFunc(test.Detail.Quotes, func(quote pipeline.Quote) bool {
+		return quote.Line == test.Line && quote.Weight == pipeline.Context
+	})
 }
 
 func (g *Grouper) countTests(stretch *pipeline.Stretch, counts pipeline.TestCounts) {
