@@ -1,0 +1,53 @@
+package js_test
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"runtime"
+	"testing"
+
+	"github.com/pith/pith"
+)
+
+func liveBytes() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func TestManyJestFilesFitInBoundedMemory(t *testing.T) {
+	const (
+		files = 400_000
+		// A whole ending for each file takes about twice this.
+		maxLiveBytes = 50 << 20
+	)
+	before := liveBytes()
+	held := make(chan int, 1)
+	input, pipe := io.Pipe()
+	defer input.Close()
+	go func() {
+		jest := bufio.NewWriter(pipe)
+		for i := range files {
+			fmt.Fprintf(jest, "PASS src/cart/item%d.test.js\n", i)
+		}
+		counts := fmt.Sprintf("%d passed, %[1]d", files)
+		fmt.Fprint(jest, jestCounts(counts, counts))
+		err := jest.Flush()
+		held <- liveBytes() - before
+		pipe.CloseWithError(err)
+	}()
+
+	report, err := pith.Reduce(t.Context(), input, pith.Options{Store: t.TempDir(), Key: "jest"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if report.Counts.Passed != files {
+		t.Errorf("%d tests passed", report.Counts.Passed)
+	}
+	bytes := <-held
+	if bytes > maxLiveBytes {
+		t.Errorf("the reduction holds %d MB", bytes>>20)
+	}
+}
