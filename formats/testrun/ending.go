@@ -24,6 +24,11 @@ func (r *Run) Count(results pipeline.TestCounts) {
 	r.counts.unnamed.Add(results)
 }
 
+// Counted returns the results since the last ending that had totals, apart from the held failures.
+func (r *Run) Counted() pipeline.TestCounts {
+	return *cmp.Or(r.counts.estimate(), &r.counts.named)
+}
+
 // Totals adds to the runner's own counts, which the next ending carries. They
 // correct the report's, so give them for each scope or for the whole run, but
 // not for both.

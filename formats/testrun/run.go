@@ -146,6 +146,11 @@ func (r *Run) Result(line *pipeline.Line, id ID, level pipeline.Level) *Test {
 	if r.options.Retries && level == pipeline.Pass {
 		r.Flaky(id)
 	}
+	if started == nil && line != nil {
+		r.counts.named.Count(level)
+		r.out.EmitTest(line, level, id.Scope, id.Name)
+		return nil
+	}
 	if started == nil {
 		started = r.blankTest(id)
 	}

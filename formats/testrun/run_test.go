@@ -122,6 +122,15 @@ func TestActions(t *testing.T) {
 	}
 }
 
+func TestCountedAddsUpNamedAndUnnamedResults(t *testing.T) {
+	run := testrun.New(formats.NewOutput(&pipeline.Tool{}, "", func(*pipeline.Record) {}), testrun.Options{})
+	run.Result(lineAt(1), testrun.ID{Name: "a"}, pipeline.Skip)
+	run.Count(pipeline.TestCounts{Passed: 2})
+	if got, want := run.Counted(), (pipeline.TestCounts{Passed: 2, Skipped: 1}); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func numbered(format string, count int) (actions []string) {
 	for i := range count {
 		actions = append(actions, fmt.Sprintf(format, i))
