@@ -226,10 +226,6 @@ func TestHoweverManyFailSomeHaveTheirMessage(t *testing.T) {
 				f.checkShown(t, report)
 			}
 		}
-		// Known fault: on a short budget, GoogleTest's line "Failed" is shown in place of the message below it.
-		if layout.Name == "gtest" || layout.Name == "ctest" {
-			return
-		}
 		shown := slices.DeleteFunc(run.failures, func(f failure) bool { return !strings.Contains(report.Text, f.message) })
 		if len(shown) < atLeast {
 			t.Fatalf("only %d messages are in:\n%s", len(shown), report.Text)

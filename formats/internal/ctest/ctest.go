@@ -4,21 +4,18 @@ package ctest
 
 import (
 	"iter"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
 const (
-	// maxHeld is how many failures wait for the end of the run, in case they are repeated.
-	maxHeld = 10_000
-	// maxRunning bounds the tests that have started and not ended.
-	maxRunning = 256
+	// maxOutputs is more tests than ctest -j runs at once. Each may hold a full testrun.Capture.
+	maxOutputs = 256
 
 	failedList        = "The following tests FAILED:"
 	changingDirectory = "Internal ctest changing into directory: "
@@ -38,7 +35,8 @@ var ctest = &formats.Format{
 		return isResult || line.Text == failedList || isProject(line.Text) || strings.HasPrefix(line.Text, changingDirectory)
 	},
 	New: func(out *formats.Output) formats.Parser {
-		return &ctestParser{out: out, running: map[int]*test{}, failed: map[int]*pipeline.Record{}}
+		run := testrun.New(out, testrun.Options{Retries: true, NewWeigher: newWeigher})
+		return &ctestParser{out: out, run: run, outputs: map[string]*output{}}
 	},
 }
 
@@ -47,24 +45,17 @@ func isProject(text string) bool {
 	return ok && (scan.At(path, 0) == '/' || scan.At(path, 1) == ':')
 }
 
-// A test is one that has started.
-type test struct {
-	name string
-	// output is what -V shows.
-	output transcript
-}
-
 type ctestParser struct {
-	out     *formats.Output
-	running map[int]*test
-	// spare is a test that has ended, whose buffers the next one uses.
-	spare *test
-	// failed are the held failures, and last is the one whose output may follow.
-	failed map[int]*pipeline.Record
-	last   *pipeline.Record
-	output transcript
-	// named counts the results. CTest's total leaves out the disabled tests among the skipped.
-	named    pipeline.TestCounts
+	out *formats.Output
+	run *testrun.Run
+	// outputs has what -V shows of each running test, by its number.
+	outputs map[string]*output
+	// spare is the output of a test that has ended, whose memory the next one uses.
+	spare *output
+	// failed is the test whose output may follow its result, as with --output-on-failure.
+	failed       *testrun.Test
+	failedOutput output
+	// disabled counts the skipped tests that CTest's total leaves out.
 	disabled int
 	// totals is set by the summary.
 	totals *pipeline.TestCounts
@@ -72,7 +63,7 @@ type ctestParser struct {
 	listing pipeline.Level
 	// latest is the number of the last test to start, and searching says that
 	// CTest is listing where it has looked for its program.
-	latest    int
+	latest    string
 	searching bool
 	// ended says that no test is left to run.
 	ended bool
@@ -80,28 +71,22 @@ type ctestParser struct {
 
 func (p *ctestParser) Read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
-	if number, rest, ok := scan.Number(text); ok && scan.At(rest, 0) == ':' && p.running[number] != nil {
-		p.readVerbose(p.running[number], line, strings.TrimPrefix(rest[1:], " "))
+	if number, rest, ok := cutNumbered(text, ":"); ok && p.isRunning(number) {
+		p.readVerbose(p.outputOf(number), line, strings.TrimPrefix(rest, " "))
 		return formats.Take
 	}
 	switch {
 	case p.ended:
 		return p.readEnd(line)
-	case isProject(text) && p.latest != 0 && p.last == nil:
+	case isProject(text) && p.latest != "" && p.failed == nil:
 		return formats.Leave
-	case p.readProgress(line), p.readSummary(line):
+	case p.readProgress(line), p.readSummary(line), p.readSearch(line):
 	case text == "The following tests passed:":
 		p.endOutput()
-	case p.running[p.latest] != nil && (p.searching || strings.HasPrefix(text, "Could not find executable ")):
-		p.searching = !strings.HasPrefix(text, "Unable to find executable: ")
-		if p.searching {
-			p.running[p.latest].output.lines.Cover(line)
-		} else {
-			p.running[p.latest].output.add(line, text)
-		}
-	case p.last != nil && !logs.IsWrapUp(text) && !scan.IsDeath(text):
+		p.listing = pipeline.Pass
+	case p.failed != nil && !logs.IsWrapUp(text) && !scan.IsDeath(text):
 		p.readOutput(line)
-	case strings.HasPrefix(text, "\t") && len(p.running) == 0 && p.latest != 0: // -V lists the tests that passed.
+	case p.listing == pipeline.Pass && strings.HasPrefix(text, "\t"):
 	case !isRoutine(text):
 		p.endOutput()
 		return formats.Pass
@@ -109,51 +94,81 @@ func (p *ctestParser) Read(line *pipeline.Line) formats.Verdict {
 	return formats.Take
 }
 
-func (p *ctestParser) readVerbose(running *test, line *pipeline.Line, text string) {
-	if len(running.output.rows) == 0 && scan.HasPrefix(text, "Test command:", "Working Directory:", "Test timeout computed", "Environment variable") {
-		running.output.lines.Cover(line)
+func (p *ctestParser) isRunning(number string) bool {
+	return p.run.Running(testrun.ID{Key: number}) != nil
+}
+
+// outputOf returns the output of a running test. Past maxOutputs, it is not kept.
+func (p *ctestParser) outputOf(number string) *output {
+	if known := p.outputs[number]; known != nil {
+		return known
+	}
+	added := p.spare
+	p.spare = nil
+	if added == nil {
+		added = &output{}
+	}
+	if len(p.outputs) < maxOutputs {
+		p.outputs[strings.Clone(number)] = added
+	}
+	return added
+}
+
+func (p *ctestParser) readVerbose(printed *output, line *pipeline.Line, text string) {
+	if printed.Len() == 0 && scan.HasPrefix(text, "Test command:", "Working Directory:", "Test timeout computed", "Environment variable") {
+		printed.Cover(line)
 	} else {
-		running.output.add(line, text)
+		printed.add(line, text)
 	}
 }
 
-func (p *ctestParser) readOutput(line *pipeline.Line) {
-	if len(p.output.rows) == 0 && strings.HasPrefix(line.Text, "]") && strings.HasSuffix(line.Text, " sec") {
-		p.last.Cover(line) // The end of a result that quotes a regular expression.
+// readSearch reads where CTest has looked for a test's program, and keeps the last line.
+func (p *ctestParser) readSearch(line *pipeline.Line) bool {
+	isSearch := p.searching || strings.HasPrefix(line.Text, "Could not find executable ")
+	if !isSearch || !p.isRunning(p.latest) {
+		return false
+	}
+	p.searching = !strings.HasPrefix(line.Text, "Unable to find executable: ")
+	if p.searching {
+		p.outputOf(p.latest).Cover(line)
 	} else {
-		p.output.add(line, line.Text)
+		p.outputOf(p.latest).add(line, line.Text)
+	}
+	return true
+}
+
+func (p *ctestParser) readOutput(line *pipeline.Line) {
+	if p.failedOutput.Len() == 0 && strings.HasPrefix(line.Text, "]") && strings.HasSuffix(line.Text, " sec") {
+		p.failed.Cover(line) // The end of a result that quotes a regular expression.
+	} else {
+		p.failedOutput.add(line, line.Text)
 	}
 }
 
 func (p *ctestParser) endOutput() {
-	if p.last != nil {
-		p.output.give(p.last)
-		p.last = nil
+	if p.failed != nil {
+		p.failedOutput.giveTo(p.failed)
+		p.failed = nil
 	}
 }
 
 func isRoutine(text string) bool {
 	number, isTest := strings.CutPrefix(text, "test ")
-	return strings.TrimSpace(text) == "" || isTest && scan.All(number, scan.IsDigit) || scan.HasPrefix(text, "Test project ", "Constructing a list of tests",
-		"Done constructing a list", "Updating test list for", "Added 0 tests to meet", "Checking test dependency graph", changingDirectory, "UpdateCTestConfiguration ",
-		"Parse Config file:")
+	if isTest {
+		return scan.All(number, scan.IsDigit)
+	}
+	return strings.TrimSpace(text) == "" || scan.HasPrefix(text, "Test project ", "Constructing a list of tests",
+		"Done constructing a list", "Updating test list for", "Added 0 tests to meet", "Checking test dependency graph",
+		changingDirectory, "UpdateCTestConfiguration ", "Parse Config file:")
 }
 
 // readProgress reads a test's start or its result.
 func (p *ctestParser) readProgress(line *pipeline.Line) bool {
-	if number, name, ok := parseStart(line.Text); ok {
-		p.latest = number
-		p.searching = false
+	if id, ok := parseStart(line.Text); ok {
 		p.endOutput()
-		if len(p.running) < maxRunning {
-			started := p.spare
-			p.spare = nil
-			if started == nil {
-				started = &test{}
-			}
-			started.name, p.running[number] = name, started
-			started.output.lines.Cover(line)
-		}
+		p.latest = id.Key
+		p.searching = false
+		p.run.Start(line, id)
 		return true
 	}
 	r, ok := parseResult(line.Text)
@@ -161,60 +176,46 @@ func (p *ctestParser) readProgress(line *pipeline.Line) bool {
 		return false
 	}
 	p.endOutput()
-	p.settle(line, r)
-	if done := p.running[r.number]; done != nil {
-		if p.last != nil {
-			done.output.give(p.last)
+	p.recordResult(line, r)
+	if printed := p.outputs[r.id.Key]; printed != nil {
+		if p.failed != nil {
+			printed.giveTo(p.failed)
 		}
-		done.output.reset()
-		p.spare = done
-		delete(p.running, r.number)
+		printed.reset()
+		p.spare = printed
+		delete(p.outputs, r.id.Key)
 	}
 	return true
 }
 
-// settle records a result. With --repeat, a test's last one counts.
-func (p *ctestParser) settle(line *pipeline.Line, r result) {
-	if earlier := p.failed[r.number]; earlier != nil {
-		delete(p.failed, r.number)
-		if r.level == pipeline.Pass {
-			p.out.Emit(formats.AsFlaky(earlier))
-		}
-		r.counted = true
+func (p *ctestParser) recordResult(line *pipeline.Line, r result) {
+	if r.level == pipeline.Fail {
+		p.failed = p.run.Result(line, r.id, r.level)
+		addReason(p.failed, r.reason)
+		return
 	}
-	switch {
-	case r.level == pipeline.Fail:
-		p.last = p.hold(line, r)
-	case r.counted:
-		p.named.Count(r.level)
-		if r.reason == "Not Run (Disabled)" {
-			p.disabled++
+	if !r.counted {
+		// A further round of --repeat is news only if an earlier one failed.
+		if running := p.run.Running(r.id); running != nil {
+			p.run.Drop(running)
 		}
-		p.out.EmitTest(line, r.level, "", r.name)
+		if p.run.Find(r.id) == nil {
+			return
+		}
 	}
+	if r.reason == "Not Run (Disabled)" {
+		p.disabled++
+	}
+	p.run.Result(line, r.id, r.level)
 }
 
-func (p *ctestParser) hold(line *pipeline.Line, r result) *pipeline.Record {
-	if len(p.failed) >= maxHeld {
-		p.release()
+// addReason notes how a test failed, such as "Timeout", or says why if CTest does.
+func addReason(failed *testrun.Test, reason string) {
+	how, why, _ := strings.Cut(strings.TrimPrefix(reason, "Failed"), "  ")
+	failed.Note = strings.Clone(how)
+	if how == "" {
+		failed.Say(why, pipeline.Cause)
 	}
-	record := pipeline.NewRecord(pipeline.Test, pipeline.Fail, r.name)
-	record.Cover(line)
-	if reason, why, _ := strings.Cut(strings.TrimPrefix(r.reason, "Failed"), "  "); reason != "" {
-		record.Note = strings.Clone(reason)
-	} else {
-		record.Say(why, pipeline.Cause)
-	}
-	p.failed[r.number] = record
-	return record
-}
-
-func (p *ctestParser) release() {
-	for _, record := range slices.SortedFunc(maps.Values(p.failed), func(a, b *pipeline.Record) int { return a.Line - b.Line }) {
-		p.named.Failed++
-		p.out.Emit(record)
-	}
-	clear(p.failed)
 }
 
 // readSummary reads the first line after the last test.
@@ -227,7 +228,7 @@ func (p *ctestParser) readSummary(line *pipeline.Line) bool {
 		p.totals = &pipeline.TestCounts{Passed: scan.Labelled(rest, " out of ") - failed, Failed: failed}
 	case text == failedList:
 		p.listing = pipeline.Fail
-	case text == "No tests were found!!!" && p.last == nil:
+	case text == "No tests were found!!!" && p.failed == nil:
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Warn)
 	default:
 		return false
@@ -247,12 +248,11 @@ func (p *ctestParser) readEnd(line *pipeline.Line) formats.Verdict {
 	case text == "The following tests did not run:":
 		p.listing = pipeline.Skip
 	case isListed && p.listing != pipeline.Unrated:
-		// The list matters only if the results were cut from the input.
-		if p.listing == pipeline.Fail && p.failed[r.number] == nil && p.named.Failed == 0 {
-			p.hold(line, r)
+		if p.listing == pipeline.Fail {
+			p.recap(line, r)
 		}
 	case text == "Errors while running CTest":
-		if len(p.failed)+p.named.Failed == 0 {
+		if p.run.LastFailure() == nil {
 			p.out.EmitLine(line, pipeline.WrapUp, pipeline.Error)
 		}
 	case line.Blank(), strings.Contains(text, " sec*proc"), strings.HasSuffix(text, " Time Summary:"),
@@ -263,22 +263,28 @@ func (p *ctestParser) readEnd(line *pipeline.Line) formats.Verdict {
 	return formats.Take
 }
 
+// recap reads an entry of the closing list, which says less than the result did.
+func (p *ctestParser) recap(line *pipeline.Line, r result) {
+	if known := p.run.Find(r.id); known != nil && known.Level == pipeline.Fail {
+		p.run.Recap(line, testrun.ID{Key: r.id.Key})
+	} else {
+		addReason(p.run.Recap(line, r.id), r.reason)
+	}
+}
+
 func (p *ctestParser) Close() {
 	p.endOutput()
-	p.release()
-	for _, number := range slices.Sorted(maps.Keys(p.running)) {
-		if hung := p.running[number]; !p.ended {
-			record := pipeline.NewRecord(pipeline.Test, pipeline.Fail, hung.name)
-			record.Note = formats.DidNotFinish
-			hung.output.give(record)
-			p.out.Emit(record)
+	for number, printed := range p.outputs {
+		if unfinished := p.run.Running(testrun.ID{Key: number}); unfinished != nil {
+			printed.giveTo(unfinished)
 		}
 	}
 	if p.totals != nil {
-		p.totals.Skipped = p.named.Skipped
-		p.totals.Passed -= p.named.Skipped - p.disabled
+		// CTest counts a skipped test as passed.
+		p.totals.Skipped = p.run.Counted().Skipped
+		p.totals.Passed -= p.totals.Skipped - p.disabled
 	}
-	p.out.End(pipeline.Ending{Totals: p.totals, Partial: p.totals == nil, NamesPasses: true})
+	p.run.End(pipeline.Ending{Totals: p.totals, Partial: p.totals == nil, NamesPasses: true})
 	if !p.ended {
 		p.out.CutOff()
 	}

@@ -56,6 +56,22 @@ func TestResults(t *testing.T) {
 	}
 }
 
+func TestNamesakesKeepTheirCauses(t *testing.T) {
+	other := strings.Replace(circle, "wrong radius", "no centre", 1)
+	for name, input := range map[string]string{
+		"two CTest tests": project + areaFails + circle + strings.ReplaceAll(areaFails, "1: ", "2: ") + other + "0% tests passed, 2 tests failed out of 2\n",
+		"a CTest retry":   project + areaFails + circle + areaFails + other + hullOK + halfFails,
+		"two cases":       circle + other + ranOne,
+		"a repeated case": circle + ranOne + "Repeating all tests (iteration 2) . . .\n" + other + ranOne,
+		"two programs":    circle + ranOne + other + ranOne,
+	} {
+		got := formattest.Reduced(t, formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}))
+		if !strings.Contains(got, "wrong radius") || !strings.Contains(got, "no centre") {
+			t.Errorf("%s: a cause is missing from:\n%s", name, got)
+		}
+	}
+}
+
 func TestOnlyATestThatPassedIsFixed(t *testing.T) {
 	for after, fixed := range map[string]int{
 		strings.Replace(areaFails, "***Failed", "   Passed", 1) + hullOK:  1,

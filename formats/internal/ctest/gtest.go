@@ -7,6 +7,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -30,7 +31,9 @@ var gtest = &formats.Format{
 	Signs:  append(formats.Prefixes(markAll, markRun, markFailed), formats.Sign{Suffix: ": Failure"}),
 	Opens:  opensGtest,
 	Glue:   gtestGlue,
-	New:    func(out *formats.Output) formats.Parser { return &gtestParser{out: out, failed: map[string]bool{}} },
+	New: func(out *formats.Output) formats.Parser {
+		return &gtestParser{out: out, run: testrun.New(out, testrun.Options{NewWeigher: newWeigher})}
+	},
 }
 
 var gtestGlue = formats.Glue{
@@ -43,14 +46,11 @@ func opensGtest(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	if mark, _ := cutMark(line.Text); mark != "" {
 		return true
 	}
-	if _, _, ok := scan.Place(line.Text); ok || line.Text == "unknown file: Failure" {
-		for next := range ahead {
-			if strings.HasPrefix(next, markFailed) {
-				return true
-			}
-		}
+	_, _, hasPlace := scan.Place(line.Text)
+	if !hasPlace && line.Text != "unknown file: Failure" {
+		return false
 	}
-	return false
+	return formats.Ahead(ahead).Any(func(next string) bool { return strings.HasPrefix(next, markFailed) })
 }
 
 func cutMark(text string) (mark, rest string) {
@@ -76,13 +76,12 @@ func caseName(text string) string {
 
 type gtestParser struct {
 	out *formats.Output
+	run *testrun.Run
 	// running names the case that has started.
 	running string
-	output  transcript
+	output  output
 	// capturing says that lines of unknown shape belong to the next result.
 	capturing bool
-	// failed holds the names that the closing list will repeat.
-	failed map[string]bool
 	// totals is set once the program has run all its cases.
 	totals *pipeline.TestCounts
 	// earlier sums the rounds of --gtest_repeat before this one.
@@ -119,14 +118,15 @@ func (p *gtestParser) Read(line *pipeline.Line) formats.Verdict {
 }
 
 func (p *gtestParser) readMark(line *pipeline.Line, mark, rest string) {
-	name := caseName(rest)
+	id := testrun.ID{Name: caseName(rest)}
 	switch mark {
 	case markOK:
-		p.out.EmitTest(line, pipeline.Pass, "", name)
+		p.run.Result(line, id, pipeline.Pass)
 	case markSkipped:
-		p.out.EmitTest(line, pipeline.Skip, "", name)
+		p.run.Result(line, id, pipeline.Skip)
 	case markFailed:
-		p.fail(line, name)
+		p.output.giveTo(p.run.Start(nil, id))
+		p.run.Result(line, id, pipeline.Fail)
 	default:
 		if p.running != "" && mark != markRun && mark != markAll {
 			return
@@ -138,40 +138,28 @@ func (p *gtestParser) readMark(line *pipeline.Line, mark, rest string) {
 	p.capturing = mark == markRun
 	switch total, ran, _ := scan.Number(rest); {
 	case mark == markRun:
-		p.running = name
+		p.running = id.Name
 		p.verbose = true
-		p.output.lines.Cover(line)
+		p.output.Cover(line)
 	case mark == markAll && strings.Contains(ran, " ran."):
 		p.totals = &pipeline.TestCounts{Passed: total}
 	}
 }
 
-func (p *gtestParser) fail(line *pipeline.Line, name string) {
-	record := pipeline.NewRecord(pipeline.Test, pipeline.Fail, name)
-	record.Announce(line)
-	p.output.give(record)
-	record.Cover(line)
-	if len(p.failed) < maxHeld {
-		p.failed[record.Text] = true
-	}
-	p.out.Emit(record)
-}
-
 // abandon reports the case that never ended, or an assertion outside any.
 func (p *gtestParser) abandon() {
-	record := pipeline.NewRecord(pipeline.Test, pipeline.Fail, p.running)
 	switch {
 	case p.running != "":
-		record.Note = formats.DidNotFinish
-	case len(p.output.rows) > 0:
-		record.Role = pipeline.Entry
-		record.Level = pipeline.Error
-		record.Text = "failure outside any test"
-	default:
-		return
+		p.output.giveTo(p.run.Start(nil, testrun.ID{Name: p.running}))
+		p.run.FailUnfinished()
+	case p.output.Len() > 0:
+		outside := p.run.Unowned()
+		outside.Role = pipeline.Entry
+		outside.Level = pipeline.Error
+		outside.Text = "failure outside any test"
+		p.output.giveTo(outside)
+		p.out.Emit(&outside.Record)
 	}
-	p.output.give(record)
-	p.out.Emit(record)
 }
 
 // readSummary reads the counts and lists after the last case.
@@ -185,9 +173,10 @@ func (p *gtestParser) readSummary(line *pipeline.Line, mark, rest string) format
 		p.totals.Skipped = count
 	case mark == markFailed && isCount:
 		p.totals.Failed = count
-	case mark == markFailed && !p.failed[caseName(rest)] && len(p.failed) < maxHeld && !strings.Contains(rest, "SetUpTestSuite or"):
-		p.fail(line, caseName(rest))
+	case mark == markFailed && !strings.Contains(rest, "SetUpTestSuite or"):
+		p.run.Recap(line, testrun.ID{Name: caseName(rest)})
 	case strings.HasPrefix(body, "Repeating all tests (iteration "):
+		p.run.Flush()
 		p.earlier.Add(*p.totals)
 		p.totals = nil
 		p.verbose = false
@@ -203,7 +192,7 @@ func (p *gtestParser) Close() {
 	if p.totals != nil {
 		p.totals.Add(p.earlier)
 	}
-	p.out.End(pipeline.Ending{Totals: p.totals, Partial: p.totals == nil, NamesPasses: p.verbose})
+	p.run.End(pipeline.Ending{Totals: p.totals, Partial: p.totals == nil, NamesPasses: p.verbose})
 	if p.totals == nil && p.running == "" {
 		p.out.CutOff()
 	}

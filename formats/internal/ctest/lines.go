@@ -4,31 +4,35 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
 // A result is a line such as "2/6 Test #2: area .....***Failed    0.01 sec".
 type result struct {
-	number       int
-	name, reason string
-	level        pipeline.Level
+	// The Key of an id is the test's number, since two tests may have one name.
+	id     testrun.ID
+	reason string
+	level  pipeline.Level
 	// counted says that the line has "2/6". A test that is repeated has that once.
 	counted bool
 }
 
 // parseStart reads "    Start 2: area".
-func parseStart(text string) (number int, name string, ok bool) {
+func parseStart(text string) (id testrun.ID, ok bool) {
 	rest, ok := strings.CutPrefix(scan.Unindent(text), "Start ")
 	if !ok {
-		return 0, "", false
+		return id, false
 	}
-	return cutNumbered(scan.Unindent(rest), ": ")
+	id.Key, id.Name, ok = cutNumbered(scan.Unindent(rest), ": ")
+	return id, ok
 }
 
-func cutNumbered(text, separator string) (number int, rest string, ok bool) {
-	number, rest, isNumber := scan.Number(text)
-	rest, ok = strings.CutPrefix(rest, separator)
-	return number, rest, isNumber && ok
+// cutNumbered splits text that starts with a number and the separator.
+func cutNumbered(text, separator string) (number, rest string, ok bool) {
+	end := scan.Skip(text, 0, scan.IsDigit)
+	rest, ok = strings.CutPrefix(text[end:], separator)
+	return text[:end], rest, ok && end > 0
 }
 
 func parseResult(text string) (r result, ok bool) {
@@ -40,11 +44,11 @@ func parseResult(text string) (r result, ok bool) {
 	if !ok {
 		return r, false
 	}
-	r.number, text, ok = cutNumbered(strings.TrimPrefix(scan.Unindent(text), "#"), ": ")
+	r.id.Key, text, ok = cutNumbered(strings.TrimPrefix(scan.Unindent(text), "#"), ": ")
 	if !ok {
 		return r, false
 	}
-	r.name, text, ok = scan.CutLast(text, " ..")
+	r.id.Name, text, ok = scan.CutLast(text, " ..")
 	if timed, ok := strings.CutSuffix(text, " sec"); ok {
 		text, _, _ = scan.CutLast(timed, " ")
 	}
@@ -65,9 +69,9 @@ func parseResult(text string) (r result, ok bool) {
 
 // parseListed reads "	  2 - area (Failed)", which labels may follow.
 func parseListed(text string) (r result, ok bool) {
-	r.number, text, ok = cutNumbered(scan.Unindent(text), " - ")
+	r.id.Key, text, ok = cutNumbered(scan.Unindent(text), " - ")
 	if ok {
-		r.name, text, ok = scan.CutLast(text, " (")
+		r.id.Name, text, ok = scan.CutLast(text, " (")
 		r.reason, _, _ = strings.Cut(text, ")")
 	}
 	return r, ok

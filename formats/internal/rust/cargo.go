@@ -15,8 +15,8 @@ import (
 const (
 	cargoJSON = `{"reason":"`
 	rustcJSON = `{"$message_type":"`
-	// maxStrangers is how many other lines in a row end a build's stretch.
-	maxStrangers = 20
+	// maxOtherLines is how many other lines in a row end a build's stretch.
+	maxOtherLines = 20
 )
 
 var cargo = &formats.Format{
@@ -46,13 +46,11 @@ func opensCargo(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	}
 	// Many tools print "error: ", so what follows must be about Rust.
 	hasCause := strings.HasPrefix(head.message, "failed to ") && scan.Contains(head.message, "Cargo.", "package `", "manifest", "`: ")
-	for next := range ahead {
-		if next != "" {
-			place, isArrow := parseArrow(next)
-			return isArrow && isRustFile(place.File) || hasCause && next == causedBy
-		}
+	next := formats.Ahead(ahead).NonBlank().Next()
+	if place, isArrow := parseArrow(next); isArrow {
+		return isRustFile(place.File)
 	}
-	return false
+	return hasCause && next == causedBy
 }
 
 func isRustFile(file string) bool { return scan.HasSuffix(file, ".rs", "Cargo.toml") }
@@ -87,13 +85,13 @@ type build struct {
 	pending *diagnostic
 	// compiling says that a crate was begun, so that a last word is due.
 	compiling, failed, left bool
-	strangers               int
+	otherLines              int
 }
 
 func (b *build) Read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	verb, rest := cutStatus(text)
-	isStatus := isBuildStatus(verb, rest) || verb == "Blocking" || verb == "Adding" || verb == "Running" && b.compiling && rest != "" && rest[0] == '`'
+	isStatus := b.isStatus(verb, rest)
 	if !isStatus && b.pending != nil && b.pending.add(text, line.Number) {
 		b.pending.Cover(line)
 		return formats.Take
@@ -108,7 +106,7 @@ func (b *build) Read(line *pipeline.Line) formats.Verdict {
 		b.compiling = b.compiling || verb == "Compiling" || verb == "Checking"
 	case scan.HasPrefix(text, cargoJSON, rustcJSON):
 		b.readJSON(line)
-	case isHeading && (b.strangers == 0 || isCargos(head.message)):
+	case isHeading && (b.otherLines == 0 || isCargos(head.message)):
 		b.begin(head, text)
 		if b.pending != nil {
 			b.pending.Cover(line)
@@ -118,15 +116,23 @@ func (b *build) Read(line *pipeline.Line) formats.Verdict {
 	case isAdvice(text):
 	default:
 		// Wrappers and macros print between cargo's lines, but only while it builds.
-		b.strangers++
-		if b.compiling && !b.failed && !isHeading && b.strangers <= maxStrangers {
+		b.otherLines++
+		if b.compiling && !b.failed && !isHeading && b.otherLines <= maxOtherLines {
 			return formats.Pass
 		}
 		b.left = true
 		return formats.Leave
 	}
-	b.strangers = 0
+	b.otherLines = 0
 	return formats.Take
+}
+
+// isStatus also knows the verbs that are too common to open a stretch.
+func (b *build) isStatus(verb, rest string) bool {
+	if verb == "Running" {
+		return b.compiling && strings.HasPrefix(rest, "`")
+	}
+	return verb == "Blocking" || verb == "Adding" || isBuildStatus(verb, rest)
 }
 
 func isAdvice(text string) bool {
@@ -145,8 +151,8 @@ func (b *build) begin(head heading, text string) {
 }
 
 func isWarningCount(message string) bool {
-	return strings.HasPrefix(message, "build failed, waiting") ||
-		strings.HasPrefix(message, "`") && strings.Contains(message, ") generated ") ||
+	isCrateCount := strings.HasPrefix(message, "`") && strings.Contains(message, ") generated ")
+	return isCrateCount || strings.HasPrefix(message, "build failed, waiting") ||
 		scan.HasSuffix(message, " warning emitted", " warnings emitted")
 }
 

@@ -64,11 +64,12 @@ type diagnostic struct {
 	// closed says that a blank line has ended the snippet, and caused that cargo's reasons follow.
 	closed, caused bool
 	// output is what a build script or a linker printed.
-	output transcript
+	output weigher
 }
 
 func newDiagnostic(head heading) *diagnostic {
 	d := &diagnostic{Record: pipeline.NewRecord(pipeline.Diagnostic, head.level, head.text)}
+	d.output.detail = &d.Detail
 	d.Place = head.place
 	d.closed = head.place.File != ""
 	return d
@@ -118,7 +119,7 @@ func (d *diagnostic) addCause(quote pipeline.Quote) {
 		d.aside = true
 	case d.aside && scan.HasPrefix(body, "cargo:") && !strings.Contains(body, ":warning=") && !strings.Contains(body, ":error="):
 	case d.aside:
-		d.output.add(strings.TrimPrefix(quote.Text, "  "), quote.Line)
+		d.output.Add(strings.TrimPrefix(quote.Text, "  "), quote.Line)
 	case strings.HasPrefix(body, "process didn't exit successfully: "):
 		// The command line of rustc is long, and says nothing.
 		_, status, _ := scan.CutLast(body, "` ")
@@ -200,9 +201,7 @@ func (d *diagnostic) addSnippet(quote pipeline.Quote, body string) bool {
 // addMarks reads the line under quoted source. The label of the carets joins the
 // message, as in the short format: "mismatched types" alone would fold unlike errors.
 func (d *diagnostic) addMarks(quote pipeline.Quote, marks string) {
-	end := scan.Skip(marks, 0, func(c byte) bool {
-		return c == ' ' || c == '^' || c == '-' || c == '|' || c == '_' || c == '+' || c == '~' || c == '/'
-	})
+	end := len(marks) - len(strings.TrimLeft(marks, " ^-|_+~/"))
 	label := marks[end:]
 	if label == "" && strings.Trim(marks, " |") == "" {
 		return
@@ -235,6 +234,6 @@ func (d *diagnostic) show(quote pipeline.Quote) {
 }
 
 func (d *diagnostic) finish() *pipeline.Record {
-	d.output.moveTo(&d.Detail)
+	d.output.Finish()
 	return d.Record
 }

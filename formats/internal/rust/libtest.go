@@ -7,6 +7,7 @@ import (
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -27,7 +28,10 @@ var libtest = &formats.Format{
 		_, isResult := parseTotals(line.Text)
 		return isBinary || isResult || isSuiteStart(line.Text) || strings.HasPrefix(line.Text, suiteEvent+`, "event": "started"`)
 	},
-	New: func(out *formats.Output) formats.Parser { return &testRun{out: out, binaries: map[string]int{}} },
+	New: func(out *formats.Output) formats.Parser {
+		run := testrun.New(out, testrun.Options{ExplainsAll: true, NewWeigher: newWeigher})
+		return &libtestParser{out: out, run: run, binaries: map[string]int{}}
+	},
 }
 
 // parseBinary reads the line by which cargo announces a test binary, and names
@@ -70,8 +74,12 @@ func parseBinary(text string) (scope string, ok bool) {
 // isSuiteStart reads "running 8 tests".
 func isSuiteStart(text string) bool {
 	rest, ok := strings.CutPrefix(text, "running ")
+	if !ok {
+		return false
+	}
 	_, rest, counted := scan.Number(rest)
-	return ok && counted && (rest == " test" || scan.HasPrefix(rest, " tests (shuffle", " test (shuffle") || rest == " tests")
+	rest, _, _ = strings.Cut(rest, " (shuffle")
+	return counted && (rest == " test" || rest == " tests")
 }
 
 func parseTotals(text string) (totals pipeline.TestCounts, ok bool) {
@@ -92,9 +100,10 @@ func parseTotals(text string) (totals pipeline.TestCounts, ok bool) {
 	return totals, true
 }
 
-// A testRun is the test binaries that one cargo test runs.
-type testRun struct {
+// A libtestParser reads the test binaries that one cargo test runs.
+type libtestParser struct {
 	out *formats.Output
+	run *testrun.Run
 	// suite is the binary that is running, if any.
 	suite *suite
 	// announced names the next binary, if one is due.
@@ -104,45 +113,44 @@ type testRun struct {
 	wrapUp *diagnostic
 }
 
-func (r *testRun) Read(line *pipeline.Line) formats.Verdict {
+func (p *libtestParser) Read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
-	if r.suite != nil && (r.suite.list == "" && r.suite.readResult(line) || r.suite.readCaptured(line)) {
+	if p.suite != nil && p.suite.readOwn(line) {
 		return formats.Take
 	}
 	if scope, ok := parseBinary(text); ok {
-		r.announce(scope)
+		p.announce(scope)
 		return formats.Take
 	}
 	if totals, ok := parseTotals(text); ok {
-		r.running().end(&totals)
-		r.suite = nil
+		p.running().end(&totals)
+		p.suite = nil
 		return formats.Take
 	}
 	switch {
 	case isSuiteStart(text):
-		r.begin()
+		p.begin()
 	case scan.HasPrefix(text, suiteEvent, testEvent):
-		r.readEvent(line)
+		p.readEvent(line)
 	case isWrapUp(text):
-		r.flush()
-		r.wrapUp = newDiagnostic(heading{level: pipeline.Error, text: text})
-		r.wrapUp.Role = pipeline.WrapUp
-		r.wrapUp.Cover(line)
-		if r.suite == nil {
-			r.announced = ""
+		p.flush()
+		p.wrapUp = newDiagnostic(heading{level: pipeline.Error, text: text})
+		p.wrapUp.Role = pipeline.WrapUp
+		p.wrapUp.Cover(line)
+		if p.suite == nil {
+			p.announced = ""
 		} else {
-			r.suite.open = nil
-			r.suite.panicking = nil
+			p.suite.endOutput()
 		}
-	case r.wrapUp != nil && (text == causedBy || scan.Indent(text) > 0 && (r.wrapUp.caused || strings.HasPrefix(text, "    `"))):
-		r.wrapUp.Cover(line)
-		if r.wrapUp.caused || text == causedBy {
-			r.wrapUp.add(text, line.Number)
+	case p.continuesWrapUp(text):
+		p.wrapUp.Cover(line)
+		if p.wrapUp.caused || text == causedBy {
+			p.wrapUp.add(text, line.Number)
 		}
-	case r.suite != nil:
-		return r.suite.read(line)
+	case p.suite != nil:
+		return p.suite.read(line)
 	case line.Blank(), scan.HasPrefix(text, "all doctests ran in ", "note: test exited abnormally"):
-	case r.announced != "":
+	case p.announced != "":
 		return formats.Pass // A binary with a harness of its own.
 	default:
 		return formats.Leave
@@ -150,67 +158,76 @@ func (r *testRun) Read(line *pipeline.Line) formats.Verdict {
 	return formats.Take
 }
 
+// continuesWrapUp knows the reasons and the list of targets under cargo's error.
+func (p *libtestParser) continuesWrapUp(text string) bool {
+	if p.wrapUp == nil {
+		return false
+	}
+	isReason := p.wrapUp.caused && scan.Indent(text) > 0
+	return isReason || text == causedBy || strings.HasPrefix(text, "    `")
+}
+
 func isWrapUp(text string) bool {
 	return scan.HasPrefix(text, "error: test failed", "error: doctest failed", "error: bench failed") ||
 		strings.HasPrefix(text, "error: ") && scan.HasSuffix(text, " target failed:", " targets failed:")
 }
 
-func (r *testRun) announce(scope string) {
-	r.flush()
-	count := r.binaries[scope] + 1
+func (p *libtestParser) announce(scope string) {
+	p.flush()
+	count := p.binaries[scope] + 1
 	scope = strings.Clone(scope)
-	if len(r.binaries) < maxBinaries {
-		r.binaries[scope] = count
+	if len(p.binaries) < maxBinaries {
+		p.binaries[scope] = count
 	}
 	if count > 1 {
 		scope += " #" + strconv.Itoa(count)
 	}
 	// Cargo writes to another stream than the tests do, and a CI may swap their lines.
-	if r.suite != nil && r.suite.scope == "" {
-		r.suite.scope = scope
+	if p.suite != nil && p.suite.scope == "" {
+		p.suite.scope = scope
 	} else {
-		r.announced = scope
+		p.announced = scope
 	}
 }
 
-func (r *testRun) begin() {
-	r.flush()
-	r.abandon()
-	r.suite = &suite{roster: roster{out: r.out}, scope: r.announced}
-	r.announced = ""
+func (p *libtestParser) begin() {
+	p.flush()
+	p.abandon()
+	p.suite = &suite{out: p.out, run: p.run, scope: p.announced}
+	p.announced = ""
 }
 
-func (r *testRun) running() *suite {
-	if r.suite == nil {
-		r.begin()
+func (p *libtestParser) running() *suite {
+	if p.suite == nil {
+		p.begin()
 	}
-	return r.suite
+	return p.suite
 }
 
 // flush emits cargo's word on the last binary. If that gave no totals, it has crashed.
-func (r *testRun) flush() {
-	if r.wrapUp == nil {
+func (p *libtestParser) flush() {
+	if p.wrapUp == nil {
 		return
 	}
-	if r.wrapUp.caused && r.suite != nil {
-		r.suite.end(nil)
-		r.suite = nil
-		r.wrapUp.Role = pipeline.Entry
+	if p.wrapUp.caused && p.suite != nil {
+		p.suite.end(nil)
+		p.suite = nil
+		p.wrapUp.Role = pipeline.Entry
 	}
-	if !strings.HasSuffix(r.wrapUp.Text, " failed:") { // That list only repeats the lines before.
-		r.out.Emit(r.wrapUp.finish())
+	if !strings.HasSuffix(p.wrapUp.Text, " failed:") { // That list only repeats the lines before.
+		p.out.Emit(p.wrapUp.finish())
 	}
-	r.wrapUp = nil
+	p.wrapUp = nil
 }
 
-func (r *testRun) abandon() {
-	if r.suite != nil {
-		r.suite.end(nil)
-		r.out.CutOff()
+func (p *libtestParser) abandon() {
+	if p.suite != nil {
+		p.suite.end(nil)
+		p.out.CutOff()
 	}
 }
 
-func (r *testRun) Close() {
-	r.flush()
-	r.abandon()
+func (p *libtestParser) Close() {
+	p.flush()
+	p.abandon()
 }

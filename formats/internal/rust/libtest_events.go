@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -14,35 +15,36 @@ const (
 	testEvent  = `{ "type": "test"`
 )
 
-func (r *testRun) readEvent(line *pipeline.Line) {
+func (p *libtestParser) readEvent(line *pipeline.Line) {
 	text := line.Text
 	event := gjson.Get(text, "event").Str
 	if strings.HasPrefix(text, suiteEvent) {
 		if event == "started" {
-			r.begin()
+			p.begin()
 			return
 		}
 		count := func(key string) int { return int(gjson.Get(text, key).Int()) }
-		r.running().end(&pipeline.TestCounts{Passed: count("passed"), Failed: count("failed"), Skipped: count("ignored")})
-		r.suite = nil
+		p.running().end(&pipeline.TestCounts{Passed: count("passed"), Failed: count("failed"), Skipped: count("ignored")})
+		p.suite = nil
 		return
 	}
-	suite, name := r.running(), gjson.Get(text, "name").Str
+	suite := p.running()
+	name := gjson.Get(text, "name").Str
 	switch event {
 	case "started":
-		suite.find("", name).Cover(line)
+		p.run.Start(line, testrun.ID{Name: name})
 	case "ok":
 		suite.finish(name, pipeline.Pass, line)
 	case "ignored":
 		suite.finish(name, pipeline.Skip, line)
 	case "failed":
-		suite.finish(name, pipeline.Fail, line)
-		failed := suite.find("", name)
+		failed := weigherOf(suite.finish(name, pipeline.Fail, line))
 		for row := range strings.SplitSeq(gjson.Get(text, "stdout").Str, "\n") {
-			failed.add(row, 0)
+			failed.Add(row, 0)
 		}
 		for row := range strings.SplitSeq(gjson.Get(text, "message").Str, "\n") {
 			failed.message.Add(row, 0)
 		}
+		failed.Finish()
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -22,14 +23,15 @@ var nextest = &formats.Format{
 	Signs:  formats.Prefixes("Starting ", "Summary [", nextestID, nextestRuler),
 	Opens: func(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		if line.Text == nextestRuler {
-			for next := range ahead {
-				return strings.HasPrefix(next, nextestID)
-			}
+			return strings.HasPrefix(formats.Ahead(ahead).Next(), nextestID)
 		}
 		verb, rest := cutStatus(line.Text)
 		return strings.HasPrefix(line.Text, nextestID) || isNextestStart(verb, rest) || isNextestSummary(verb, rest)
 	},
-	New: func(out *formats.Output) formats.Parser { return &nextestRun{roster: roster{out: out}} },
+	New: func(out *formats.Output) formats.Parser {
+		run := testrun.New(out, testrun.Options{Retries: true, ExplainsAll: true, NewWeigher: newWeigher})
+		return &nextestRun{out: out, run: run}
+	},
 }
 
 func isNextestStart(verb, rest string) bool {
@@ -42,9 +44,12 @@ func isNextestSummary(verb, rest string) bool {
 
 // A nextestRun is one run of cargo nextest, which gives each test a process.
 type nextestRun struct {
-	roster
+	out *formats.Output
+	run *testrun.Run
 	// current is the test whose output may follow, unless that passed.
-	current *test
+	current *testrun.Test
+	// repeating says that this output has been shown before the summary.
+	repeating bool
 	// inOutput says that a test's output has begun, and margin how it is indented.
 	inOutput bool
 	margin   string
@@ -74,17 +79,17 @@ func (n *nextestRun) Read(line *pipeline.Line) formats.Verdict {
 		n.margin = margin
 		if n.current != nil {
 			n.current.Cover(line)
-			n.current.inMessage = false
+			n.current.Weigher().Finish()
 		}
 	case text == "error: test run failed":
 		n.out.EmitLine(line, pipeline.WrapUp, pipeline.Error)
 		return formats.TakeLast
 	case text == nextestRuler || text == "------------" || line.Blank():
-	case scan.HasPrefix(verb, "Cancel", "Killing") || strings.HasPrefix(text, "warning: ") && strings.Contains(text, " not run due to "):
+	case isCancellation(verb, text):
 		n.inOutput = false
 		n.partial = true
 		n.out.EmitLine(line, pipeline.Entry, pipeline.Info)
-	case n.inOutput && strings.HasPrefix(text, n.margin) && (n.margin != "" || !logs.IsWrapUp(text)):
+	case n.continuesOutput(text):
 		n.readOutput(line, text[len(n.margin):])
 	case n.totals != nil:
 		return formats.Leave
@@ -92,6 +97,28 @@ func (n *nextestRun) Read(line *pipeline.Line) formats.Verdict {
 		return formats.Pass
 	}
 	return formats.Take
+}
+
+func isCancellation(verb, text string) bool {
+	countsNotRun := strings.HasPrefix(text, "warning: ") && strings.Contains(text, " not run due to ")
+	return countsNotRun || scan.HasPrefix(verb, "Cancel", "Killing")
+}
+
+func (n *nextestRun) continuesOutput(text string) bool {
+	if n.margin == "" {
+		return n.inOutput && !logs.IsWrapUp(text)
+	}
+	return n.inOutput && strings.HasPrefix(text, n.margin)
+}
+
+// endOutput says that what follows is no longer the current test's.
+func (n *nextestRun) endOutput() {
+	if n.current != nil {
+		n.current.Weigher().Finish()
+	}
+	n.current = nil
+	n.inOutput = false
+	n.repeating = false
 }
 
 // outputHeading knows the line above a test's output in each version, and how that is indented.
@@ -113,42 +140,38 @@ func (n *nextestRun) readStatus(line *pipeline.Line) bool {
 		_, rest, _ = strings.Cut(rest, ") ")
 	}
 	binary, name, _ := strings.Cut(scan.Unindent(rest), " ")
-	level, name := nextestLevel(status[strings.LastIndexByte(status, ' ')+1:]), strings.TrimSpace(name)
-	if level == pipeline.Unrated && !strings.Contains(status, "FLAKY") || name == "" {
+	id := testrun.ID{Scope: binary, Name: strings.TrimSpace(name)}
+	level := nextestLevel(status[strings.LastIndexByte(status, ' ')+1:])
+	isStatus := level != pipeline.Unrated || strings.Contains(status, "FLAKY")
+	if !isStatus || id.Name == "" {
 		return false
 	}
-	n.current = nil
-	n.inOutput = false
+	n.endOutput()
 	switch {
 	case strings.HasSuffix(status, "START"): // With --no-capture, the output follows bare.
-		n.current = n.find(binary, name)
+		n.current = n.run.Start(line, id)
 		n.inOutput = true
 		n.margin = ""
-		n.current.transcript = transcript{}
 	case strings.HasSuffix(status, "SLOW") && n.totals == nil:
-		n.find(binary, name).Cover(line)
+		n.run.Start(line, id)
 	case level == pipeline.Fail:
-		n.fail(binary, name, scan.Unindent(status), line)
+		n.fail(line, id, scan.Unindent(status))
 	case level > pipeline.Info && n.totals == nil:
-		n.result(binary, name, level, line)
+		n.run.Result(line, id, level)
 	}
 	return true
 }
 
-func (n *nextestRun) fail(binary, name, status string, line *pipeline.Line) {
-	if n.totals != nil && n.tests[testKey{binary, name}] == nil && n.totals.Failed <= len(n.tests) {
-		return // An attempt of a test that went on to pass.
+func (n *nextestRun) fail(line *pipeline.Line, id testrun.ID, status string) {
+	if n.totals == nil {
+		n.current = n.run.Result(line, id, pipeline.Fail)
+	} else {
+		n.current = n.run.Recap(line, id)
+		n.current.Announce(line)
+		n.repeating = weigherOf(n.current).explained
 	}
-	failed := n.find(binary, name)
-	repeated := failed.Level == pipeline.Fail
-	n.result(binary, name, pipeline.Fail, line)
-	n.current = failed
 	if status != "FAIL" {
-		failed.Note = strings.Clone(status)
-	}
-	if repeated && failed.explained {
-		n.current = newTest("", "") // The first attempt has told it.
-		n.current.Record = failed.Record
+		n.current.Note = strings.Clone(status)
 	}
 }
 
@@ -175,14 +198,19 @@ func (n *nextestRun) readOutput(line *pipeline.Line, text string) {
 		return
 	}
 	n.current.Cover(line)
-	if rest, ok := strings.CutPrefix(text, "test "+n.current.Text); ok {
+	if n.repeating {
+		return
+	}
+	name := n.current.Text
+	if rest, ok := strings.CutPrefix(text, "test "+name); ok {
 		_, text, _ = strings.Cut(rest, " ... ")
 	}
-	if isSuiteStart(text) || levelOf(text) != pipeline.Unrated || scan.HasPrefix(text, resultPrefix, "failures:", "---- "+n.current.Text) ||
-		text == "    "+n.current.Text {
-		n.current.inMessage = false
+	isProgress := isSuiteStart(text) || levelOf(text) != pipeline.Unrated
+	isSummary := scan.HasPrefix(text, resultPrefix, "failures:", "---- "+name) || text == "    "+name
+	if isProgress || isSummary {
+		n.current.Weigher().Finish()
 	} else {
-		n.current.add(text, line.Number)
+		n.current.Print(line, text)
 	}
 }
 
@@ -191,8 +219,7 @@ func (n *nextestRun) summarise(text string) {
 	ran, tally, _ := strings.Cut(text, " run: ")
 	n.totals = &pipeline.TestCounts{}
 	n.partial = strings.Contains(ran, "/")
-	n.current = nil
-	n.inOutput = false
+	n.endOutput()
 	for word, count := range scan.Tally(tally) {
 		switch word {
 		case "passed":
@@ -206,12 +233,10 @@ func (n *nextestRun) summarise(text string) {
 }
 
 func (n *nextestRun) Close() {
-	if n.totals != nil && n.totals.Failed == 0 {
-		n.tests = nil
-	}
-	n.release(n.totals != nil, pipeline.Info)
-	n.out.End(pipeline.Ending{Totals: n.totals, Partial: n.partial || n.totals == nil})
 	if n.totals == nil {
-		n.out.CutOff()
+		n.run.CutOff(pipeline.Ending{})
+		return
 	}
+	emitStrayPanics(n.out, n.run, pipeline.Info)
+	n.run.End(pipeline.Ending{Totals: n.totals, Partial: n.partial})
 }

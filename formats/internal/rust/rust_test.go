@@ -1,6 +1,7 @@
 package rust_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -38,7 +39,7 @@ func TestReports(t *testing.T) {
 
 		starting + "        FAIL [   0.006s] kiln a\n--- STDERR:              kiln a ---\nthread 'a' panicked at src/lib.rs:1:1:\ntoo cold\n" +
 			"     TIMEOUT [  60.006s] kiln b\n     Summary [  60.009s] 2 tests run: 0 passed, 1 failed, 1 timed out, 0 skipped\n": {"2 failed\n", "too cold", "- b (kiln, TIMEOUT)"},
-		starting + "  TRY 1 FAIL [   0.006s] kiln a\n  TRY 2 PASS [   0.006s] kiln a\n     Summary [   0.009s] 1 test run: 1 passed (1 flaky), 0 skipped\n": {"tests: 1 passed\n"},
+		starting + "  TRY 1 FAIL [   0.006s] kiln a\n  TRY 2 PASS [   0.006s] kiln a\n     Summary [   0.009s] 1 test run: 1 passed (1 flaky), 0 skipped\n": {"tests: 1 passed; 1 warning\n", "passed on a rerun: a"},
 		starting + "        SLOW [> 60.000s] kiln a\n": {"- a (kiln, did not finish)", "cut off"},
 	} {
 		got := formattest.Reduced(t, formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}))
@@ -47,6 +48,49 @@ func TestReports(t *testing.T) {
 				t.Errorf("%s\ngave no %q in:\n%s", input, want, got)
 			}
 		}
+	}
+}
+
+func panicked(line int, message string) string {
+	return fmt.Sprintf("thread 'a' panicked at src/lib.rs:%d:5:\n%s\n\n", line, message)
+}
+
+func TestNamesakesKeepTheirCauses(t *testing.T) {
+	const (
+		result    = "test a ... FAILED\n"
+		heading   = "---- a stdout ----\n"
+		bothFail  = "failures:\n    a\n    a\ntest result: FAILED. 0 passed; 2 failed; 0 ignored\n"
+		quietEnd  = "failures:\n    a\ntest result: FAILED. 0 passed; 1 failed; 0 ignored\n"
+		quiet     = "running 1 test\na --- FAILED\nfailures:\n" + heading
+		jsonFails = `{ "type": "test", "name": "a", "event": "failed", "stdout": %q }` + "\n"
+		status    = "        FAIL [   0.006s] %s a\n--- STDERR:              %[1]s a ---\n"
+		summary   = "     Summary [   0.009s] 2 tests run: 0 passed, 2 failed, 0 skipped\n"
+	)
+	cold, hot := panicked(3, "too cold"), panicked(8, "too hot")
+	for name, input := range map[string]string{
+		"captured":      "running 2 tests\n" + result + result + "failures:\n" + heading + cold + heading + hot + bothFail,
+		"not captured":  "running 2 tests\n" + cold + result + hot + result + "failures:\n" + bothFail,
+		"quiet":         quiet + cold + quietEnd + quiet + hot + quietEnd,
+		"events":        "running 2 tests\n" + fmt.Sprintf(jsonFails+jsonFails, cold, hot) + bothFail,
+		"nextest":       starting + fmt.Sprintf(status, "kiln") + cold + fmt.Sprintf(status, "glaze") + hot + summary,
+		"nextest again": starting + fmt.Sprintf(status, "kiln") + cold + fmt.Sprintf(status, "kiln") + hot + summary,
+	} {
+		got := formattest.Reduced(t, formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}))
+		for _, want := range []string{"2 failed", "src/lib.rs:3:5", "too cold", "src/lib.rs:8:5", "too hot"} {
+			if !strings.Contains(got, want) {
+				t.Errorf("%s: no %q in:\n%s", name, want, got)
+			}
+		}
+	}
+}
+
+func TestAPrintedErrorDoesNotDisplaceThePanicsPlace(t *testing.T) {
+	printed := strings.Repeat("error: the shelf that was asked for is not in the kiln\n", 40)
+	input := "running 1 test\ntest a ... FAILED\nfailures:\n---- a stdout ----\n" + printed + panicked(3, "too cold") +
+		"failures:\n    a\ntest result: FAILED. 0 passed; 1 failed; 0 ignored\n"
+	got := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true, Budget: 600}).Text
+	if !strings.Contains(got, "src/lib.rs:3:5") || !strings.Contains(got, "too cold") {
+		t.Errorf("the place or the message is missing from:\n%s", got)
 	}
 }
 
