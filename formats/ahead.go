@@ -51,6 +51,17 @@ func (a Ahead) Limit(n int) Ahead {
 	}
 }
 
+// Skip leaves out the first n lines.
+func (a Ahead) Skip(n int) Ahead {
+	return func(yield func(string) bool) {
+		seen := 0
+		a(func(text string) bool {
+			seen++
+			return seen <= n || yield(text)
+		})
+	}
+}
+
 // Until keeps the lines before the first that matches.
 func (a Ahead) Until(matches func(string) bool) Ahead {
 	return func(yield func(string) bool) {

@@ -23,6 +23,7 @@ func TestAhead(t *testing.T) {
 	got := []bool{
 		ahead.NonBlank().Next() == "a",
 		ahead.Any(is("c")),
+		ahead.Skip(1).Next() == "a",
 		ahead.Until(is("end")).Any(is("b")),
 		!ahead.Until(is("end")).Any(is("c")),
 		ahead.NonBlank().Limit(2).Any(is("b")),
