@@ -17,7 +17,7 @@ func (r *Reader) readClosing(line *pipeline.Line, text string) bool {
 	case isAllClear(text), scan.HasPrefix(text, "[*] ", "No fixes available") && strings.Contains(text, "fix"):
 		r.Flush()
 		r.emitText(line, text, pipeline.Entry, pipeline.Info)
-	case r.spoke && (isCount(text) || text == "compilation terminated." || strings.HasSuffix(text, " warnings being treated as errors")):
+	case r.spoke && isClosingRemark(text):
 		r.Flush() // The report has its own counts.
 	default:
 		return false
@@ -31,6 +31,10 @@ func isWrapUp(text string) bool {
 		return true
 	}
 	return scan.HasPrefix(text, "-- Configuring incomplete, errors", "CMake Generate step failed", "fatal error: too many errors emitted")
+}
+
+func isClosingRemark(text string) bool {
+	return isCount(text) || text == "compilation terminated." || strings.HasSuffix(text, " warnings being treated as errors")
 }
 
 func isAllClear(text string) bool {
@@ -51,7 +55,11 @@ func isCount(text string) bool {
 		return true // RuboCop's, and flake8's by rule.
 	}
 	rest, ok = scan.CutPrefix(rest, " error", " warning", " issue", " Error(s)", " Warning(s)")
+	if !ok {
+		return false
+	}
 	rest = strings.TrimPrefix(rest, "s")
-	return ok && (len(rest) <= len(".") || scan.HasSuffix(rest, " generated.", " remaining).", " source file)", " source files)", " further checking)") ||
-		strings.HasPrefix(rest, ", ") && scan.HasSuffix(rest, " information", " informations", " note", " notes"))
+	countsNotes := strings.HasPrefix(rest, ", ") && scan.HasSuffix(rest, " information", " informations", " note", " notes")
+	return countsNotes || len(rest) <= len(".") ||
+		scan.HasSuffix(rest, " generated.", " remaining).", " source file)", " source files)", " further checking)")
 }

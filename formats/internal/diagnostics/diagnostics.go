@@ -37,35 +37,25 @@ const (
 	pylintModule = "************* Module "
 )
 
-func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
+func opens(line *pipeline.Line, lines iter.Seq[string]) bool {
+	ahead := formats.Ahead(lines)
 	text := line.Text
 	_, isShell := parseShellPlace(text)
 	switch {
 	case isShell:
-		_, ok := cutShellFinding(lineAhead(ahead, 2))
+		_, ok := cutShellFinding(ahead.Skip(1).Next())
 		return ok
 	case IsGoHeading(text), strings.HasPrefix(text, pylintModule):
-		next := lineAhead(ahead, 1)
-		return isStart(next) || strings.HasPrefix(next, "# [") && isStart(lineAhead(ahead, 2))
+		next := ahead.Next()
+		return isStart(next) || strings.HasPrefix(next, "# [") && isStart(ahead.Skip(1).Next())
 	case strings.HasPrefix(text, ninjaFailed):
-		return isStart(lineAhead(ahead, 2))
+		return isStart(ahead.Skip(1).Next())
 	case mayBeRuffHead(text):
-		if _, ok := cutArrow(lineAhead(ahead, 1)); ok {
+		if _, ok := cutArrow(ahead.Next()); ok {
 			return true
 		}
 	}
 	return isStart(text) || isWrapUp(text) || isAllClear(text)
-}
-
-// lineAhead returns the nth line from here, or "".
-func lineAhead(ahead iter.Seq[string], n int) string {
-	for next := range ahead {
-		n--
-		if n == 0 {
-			return next
-		}
-	}
-	return ""
 }
 
 // isStart reports whether text is a message, or leads up to one.
@@ -115,7 +105,7 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	case first && strings.HasPrefix(text, ninjaFailed):
 		p.failed = pipeline.NewRecord(pipeline.WrapUp, pipeline.Error, strings.TrimSpace(text))
 		p.failed.Cover(line)
-	case (first && !isStart(text) || p.head.style == ruff && p.record != nil) && mayBeRuffHead(text):
+	case p.expectsRuffHead(text, first) && mayBeRuffHead(text):
 		p.begin(line, text, head{level: pipeline.Error, message: text, style: ruff})
 	case first && IsGoHeading(text), strings.HasPrefix(text, "# [") && IsGoHeading(text), strings.HasPrefix(text, pylintModule):
 		p.Flush()
@@ -126,6 +116,12 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 		return formats.Leave
 	}
 	return formats.Take
+}
+
+// expectsRuffHead reports whether a message of ruff's has opened the stretch, or is being read.
+func (p *parser) expectsRuffHead(text string, first bool) bool {
+	followsRuff := p.head.style == ruff && p.record != nil
+	return followsRuff || first && !isStart(text)
 }
 
 func (p *parser) Close() {

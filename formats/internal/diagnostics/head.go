@@ -67,24 +67,39 @@ func parseHead(text string, stated pipeline.Level) (h head, ok bool) {
 	case code == "TS":
 		return h, false // The format tsc reads those.
 	case how == fileOnly || how == parenthesized:
-		return h, h.microsoft(how, code)
+		ok = h.readMicrosoft(how, code)
+		return h, ok
 	case !scan.IsFile(place.File):
-		return h, how == withColumn && isBareFile(place.File) && (level != pipeline.Unrated || h.byRule())
+		if how != withColumn || !isBareFile(place.File) {
+			return h, false
+		}
+		if level != pipeline.Unrated {
+			return h, true
+		}
+		ok = h.rateByRule()
+		return h, ok
 	case level != pipeline.Unrated:
-		return h, how == withColumn || stated != pipeline.Unrated || h.style != plain && h.style != goTool
+		toolNamesLevels := h.style != plain && h.style != goTool
+		return h, toolNamesLevels || how == withColumn || stated != pipeline.Unrated
 	case stated != pipeline.Unrated:
-		if !h.byRule() || stated == pipeline.Warn {
+		hasRule := h.rateByRule()
+		if !hasRule || stated == pipeline.Warn {
 			h.level = stated
 		}
 		return h, true
 	}
-	return h, h.indent == 0 && h.isFinding(how == withColumn)
+	if h.indent > 0 {
+		return h, false
+	}
+	ok = h.rateFinding(how == withColumn)
+	return h, ok
 }
 
 // cutTag takes off what vet, kotlinc, MSBuild's nodes and the problem matchers
 // of CI systems put before a place.
 func cutTag(text string, stated pipeline.Level) (string, pipeline.Level) {
-	if first := scan.At(text, 0); first != 'v' && first != 'e' && first != 'w' && first != '#' && !scan.IsDigit(first) {
+	const tagStarts = "vew#0123456789"
+	if strings.IndexByte(tagStarts, scan.At(text, 0)) < 0 {
 		return text, stated
 	}
 	if rest, ok := scan.CutPrefix(text, "vet: ", "e: ", "##[error]"); ok {
@@ -132,14 +147,15 @@ func severity(message string) (level pipeline.Level, code string) {
 func codeWidth(text string) int {
 	letters := scan.Skip(text, 0, scan.IsUpper)
 	end := scan.Skip(text, letters, scan.IsDigit)
-	if next := scan.At(text, end); letters == 0 || end-letters < 3 || next != ' ' && next != ':' && next != '/' && next != '(' {
+	const minDigits = 3 // Fewer would take "P1" or "S3" for a rule.
+	if letters == 0 || end-letters < minDigits || strings.IndexByte(" :/(", scan.At(text, end)) < 0 {
 		return 0
 	}
 	return end
 }
 
-// microsoft judges a line of MSVC or MSBuild, and takes the project off its end.
-func (h *head) microsoft(how spelling, code string) bool {
+// readMicrosoft judges a line of MSVC or MSBuild, and takes the project off its end.
+func (h *head) readMicrosoft(how spelling, code string) bool {
 	message, project, _ := scan.CutLast(h.message, " [")
 	inProject := strings.HasSuffix(project, "proj]") || strings.Contains(project, "proj::") || strings.HasSuffix(project, ".sln]")
 	h.style = microsoft
@@ -149,11 +165,13 @@ func (h *head) microsoft(how spelling, code string) bool {
 	if how == parenthesized {
 		return h.level != pipeline.Unrated && (scan.IsFile(h.place.File) || strings.Contains(h.place.File, `\`))
 	}
-	return code != "" && (scan.IsFile(h.place.File) || scan.All(h.place.File, scan.IsUpper) || h.place.File == "cl")
+	isTool := scan.All(h.place.File, scan.IsUpper) || h.place.File == "cl"
+	isSource := isTool || scan.IsFile(h.place.File)
+	return code != "" && isSource
 }
 
-// byRule rates a linter's message by the rule that it starts with.
-func (h *head) byRule() bool {
+// rateByRule rates a linter's message by the rule that it starts with.
+func (h *head) rateByRule() bool {
 	message := strings.TrimPrefix(h.message, "[")
 	width := codeWidth(message)
 	switch isPylint := width == len("C0114") && scan.IsDigit(message[1]) && message[width] != ' '; {
@@ -179,15 +197,15 @@ func (h *head) byRule() bool {
 	return true
 }
 
-// isFinding rates a message that has no word of severity.
-func (h *head) isFinding(hasColumn bool) bool {
+// rateFinding rates a message that has no word of severity.
+func (h *head) rateFinding(hasColumn bool) bool {
 	message := h.message
 	switch {
 	case !hasColumn && !scan.HasPrefix(message, "[", "DL", "MD"):
 		h.level = pipeline.Error
 		// These linters of golangci-lint know no column.
 		return h.style == goTool && scan.HasSuffix(message, " (lll)", " (dupl)", " (gci)", " (gofmt)", " (gofumpt)", " (goimports)", " (godox)", " (typecheck)")
-	case h.byRule():
+	case h.rateByRule():
 		return hasColumn || h.style != goTool
 	case !hasColumn || message[0] == ' ' || scan.HasPrefix(message, "* ", "*/") || scan.Contains(message, " [Error/", " [Warning/"):
 		return false // Indented source behind a search's line and column, or ESLint's.
@@ -196,9 +214,11 @@ func (h *head) isFinding(hasColumn bool) bool {
 	if h.style == goTool {
 		return !isOptimizerRemark(message)
 	}
-	return h.style == python || strings.HasSuffix(h.place.File, ".proto") ||
-		scan.HasSuffix(h.place.File, ".yml", ".yaml") && strings.HasSuffix(message, "]") ||
-		!scan.HasSuffix(h.place.File, ".log", ".txt", ".out") && scan.Alarm(message) >= pipeline.Alarming
+	isYamllint := scan.HasSuffix(h.place.File, ".yml", ".yaml") && strings.HasSuffix(message, "]")
+	if isYamllint || h.style == python || strings.HasSuffix(h.place.File, ".proto") {
+		return true
+	}
+	return !scan.HasSuffix(h.place.File, ".log", ".txt", ".out") && scan.Alarm(message) >= pipeline.Alarming
 }
 
 // isOptimizerRemark knows what go build prints with -gcflags=-m.

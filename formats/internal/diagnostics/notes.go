@@ -55,9 +55,13 @@ func isScope(text string) bool {
 		return strings.Contains(rest, ": in function ")
 	}
 	file, rest, _ := strings.Cut(text, ": ")
-	return scan.HasPrefix(rest, "In function ", "In member ", "In static member ", "In instantiation ", "In substitution ", "In constructor ", "In copy constructor ",
-		"In destructor ", "In lambda function", "At top level", "At global scope", "note: In ", "note: At top level") &&
-		(scan.IsFile(file) || isBareFile(file) || strings.HasSuffix(file, ".o)"))
+	namesScope := scan.HasPrefix(rest, "In function ", "In member ", "In static member ", "In instantiation ", "In substitution ",
+		"In constructor ", "In copy constructor ", "In destructor ", "In lambda function", "At top level", "At global scope",
+		"note: In ", "note: At top level")
+	if !namesScope {
+		return false
+	}
+	return scan.IsFile(file) || isBareFile(file) || strings.HasSuffix(file, ".o)")
 }
 
 // A leadUp gathers steps.

@@ -7,6 +7,7 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
+// maxPath bounds the search for a place's colon. Real paths are shorter.
 const maxPath = 400
 
 // A spelling is a way to write a place.
@@ -28,7 +29,7 @@ const (
 func cutPlace(text string) (place pipeline.Place, how spelling, rest string) {
 	text = strings.TrimPrefix(text, "file://")
 	drive := 0
-	if scan.At(text, 1) == ':' && (scan.At(text, 2) == '\\' || scan.At(text, 2) == '/') || scan.At(text, 0) == '/' && scan.At(text, 2) == ':' {
+	if startsWithDrive(text) {
 		drive = len("C:/")
 	}
 	colon := drive + strings.IndexByte(text[drive:min(len(text), maxPath)], ':')
@@ -61,6 +62,17 @@ func cutPlace(text string) (place pipeline.Place, how spelling, rest string) {
 		}
 	}
 	return place, how, rest
+}
+
+// startsWithDrive reads `C:\`, "C:/", and the "/C:" of a file URL.
+func startsWithDrive(text string) bool {
+	if scan.At(text, 1) == ':' {
+		next := scan.At(text, 2)
+		if next == '\\' || next == '/' {
+			return true
+		}
+	}
+	return scan.At(text, 0) == '/' && scan.At(text, 2) == ':'
 }
 
 func rangeWidth(text string) (width int) {

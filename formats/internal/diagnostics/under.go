@@ -52,7 +52,7 @@ func (r *Reader) readUnder(line *pipeline.Line, text string) bool {
 	case r.head.style == goTool && text[0] == '\t', strings.HasPrefix(body, noBreakSpace):
 		r.release()
 		r.quote(line, text, pipeline.Clue)
-	case r.head.style == python && r.isWrapped() && len(body) == len(text) && endsInErrorCode(text) && !startsWithPlace(text):
+	case r.head.style == python && r.isWrapped() && endsWrappedMessage(text):
 		r.unwrap(text)
 	default:
 		return false
@@ -114,8 +114,9 @@ func (r *Reader) hold(line *pipeline.Line, text string, stated pipeline.Level) b
 		return false
 	}
 	r.lines++
+	isUnderJavac := r.head.style == javac && depth > 0
 	switch {
-	case r.head.style == javac && depth > 0 && (r.caret > 0 || isJavacLabel(text)):
+	case isUnderJavac && (r.caret > 0 || isJavacLabel(text)):
 		r.release()
 		r.explainJavac(line, scan.Unindent(text))
 		return true
@@ -127,8 +128,9 @@ func (r *Reader) hold(line *pipeline.Line, text string, stated pipeline.Level) b
 		}
 		r.record.Cover(line)
 		return true
-	case r.head.style == microsoft && depth < microsoftIndent,
-		depth <= 0 && (r.lines > 1 || stated != pipeline.Unrated || !r.mayBeSource(scan.Unindent(text))):
+	case r.head.style == microsoft && depth < microsoftIndent:
+		return false
+	case depth <= 0 && !r.mayBeSource(scan.Unindent(text), stated):
 		return false
 	}
 	r.release()
@@ -139,19 +141,27 @@ func (r *Reader) hold(line *pipeline.Line, text string, stated pipeline.Level) b
 
 // mayBeSource judges a line that is not indented. Holding one keeps it from
 // other formats, so only tools that quote source may.
-func (r *Reader) mayBeSource(text string) bool {
-	var quotes bool
+func (r *Reader) mayBeSource(text string, stated pipeline.Level) bool {
+	if r.lines > 1 || stated != pipeline.Unrated || !r.toolWouldQuote(text) {
+		return false
+	}
+	startsLikeCode := scan.IsLetter(text[0]) || strings.IndexByte(`#}{@/_"*)`, text[0]) >= 0
+	return startsLikeCode && !IsGoHeading(text) && !logs.IsWrapUp(text)
+}
+
+func (r *Reader) toolWouldQuote(text string) bool {
 	switch r.head.style {
 	case javac, rubocop:
-		quotes = true
+		return true
 	case compiler:
-		quotes = r.quoted || strings.ContainsAny(text, ";{}#(=") && !strings.HasSuffix(text, ":") || strings.HasPrefix(text, "import ")
+		hasSyntax := strings.ContainsAny(text, ";{}#(=") && !strings.HasSuffix(text, ":")
+		return r.quoted || hasSyntax || strings.HasPrefix(text, "import ")
 	case goTool:
-		quotes = strings.HasSuffix(r.head.message, ")") // golangci-lint names its linter.
+		return strings.HasSuffix(r.head.message, ")") // golangci-lint names its linter.
 	case python:
-		quotes = r.quoted || r.isWrapped() || scan.HasPrefix(text, "import ", "from ", "def ", "class ")
+		return r.quoted || r.isWrapped() || scan.HasPrefix(text, "import ", "from ", "def ", "class ")
 	}
-	return quotes && (scan.IsLetter(text[0]) || strings.IndexByte(`#}{@/_"*)`, text[0]) >= 0) && !IsGoHeading(text) && !logs.IsWrapUp(text)
+	return false
 }
 
 // release settles a held line that no caret has followed: an explanation if it
@@ -195,10 +205,17 @@ func (r *Reader) isWrapped() bool {
 	return r.notes == 0 && r.caret == 0 && strings.HasPrefix(r.record.Text, "error:") && !endsInErrorCode(r.record.Text)
 }
 
+func endsWrappedMessage(text string) bool {
+	return scan.Indent(text) == 0 && endsInErrorCode(text) && !startsWithPlace(text)
+}
+
 func endsInErrorCode(text string) bool {
 	code, ok := strings.CutSuffix(text, "]")
 	start := scan.SkipBack(code, len(code), func(c byte) bool { return scan.IsLower(c) || c == '-' })
-	return ok && start < len(code) && (code[:start] == "[" || strings.HasSuffix(code[:start], "  ["))
+	if !ok || start == len(code) {
+		return false
+	}
+	return code[:start] == "[" || strings.HasSuffix(code[:start], "  [")
 }
 
 func startsWithPlace(text string) bool {
