@@ -148,7 +148,10 @@ func followsLogLine(logged, text string) bool {
 }
 
 func (e *entry) weighExplanation(line string, deeper bool) (pipeline.Weight, bool) {
-	if !deeper || e.explained >= maxExplanation || e.state == explaining && (Level(line) > pipeline.Info || IsSuccess(line)) {
+	if !deeper || e.explained >= maxExplanation {
+		return 0, false
+	}
+	if e.state == explaining && (Level(line) > pipeline.Info || IsSuccess(line)) {
 		return 0, false
 	}
 	e.explained++

@@ -72,11 +72,15 @@ func leadingLevel(text string, indented bool) pipeline.Level {
 			return Named(rest[:scan.Skip(rest, 0, scan.IsLetter)])
 		}
 		return pipeline.Unrated
-	case scan.IsDigit(second) && scan.Shaped(text[1:], "9999 99:") || second == '/' && strings.Contains(text, "): ") ||
-		second == ':' && scan.At(text, 2) == ' ' && !indented:
-		return letterLevel(first) // glog, Android and apt.
-	case trace.IsException(text) ||
-		(first == 'E' || first == 'U') && scan.HasPrefix(text, "Exception in thread ", "Unhandled exception", "Uncaught "):
+	case scan.IsDigit(second) && scan.Shaped(text[1:], "9999 99:"): // glog
+		return letterLevel(first)
+	case second == '/' && strings.Contains(text, "): "): // Android
+		return letterLevel(first)
+	case second == ':' && scan.At(text, 2) == ' ' && !indented: // apt
+		return letterLevel(first)
+	case trace.IsException(text):
+		return pipeline.Error
+	case (first == 'E' || first == 'U') && scan.HasPrefix(text, "Exception in thread ", "Unhandled exception", "Uncaught "):
 		return pipeline.Error
 	case indented:
 		return pipeline.Unrated
@@ -213,9 +217,13 @@ func capitalsLevel(text string, start, end int) pipeline.Level {
 	if level == pipeline.Unrated || level == pipeline.Info && before != '"' {
 		return level
 	}
-	glued := strings.IndexByte(`_/\$"'=`, before) >= 0 || strings.IndexByte(`_\"'=`, after) >= 0 ||
-		after == '/' && !scan.IsUpper(scan.At(text, end+1)) || after == '.' && scan.IsLetter(scan.At(text, end+1))
-	if glued || isCountOfNone(text[:start], text[end:]) || endsInProse(text[:start]) && after != ':' {
+	inName := strings.IndexByte(`_/\$"'=`, before) >= 0 || strings.IndexByte(`_\"'=`, after) >= 0
+	isDirectory := after == '/' && !scan.IsUpper(scan.At(text, end+1))
+	isFile := after == '.' && scan.IsLetter(scan.At(text, end+1))
+	if inName || isDirectory || isFile {
+		return pipeline.Unrated
+	}
+	if isCountOfNone(text[:start], text[end:]) || endsInProse(text[:start]) && after != ':' {
 		return pipeline.Unrated
 	}
 	return level
@@ -237,7 +245,9 @@ func endsInProse(text string) bool {
 	for range words {
 		word := strings.TrimSuffix(text, " ")
 		start := scan.SkipBack(word, len(word), scan.IsLetter)
-		if word == text || start == len(word) || !scan.IsLower(word[len(word)-1]) || start > 0 && word[start-1] != ' ' {
+		isLowerWord := start < len(word) && scan.IsLower(word[len(word)-1])
+		standsAlone := word != text && (start == 0 || word[start-1] == ' ')
+		if !isLowerWord || !standsAlone {
 			return false
 		}
 		text = word[:start]
@@ -265,7 +275,8 @@ func labelLevel(before, after string) pipeline.Level {
 	}
 	// A label follows a place, a program's name or a time, never a plain word.
 	last := scan.At(lead, len(lead)-2)
-	if lead == "" || strings.HasSuffix(lead, " ") && !scan.IsLetter(last) && last != ',' && last != ';' {
+	followsProse := scan.IsLetter(last) || last == ',' || last == ';'
+	if lead == "" || strings.HasSuffix(lead, " ") && !followsProse {
 		return level
 	}
 	return pipeline.Unrated
@@ -274,8 +285,10 @@ func labelLevel(before, after string) pipeline.Level {
 // isFatalLabel knows the errors that have no level word: curl's "curl: (22) …",
 // and make's "Makefile:3: *** missing separator.  Stop."
 func isFatalLabel(before, after string) bool {
-	return scan.At(after, 1) == '(' && strings.HasSuffix(before, "curl") && scan.IsDigit(scan.At(after, 2)) ||
-		scan.At(after, 1) == '*' && strings.HasSuffix(after, " Stop.")
+	if scan.At(after, 1) == '(' {
+		return strings.HasSuffix(before, "curl") && scan.IsDigit(scan.At(after, 2))
+	}
+	return scan.At(after, 1) == '*' && strings.HasSuffix(after, " Stop.")
 }
 
 // withoutCode removes the code from "error[E0308]" and "error TS2322".

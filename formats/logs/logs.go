@@ -45,11 +45,13 @@ func NewParser(out *formats.Output) *Parser { return &Parser{out: out} }
 
 // Read takes a line.
 func (p *Parser) Read(line *pipeline.Line) {
-	if (len(p.message) > 0 || p.hasLone && p.loneIsException) && p.holdMessage(line) {
+	inMessage := len(p.message) > 0 || p.hasLone && p.loneIsException
+	if inMessage && p.holdMessage(line) {
 		return
 	}
 	isException := scan.IsLetter(scan.At(line.Text, 0)) && trace.IsException(line.Text)
-	if (p.entry != nil || isException || mayContinue(line.Text)) && p.Extend(line) {
+	mayExtend := p.entry != nil || isException || mayContinue(line.Text)
+	if mayExtend && p.Extend(line) {
 		return
 	}
 	p.Flush()
@@ -77,8 +79,7 @@ func (p *Parser) holdMessage(line *pipeline.Line) (held bool) {
 		p.message = nil
 		return false
 	}
-	if trace.IsFrame(line.Text) || len(p.message) == maxMessage || line.Mark != pipeline.NoMark ||
-		trace.IsTraceback(line.Text) || Level(line.Text) != pipeline.Unrated || IsWrapUp(line.Text) {
+	if len(p.message) == maxMessage || line.Mark != pipeline.NoMark || endsMessage(line.Text) {
 		p.replay()
 		return false
 	}
@@ -142,4 +143,9 @@ func mayContinue(text string) bool {
 		return trace.IsCause(text) || trace.IsTraceback(text) || trace.IsGoroutine(text)
 	}
 	return false
+}
+
+// endsMessage reports whether text cannot be a further line of an exception's message.
+func endsMessage(text string) bool {
+	return trace.IsFrame(text) || trace.IsTraceback(text) || Level(text) != pipeline.Unrated || IsWrapUp(text)
 }

@@ -13,8 +13,9 @@ func IsFailureMark(text string) bool {
 	if _, rest, ok := scan.Number(text); ok {
 		return strings.HasPrefix(rest, ") ") || scan.HasPrefix(rest, " failing", " offense")
 	}
+	isUnderlinedTitle := strings.HasPrefix(text, "___") && strings.HasSuffix(text, "___") && !scan.IsRuler(text)
 	return scan.HasPrefix(text, "not ok", "● ", "E   ", ">>> ", "!!!", "*** ", "** (", "[-] ", "- [ ] ", "Failure/Error", "[FAIL", "[  FAILED", "Diff in ", "would reformat") ||
-		strings.HasSuffix(text, " [E]") || strings.HasPrefix(text, "___") && strings.HasSuffix(text, "___") && !scan.IsRuler(text)
+		strings.HasSuffix(text, " [E]") || isUnderlinedTitle
 }
 
 // IsSuccess reports whether text says that a test or a check passed.
@@ -23,8 +24,15 @@ func IsSuccess(text string) bool {
 	return scan.HasPrefix(text, "✓", "✔", "√", "ok ", "PASS", "--- PASS", "=== RUN", "[       OK ]", "[ RUN      ]", "[PASS", "OK ",
 		"[✔]", "[✓]", "[OK]", "Passed ", "(pass) ") ||
 		scan.HasSuffix(text, "... ok", ".. ok", "...ok", " PASSED", "Passed", " SKIPPED", "Skipped", " OK", "[OK]") ||
-		scan.HasSuffix(text, " seconds)", " seconds).") && strings.Contains(text, " passed (") ||
-		strings.HasSuffix(text, "%]") && scan.Contains(text, " PASSED ", " SKIPPED ", " XFAIL ")
+		isTimedPass(text) || isPytestPass(text)
+}
+
+func isTimedPass(text string) bool {
+	return scan.HasSuffix(text, " seconds)", " seconds).") && strings.Contains(text, " passed (")
+}
+
+func isPytestPass(text string) bool {
+	return strings.HasSuffix(text, "%]") && scan.Contains(text, " PASSED ", " SKIPPED ", " XFAIL ")
 }
 
 // IsProgress reports whether text only says that a download or a build goes on.

@@ -20,17 +20,20 @@ func IsWrapUp(text string) bool {
 		return nonZero(text, "exit status ") || scan.HasPrefix(text, "error Command failed", "error: could not compile",
 			"error: aborting due to", "error: Recipe ", "error: recipe ", "error: script ")
 	case 'E':
-		return nonZero(text, "Exited with code exit status ", "Exited with code ", "Exit status ") || scan.HasPrefix(text, "ELIFECYCLE",
-			"ERROR: Job failed", "ERROR: script returned exit code", "Error: Process completed with exit code") ||
-			strings.HasPrefix(text, "ERROR: ") && strings.Contains(text, "did not complete successfully")
+		isDockerStep := strings.HasPrefix(text, "ERROR: ") && strings.Contains(text, "did not complete successfully")
+		return isDockerStep || nonZero(text, "Exited with code exit status ", "Exited with code ", "Exit status ") || scan.HasPrefix(text, "ELIFECYCLE",
+			"ERROR: Job failed", "ERROR: script returned exit code", "Error: Process completed with exit code")
 	case '#':
 		rest, ok := strings.CutPrefix(text, "##[error]")
 		return ok && scan.Contains(rest, "Process completed with exit code", " exited with code ", " failed with exit code ")
 	case 'C', 'P':
 		return nonZero(text, "Command exited with code ", "Process exited with code ")
 	case 'T':
+		if !strings.HasPrefix(text, "The command ") {
+			return false
+		}
 		_, status, ok := scan.CutLast(text, " exited with ")
-		return strings.HasPrefix(text, "The command ") && (ok && nonZero(status, "") || strings.Contains(text, "returned a non-zero code"))
+		return ok && nonZero(status, "") || strings.Contains(text, "returned a non-zero code")
 	case 'D':
 		return nonZero(text, "Done. Your build exited with ")
 	case 'M':

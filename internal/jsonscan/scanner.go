@@ -140,7 +140,7 @@ func (s *Scanner) Next() bool {
 			s.at = at
 			s.expect = expect
 			return s.quoted()
-		case c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r'):
+		case c <= ' ' && isSpace(c):
 		case c == ':' && expect == aColon:
 			expect = aValue
 		case c == ',' && expect == aCommaOrEnd:
@@ -246,3 +246,5 @@ func afterCommaIn(kind Kind) expectation {
 	}
 	return aValue
 }
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }

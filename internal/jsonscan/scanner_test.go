@@ -37,7 +37,9 @@ func FuzzScanner(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
 		whole, valid := tokens(text, len(text)+1)
 		want := jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-		if valid != want && !strings.Contains(text, "NaN") && !strings.Contains(text, "Infinity") && (valid || len(text) < maxKept) {
+		hasExtension := strings.Contains(text, "NaN") || strings.Contains(text, "Infinity")
+		mayBeTooLong := !valid && len(text) >= maxKept
+		if valid != want && !hasExtension && !mayBeTooLong {
 			t.Fatalf("valid: %v, want %v", valid, want)
 		}
 		if split, splitValid := tokens(text, int(size)+1); splitValid != valid || !slices.Equal(split, whole) {

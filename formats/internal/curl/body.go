@@ -35,8 +35,10 @@ func (b *body) inJSON() bool { return b.json != nil && !b.json.Done() && !b.json
 
 // isJSON judges a body by its first line. A stream of JSON lines is a log.
 func (b *body) isJSON(first string) bool {
-	return !scan.Contains(b.mediaType, "ndjson", "jsonl", "json-seq", "stream+json") &&
-		(startsJSON(first) || strings.Contains(b.mediaType, "json") && jsondoc.Starts(first))
+	if scan.Contains(b.mediaType, "ndjson", "jsonl", "json-seq", "stream+json") {
+		return false
+	}
+	return startsJSON(first) || strings.Contains(b.mediaType, "json") && jsondoc.Starts(first)
 }
 
 // mayEnd reports whether the body can be over after that many more bytes. That

@@ -39,7 +39,7 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		return meterLeadsOn(ahead, line.Number == 1)
 	case isCurlError(text):
 		// In a longer text it is a line of a log.
-		return line.Number == 1 && isNext(ahead, "", func(next string) bool { return next == "" || statusCode(next) != 0 || startsJSON(next) })
+		return line.Number == 1 && isNext(ahead, "", mayFollowError)
 	case line.Number == 1 && line.Ended && startsJSON(text):
 		return isCurlError(text[jsonscan.AsideAt(text):])
 	}
@@ -56,28 +56,29 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	return isNext(ahead, "", func(next string) bool { return isHeader(next) || next == "" && line.Number == 1 })
 }
 
+func mayFollowError(text string) bool {
+	return text == "" || statusCode(text) != 0 || startsJSON(text)
+}
+
 // isNext tests the next line without its mark. The end of the input is an empty line.
 func isNext(ahead iter.Seq[string], mark string, test func(string) bool) bool {
-	for text := range ahead {
-		text, ok := strings.CutPrefix(text, mark)
-		return ok && test(text)
-	}
-	return test("")
+	next, found := formats.Ahead(ahead).Find(func(string) bool { return true })
+	text, isMarked := strings.CutPrefix(next, mark)
+	return (isMarked || !found) && test(text)
 }
 
 // meterLeadsOn tells a request whose response is shown from a mere download,
 // which is a part of the log around it.
 func meterLeadsOn(ahead iter.Seq[string], first bool) bool {
-	seen := 0
-	for text := range ahead {
-		text = text[scan.MeterWidth(text):]
-		if statusCode(text) != 0 || scan.HasPrefix(text, "* ", "> ") || first && (isCurlError(text) || startsJSON(text)) {
-			return true
-		}
-		seen++
-		if seen == meterLines || text != "" && !isMeterTitle(text) {
-			break
-		}
+	text, _ := formats.Ahead(ahead).Limit(meterLines).Find(isMoreThanMeter)
+	text = text[scan.MeterWidth(text):]
+	if statusCode(text) != 0 || scan.HasPrefix(text, "* ", "> ") {
+		return true
 	}
-	return false
+	return first && (isCurlError(text) || startsJSON(text))
+}
+
+func isMoreThanMeter(text string) bool {
+	text = text[scan.MeterWidth(text):]
+	return text != "" && !isMeterTitle(text)
 }

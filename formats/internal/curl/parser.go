@@ -56,7 +56,7 @@ func (p *parser) read(line *pipeline.Line) formats.Verdict {
 	from := scan.MeterWidth(line.Text)
 	switch text := line.Text[from:]; {
 	case !line.Continued && p.readHead(line, from):
-	case p.phase == inHeaders || p.phase == inBody || p.phase == beforeResponse && startsJSON(text):
+	case p.isBody(text):
 		p.phase = inBody // Some runners drop the blank line before it.
 		if body := &p.exchange.body; !body.begun() && body.isJSON(text) {
 			body.json = p.tally.readerFor(p.exchange, p.out)
@@ -140,21 +140,39 @@ func (p *parser) readJSON(line *pipeline.Line, from int) formats.Verdict {
 	}
 	if json.Broken() {
 		// The body may have stopped short, with the next exchange behind it.
-		if at := from + statusAt(line.Text[from:]); !p.readHead(line, from) && (at == len(line.Text) || !p.readHead(line, at)) {
+		at := from + statusAt(line.Text[from:])
+		isHead := p.readHead(line, from)
+		if !isHead && at < len(line.Text) {
+			isHead = p.readHead(line, at)
+		}
+		if !isHead {
 			return formats.Pass
 		}
 		p.out.CutOff()
-	} else if stop += scan.Indent(line.Text[stop:to]); stop < len(line.Text) && !p.readHead(line, stop) {
+		return formats.Take
+	}
+	stop += scan.Indent(line.Text[stop:to])
+	if stop < len(line.Text) && !p.readHead(line, stop) {
 		p.out.EmitPart(line, stop, len(line.Text))
 	}
 	return formats.Take
+}
+
+// isBody reports whether text, which is no part of the head, belongs to a body.
+func (p *parser) isBody(text string) bool {
+	if p.phase == beforeResponse {
+		return startsJSON(text)
+	}
+	return p.phase == inHeaders || p.phase == inBody
 }
 
 // readText leaves a body that is not JSON to the log, and only quotes its start.
 func (p *parser) readText(line *pipeline.Line, from int) formats.Verdict {
 	body, text := &p.exchange.body, line.Text[from:]
 	at := statusAt(text)
-	if at == 0 || !body.mayEnd(at) || body.length < 0 && text[at-1] == ' ' {
+	startsNextResponse := at > 0 && body.mayEnd(at)
+	isInSentence := startsNextResponse && body.length < 0 && text[at-1] == ' '
+	if !startsNextResponse || isInSentence {
 		at = len(text)
 	}
 	if note := strings.LastIndex(text, "* "); p.verbose && note > 0 && isBodyNote(text[note:]) {

@@ -15,7 +15,10 @@ func statusCode(text string) int {
 		return 0
 	}
 	rest, ok := scan.CutPrefix(text[len("HTTP/"):], "1.1 ", "2 ", "1.0 ", "3 ", "2.0 ", "3.0 ")
-	if code, reason, _ := scan.Number(rest); ok && code >= 100 && code <= 999 && (reason == "" || reason[0] == ' ') {
+	code, reason, _ := scan.Number(rest)
+	hasThreeDigits := code >= 100 && code <= 999
+	endsWord := reason == "" || reason[0] == ' '
+	if ok && hasThreeDigits && endsWord {
 		return code
 	}
 	return 0
@@ -75,8 +78,11 @@ func isDataNote(text string) bool {
 // isBodyNote reports whether text is a note that curl -v prints during a body,
 // where "* " may also start an item of the body's own.
 func isBodyNote(text string) bool {
+	if isDataNote(text) || isFirstNote(text) {
+		return true
+	}
 	note, ok := strings.CutPrefix(text, "* ")
-	return isDataNote(text) || isFirstNote(text) || ok && scan.HasPrefix(note,
+	return ok && scan.HasPrefix(note,
 		"Connection #", "Closing connection", "closing connection", "shutting down connection", "TLSv1", "Ignoring the response",
 		"Issue another request", "Found bundle", "Re-using existing", "Reusing existing", "Clear auth", "transfer closed",
 		"end of response", "Recv failure", "Operation timed out", "OpenSSL", "Leftovers after", "The requested URL returned")

@@ -16,15 +16,23 @@ const maxTroubles = 6
 func (p *parser) isTrace(text string) bool {
 	mark := scan.At(text, 0)
 	switch {
-	case mark != '*' && mark != '<' && mark != '>' && mark != '{' && mark != '}' || len(text) > 1 && text[1] != ' ':
+	case strings.IndexByte("*<>{}", mark) < 0, len(text) > 1 && text[1] != ' ':
 		return false
 	case mark == '{' || mark == '}':
 		return isDataNote(text)
-	case p.phase == beforeResponse || p.verbose && (p.phase != inBody || !p.exchange.body.begun() && mark != '*'):
+	case p.phase == beforeResponse, p.verbose && p.phase != inBody:
+		return true
+	case p.verbose && !p.exchange.body.begun() && mark != '*':
 		return true
 	}
 	rest := text[min(len(text), len("* ")):]
-	return isBodyNote(text) || mark == '>' && isRequest(rest) || mark == '<' && statusCode(rest) != 0
+	switch mark {
+	case '>':
+		return isRequest(rest)
+	case '<':
+		return statusCode(rest) != 0
+	}
+	return isBodyNote(text)
 }
 
 func (p *parser) trace(line *pipeline.Line, from int) {
@@ -68,11 +76,15 @@ func (p *parser) note(line *pipeline.Line, from int) {
 
 // isTrouble goes by curl's wording, since its notes also quote URLs and headers.
 func isTrouble(note string) bool {
+	switch {
+	case strings.HasPrefix(note, "connect to "):
+		return strings.Contains(note, " failed: ")
+	case strings.HasPrefix(note, "OpenSSL"):
+		return scan.Contains(note, "error", "SSL_ERROR")
+	}
 	return scan.HasPrefix(note, "Failed ", "Could not ", "Couldn't resolve", "Recv failure", "Send failure", "Empty reply", "transfer closed",
 		"end of response with", "SSL certificate problem", "SSL: ", "TLS connect error", "Maximum (", "Immediate connect fail",
-		"Operation timed out", "Connection timed out", "Resolving timed out", "server certificate verification failed") ||
-		strings.HasPrefix(note, "connect to ") && strings.Contains(note, " failed: ") ||
-		strings.HasPrefix(note, "OpenSSL") && scan.Contains(note, "error", "SSL_ERROR")
+		"Operation timed out", "Connection timed out", "Resolving timed out", "server certificate verification failed")
 }
 
 // fail emits curl's own verdict, which the notes before it explain.

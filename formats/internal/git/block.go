@@ -75,7 +75,8 @@ func (c *changes) change(line *pipeline.Line, changed hunkLine, h *hunk) {
 	if h.line <= generatedReach && changed.sign != removed && saysGenerated(changed.content) {
 		file.aside = generated
 	}
-	if (c.conflict != nil || changed.sign == added && isMarker(changed.content)) && c.readConflict(line, changed, number) {
+	mayBeConflict := c.conflict != nil || changed.sign == added && isMarker(changed.content)
+	if mayBeConflict && c.readConflict(line, changed, number) {
 		return
 	}
 	if changed.sign == unchanged {
@@ -90,9 +91,10 @@ func (c *changes) change(line *pipeline.Line, changed hunkLine, h *hunk) {
 	if file.aside != "" {
 		return
 	}
+	last := scan.At(changed.content, len(changed.content)-1)
+	addsTrailingSpace := changed.sign == added && (last == ' ' || last == '\t')
 	// In a merge, a line that one parent has already is not new.
-	if last := scan.At(changed.content, len(changed.content)-1); changed.sign == added && (last == ' ' || last == '\t') &&
-		(h.isPlain || !strings.Contains(changed.text[:h.parents], " ")) {
+	if addsTrailingSpace && (h.isPlain || !strings.Contains(changed.text[:h.parents], " ")) {
 		file.trailingSpace++
 		record := pipeline.Record{Role: pipeline.Item, Level: pipeline.Warn, Text: "trailing whitespace"}
 		record.Cover(line)
@@ -158,11 +160,14 @@ func (c *changes) endBlock() {
 			c.file.like = nil
 		}
 		c.file.repeats++
-	} else if c.file.distinct++; len(d.quotes) > 0 {
-		kept := c.keep(d)
-		kept.isSpacing = old.hash == now.hash
-		if old.size+now.size >= minRepeat {
-			c.origins[hash] = kept
+	} else {
+		c.file.distinct++
+		if len(d.quotes) > 0 {
+			kept := c.keep(d)
+			kept.isSpacing = old.hash == now.hash
+			if old.size+now.size >= minRepeat {
+				c.origins[hash] = kept
+			}
 		}
 	}
 	clear(d.quotes)

@@ -47,7 +47,7 @@ func (c *changes) readConflict(line *pipeline.Line, changed hunkLine, number int
 	weight := pipeline.Context
 	c.conflict.sideLines++
 	switch {
-	case marks || content == "=======" || strings.HasPrefix(content, "|||||||"):
+	case marks, content == "=======", strings.HasPrefix(content, "|||||||"):
 		weight = pipeline.Cause
 		c.conflict.sideLines = 0
 	case c.conflict.sideLines == 1:

@@ -12,16 +12,16 @@ import (
 // How many other lines in a row end the stretch. Fewer may be the headings of
 // git log --format, or another writer's lines in the middle of a hunk.
 const (
-	maxStrangers       = 8
-	maxStrangersInHunk = 40
+	maxForeignLines       = 8
+	maxForeignLinesInHunk = 40
 )
 
 // A state is where in a diff the parser is.
 type state uint8
 
 const (
-	// adrift follows a line that is not the diff's. Only an unmistakable one goes on.
-	adrift state = iota
+	// interrupted follows a line that is not the diff's. Only an unmistakable one goes on.
+	interrupted state = iota
 	inCommitHeader
 	inMessage
 	inMailHeader
@@ -41,8 +41,8 @@ type diffParser struct {
 	state    state
 	hunk     hunk
 	// oldName is a line "--- x" that waits for its "+++ y".
-	oldName   pipeline.Line
-	strangers int
+	oldName      pipeline.Line
+	foreignLines int
 	// afterBlank says that the line before was empty, and inSubject that it was a mail's subject.
 	afterBlank, inSubject bool
 	// isOneline and isMail say that the commits are those of --oneline or of format-patch.
@@ -58,7 +58,7 @@ func (p *diffParser) Read(line *pipeline.Line) formats.Verdict {
 		_, _, p.isOneline = cutHash(text)
 	}
 	if (p.state == inHunk || p.resumesHunk(line, text)) && p.readHunk(line, text+line.Padded()[len(line.Text):]) {
-		p.strangers = 0
+		p.foreignLines = 0
 		return formats.Take
 	}
 	if isNotice(text) && p.state != inMailBody {
@@ -67,7 +67,7 @@ func (p *diffParser) Read(line *pipeline.Line) formats.Verdict {
 	verdict := p.readOutsideHunk(line, text)
 	p.afterBlank = text == ""
 	if verdict == formats.Take && text != "" {
-		p.strangers = 0
+		p.foreignLines = 0
 		p.cover(line.Number)
 	}
 	return verdict
@@ -76,7 +76,8 @@ func (p *diffParser) Read(line *pipeline.Line) formats.Verdict {
 // resumesHunk reports whether a hunk that was interrupted goes on. An indented
 // line is no proof, since it may be the next tool's trace.
 func (p *diffParser) resumesHunk(line *pipeline.Line, text string) bool {
-	if p.state == adrift && p.file != nil && line.Mark == pipeline.NoMark && scan.HasPrefix(text, "+", "-") && !scan.HasPrefix(text, "--- ", "+++ ") {
+	isInterrupted := p.state == interrupted && p.file != nil && line.Mark == pipeline.NoMark
+	if isInterrupted && scan.HasPrefix(text, "+", "-") && !scan.HasPrefix(text, "--- ", "+++ ") {
 		p.state = inHunk
 	}
 	return p.state == inHunk
@@ -135,9 +136,14 @@ func (p *diffParser) isPatchHeader(text string) bool {
 	if p.isNew() {
 		return scan.HasPrefix(text, "diff ", "Index: ")
 	}
+	if isGitHeader(text) {
+		return true
+	}
 	// Plain diff repeats its command line, and one that a shell echoes looks the same.
-	return isGitHeader(text) || p.state != inMailBody && p.state != adrift && scan.HasPrefix(text, "diff ", "Index: ") ||
-		p.file != nil && p.file.isCutShort && strings.HasPrefix(text, "diff -")
+	if p.state != inMailBody && p.state != interrupted {
+		return scan.HasPrefix(text, "diff ", "Index: ")
+	}
+	return p.file != nil && p.file.isCutShort && strings.HasPrefix(text, "diff -")
 }
 
 // readPatch takes the lines of a file's patch that are not in a hunk.
@@ -147,12 +153,12 @@ func (p *diffParser) readPatch(line *pipeline.Line, text string) bool {
 	case p.isMail && (text == "-- " || text == "--"):
 		p.endFile()
 		p.state = inSignature
-	case strings.HasPrefix(text, "--- ") && (inFile || p.isNew()) && !scan.HasPrefix(text[len("--- "):], "FAIL: ", "PASS: ", "SKIP: "):
+	case isOldName(text) && (inFile || p.isNew()):
 		p.oldName = *line
 		p.oldName.Text = text
 	case p.state == afterHunk && strings.HasPrefix(text, `\ `):
 		p.remark(text)
-	case (inFile || p.isNew() || p.file != nil && strings.HasPrefix(text, "@@")) && p.hunk.open(text):
+	case (inFile || p.mayStartHunk(text)) && p.hunk.open(text):
 		if p.file == nil {
 			p.startFile(header{}, line.Number)
 		}
@@ -189,7 +195,7 @@ func (p *diffParser) readNewName(text string) bool {
 func (p *diffParser) disownOldName() {
 	p.out.EmitLine(&p.oldName, pipeline.Entry, pipeline.Unrated)
 	p.oldName = pipeline.Line{}
-	p.state = adrift
+	p.state = interrupted
 }
 
 // startsAnotherCommand reports whether a list of files that starts here is not
@@ -216,15 +222,15 @@ func (p *diffParser) startPatch(line *pipeline.Line, text string) formats.Verdic
 	return formats.Take
 }
 
-func (p *diffParser) stranger() formats.Verdict {
-	limit := maxStrangersInHunk
+func (p *diffParser) readForeign() formats.Verdict {
+	limit := maxForeignLinesInHunk
 	if p.file == nil || p.hunk.isDone() || !p.file.isCutShort {
-		limit = maxStrangers
+		limit = maxForeignLines
 		p.endFile()
 	}
-	p.state = adrift
-	p.strangers = p.strangers + 1
-	if p.strangers > limit {
+	p.state = interrupted
+	p.foreignLines++
+	if p.foreignLines > limit {
 		return formats.Leave
 	}
 	return formats.Pass
@@ -239,4 +245,15 @@ func (p *diffParser) Close() {
 	}
 	p.endCommit()
 	p.emit()
+}
+
+// isOldName tells the line that names a file's old version from a result of go test.
+func isOldName(text string) bool {
+	name, ok := strings.CutPrefix(text, "--- ")
+	return ok && !scan.HasPrefix(name, "FAIL: ", "PASS: ", "SKIP: ")
+}
+
+// mayStartHunk is for a line that does not follow a file's header or hunk.
+func (p *diffParser) mayStartHunk(text string) bool {
+	return p.isNew() || p.file != nil && strings.HasPrefix(text, "@@")
 }

@@ -112,11 +112,14 @@ func (h *header) name(oldLine, newLine string) {
 	if h.isNamed {
 		return
 	}
-	if shared, ok := sameFile(old, name); ok && old != name {
+	shared, isSameFile := sameFile(old, name)
+	h.path = name
+	switch {
+	case isSameFile && old != name:
 		h.path = shared
-	} else if h.path = name; h.action != "" {
+	case h.action != "":
 		h.path, _ = scan.CutPrefix(name, "a/", "b/")
-	} else if !strings.HasPrefix(path.Base(old), path.Base(name)) {
+	case !strings.HasPrefix(path.Base(old), path.Base(name)):
 		h.oldPath = old
 	}
 }
@@ -146,6 +149,8 @@ const (
 
 // saysGenerated knows Go's convention, and that of Meta's and many other tools.
 func saysGenerated(content string) bool {
-	return scan.HasPrefix(scan.Unindent(content), "//", "#", "/*", "*", "--") &&
-		(strings.Contains(content, "@generated") || strings.Contains(content, "enerated") && strings.Contains(content, "DO NOT EDIT"))
+	if !scan.HasPrefix(scan.Unindent(content), "//", "#", "/*", "*", "--") {
+		return false
+	}
+	return strings.Contains(content, "@generated") || strings.Contains(content, "enerated") && strings.Contains(content, "DO NOT EDIT")
 }

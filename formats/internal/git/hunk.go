@@ -71,7 +71,8 @@ func cutRange(text, prefix string, second int) (int, int, string, bool) {
 func (h *hunk) openPlain(text string) bool {
 	oldFirst, oldLast, rest, ok := cutRange(text, "", 0)
 	action := scan.At(rest, 0)
-	if !ok || action != 'a' && action != 'c' && action != 'd' {
+	isAction := action == 'a' || action == 'c' || action == 'd'
+	if !ok || !isAction {
 		return false
 	}
 	first, last, rest, ok := cutRange(rest[1:], "", 0)
@@ -107,7 +108,9 @@ func (h *hunk) take(text string) (sign byte, content string) {
 	sign = unchanged
 	for i := range len(marks) {
 		if mark := marks[i]; mark != unchanged {
-			if mark != added && mark != removed || sign != unchanged && sign != mark {
+			isSign := mark == added || mark == removed
+			contradicts := sign != unchanged && sign != mark
+			if !isSign || contradicts {
 				return 0, ""
 			}
 			sign = mark

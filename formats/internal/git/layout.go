@@ -262,7 +262,9 @@ func (l *layout) blockNode(b *block, delay int) *pipeline.Node {
 	for i, quote := range b.Quotes {
 		line := outline.Line(quote.Text)
 		if first == nil {
-			first, line.From, node.Children = line, quote.Index, append(node.Children, line)
+			first = line
+			line.From = quote.Index
+			node.Children = append(node.Children, line)
 		} else {
 			last.Children = []*pipeline.Node{line}
 			last.WithChildren = true

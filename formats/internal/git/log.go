@@ -40,7 +40,8 @@ func (p *diffParser) readInState(text string) bool {
 		if ok {
 			p.commit.say(rest, p.messages)
 		}
-		return ok || text == "---" || p.afterBlank && strings.HasPrefix(text, "Notes") && strings.HasSuffix(text, ":")
+		startsNotes := p.afterBlank && strings.HasPrefix(text, "Notes") && strings.HasSuffix(text, ":")
+		return ok || text == "---" || startsNotes
 	case inMailHeader:
 		p.readMailHeader(text)
 		return true
@@ -55,9 +56,9 @@ func (p *diffParser) readInState(text string) bool {
 		}
 		return true
 	case inBinaryPatch:
-		return text == "" || scan.HasPrefix(text, "literal ", "delta ") || scan.IsLetter(text[0]) && len(text)%5 == 1 && !strings.Contains(text, " ")
+		return text == "" || scan.HasPrefix(text, "literal ", "delta ") || isBase85Line(text)
 	case inSignature:
-		p.state = adrift
+		p.state = interrupted
 		return scan.IsDigit(scan.At(text, 0))
 	}
 	return false
@@ -77,7 +78,10 @@ func (p *diffParser) readMailHeader(text string) {
 func (p *diffParser) readSummary(line *pipeline.Line, text string) formats.Verdict {
 	listed, form := parseSummary(text)
 	inList := p.state == inSummary || p.state == inMessage
-	if form == noSummary && inList && (p.afterBlank && p.state == inMessage || p.commit.form == namesOnly && !p.afterBlank) && isFileName(text) {
+	followsMessage := p.afterBlank && p.state == inMessage
+	followsName := inList && !p.afterBlank && p.commit.form == namesOnly
+	expectsName := followsMessage || followsName
+	if form == noSummary && expectsName && isFileName(text) {
 		listed.path = unquote(text)
 		form = namesOnly
 	}
@@ -97,8 +101,13 @@ func (p *diffParser) readSummary(line *pipeline.Line, text string) formats.Verdi
 	case form == histogram:
 		return formats.Leave
 	default:
-		return p.stranger()
+		return p.readForeign()
 	}
 	p.state = inSummary
 	return formats.Take
+}
+
+// isBase85Line knows a line of a binary patch: a letter for the length, then groups of five characters.
+func isBase85Line(text string) bool {
+	return scan.IsLetter(text[0]) && len(text)%5 == 1 && !strings.Contains(text, " ")
 }

@@ -18,7 +18,7 @@ type shortLine struct {
 
 func parseShort(text string) (s shortLine, ok bool) {
 	switch first := scan.At(text, 0); {
-	case scan.At(text, 1) == ' ' && (first == '1' || first == '2' || first == 'u'):
+	case scan.At(text, 1) == ' ' && strings.IndexByte("12u", first) >= 0:
 		return parseVersion2(text)
 	case strings.HasPrefix(text, "? "):
 		s = shortLine{code: "??", path: text[2:]}
@@ -28,9 +28,14 @@ func parseShort(text string) (s shortLine, ok bool) {
 		s.code = text[:2]
 		s.old, s.path = cutRename(text[3:], text[0] == 'R' || text[0] == 'C' || text[1] == 'R' || text[1] == 'C')
 	}
+	if scan.At(s.path, 0) <= ' ' || !isCode(s.code) {
+		return s, false
+	}
+	if s.path[0] == '"' || strings.IndexByte(s.path, ' ') < 0 {
+		return s, true
+	}
 	// Only version 2 leaves a path with a space unquoted.
-	isPath := scan.At(s.path, 0) > ' ' && (s.path[0] == '"' || strings.IndexByte(s.path, ' ') < 0 || text[1] == ' ' && text[2] != ' ' && isFileName(s.path))
-	return s, isPath && isCode(s.code)
+	return s, text[1] == ' ' && text[2] != ' ' && isFileName(s.path)
 }
 
 func parseVersion2(text string) (s shortLine, ok bool) {
@@ -80,14 +85,20 @@ func opensShortStatus(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	if !fits(line.Text) {
 		return false
 	}
-	for text := range ahead {
-		if fits(text) || isNotice(text) || text == "" && files > 0 {
-			continue
-		}
-		_, form := parseSummary(text)
-		return files > 0 && (isGitHeader(text) || form == histogram || isCommitLine(text) || files >= manyFiles && 2*named > files)
+	other, found := formats.Ahead(ahead).Find(func(text string) bool {
+		isGap := text == "" && files > 0
+		return !fits(text) && !isNotice(text) && !isGap
+	})
+	mostlyNamed := 2*named > files
+	switch {
+	case !found:
+		return files > 1 && mostlyNamed
+	case files >= manyFiles && mostlyNamed:
+		return true
 	}
-	return files > 1 && 2*named > files
+	_, form := parseSummary(other)
+	startsDiff := isGitHeader(other) || form == histogram || isCommitLine(other)
+	return files > 0 && startsDiff
 }
 
 // manyFiles are a status whatever follows them.

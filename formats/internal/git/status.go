@@ -63,14 +63,13 @@ func opensStatus(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		return opensShortStatus(line, ahead)
 	}
 	// A clean tree's status is no content, and stays with the log.
-	lines := 0
-	for text := range ahead {
-		lines++
-		if areaOf(text) != noArea || lines > maxRemarks || !isRemark(text) && text != "" && text[0] != ' ' {
-			return areaOf(text) != noArea
-		}
-	}
-	return false
+	next, _ := formats.Ahead(ahead).Limit(maxRemarks + 1).Find(endsRemarks)
+	return areaOf(next) != noArea
+}
+
+func endsRemarks(text string) bool {
+	isUnindented := text != "" && text[0] != ' '
+	return areaOf(text) != noArea || isUnindented && !isRemark(text)
 }
 
 // isRemark knows the lines of the long form that are outside of its lists.
@@ -131,7 +130,7 @@ func (p *statusParser) readLong(line *pipeline.Line, text string) formats.Verdic
 		return p.readListed(line, trimmed)
 	case len(p.groups) > 0 && scan.HasPrefix(text, statusOpenings()...):
 		return formats.Leave
-	case isRemark(text) || len(p.groups) == 0 && p.area == noArea && trimmed != text:
+	case isRemark(text), len(p.groups) == 0 && p.area == noArea && trimmed != text:
 		p.remark(text)
 	default:
 		return formats.Leave
@@ -211,7 +210,9 @@ func (p *statusParser) Close() {
 		var names outline.Queue
 		text := words.Join(", ", group.area.String(), group.action) + " (" + words.Number(count) + ")"
 		title := outline.Title(text, group.lines, group.tree.Node(&names))
-		title.WithChildren, title.Rank, nodes = false, 1, append(nodes, title)
+		title.WithChildren = false
+		title.Rank = 1
+		nodes = append(nodes, title)
 		names.Rank(p.out.Budget, 2, [...]int{unmerged: 20, staged: 200, unstaged: 200, untracked: 400, ignored: 660}[group.area])
 	}
 	var parts []string

@@ -69,7 +69,9 @@ func parseHistogram(text string) (s summary, form summaryForm) {
 		s.note = "binary"
 	case size == "Unmerged":
 		s.action = "unmerged"
-	case !isNumber || strings.Trim(marks[plus:], "-") != "" || len(marks) > lines || marks == "" && lines > 0:
+	case !isNumber || strings.Trim(marks[plus:], "-") != "":
+		return s, noSummary
+	case len(marks) > lines || marks == "" && lines > 0:
 		return s, noSummary
 	case len(marks) == lines:
 		s.tally = tally{plus, lines - plus}
@@ -128,7 +130,11 @@ func isFileName(text string) bool {
 		return false
 	}
 	base := strings.TrimSuffix(text[strings.LastIndexByte(text, ' ')+1:], `"`)
-	return scan.IsFile(base) || strings.Contains(text, "/") && !scan.IsDigit(text[len(text)-1]) || text[0] == '.' ||
+	if scan.IsFile(base) || text[0] == '.' {
+		return true
+	}
+	isPath := strings.Contains(text, "/") && !scan.IsDigit(text[len(text)-1])
+	return isPath ||
 		scan.HasSuffix(text, "file", "LICENSE", "README", "CHANGELOG", "NOTICE", "VERSION", "OWNERS", "BUILD")
 }
 
@@ -146,7 +152,11 @@ func parseLetter(text string) (s summary, form summaryForm) {
 		s.oldPath = unquote(old)
 		name = renamed
 	}
-	if !ok || len(code) > 1 && !scan.All(code[1:], scan.IsDigit) || !isFileName(name) && (name == "" || strings.ContainsAny(name, " \t") || !scan.IsLetter(name[0])) {
+	if !ok || len(code) > 1 && !scan.All(code[1:], scan.IsDigit) {
+		return s, noSummary
+	}
+	isOneWord := scan.IsLetter(scan.At(name, 0)) && !strings.ContainsAny(name, " \t")
+	if !isOneWord && !isFileName(name) {
 		return s, noSummary
 	}
 	s.path = unquote(name)

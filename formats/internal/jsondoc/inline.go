@@ -20,7 +20,8 @@ type inliner struct {
 func inline(t tree, limit int) (string, bool) {
 	line := inliner{limit: limit}
 	line.add(t)
-	if line.partial || len(line.text) > limit && t[0].count > 0 && !t[0].secret {
+	isTooLong := len(line.text) > limit && t[0].count > 0 && !t[0].secret
+	if line.partial || isTooLong {
 		return "", false
 	}
 	return string(line.text), true

@@ -45,7 +45,11 @@ func Starts(text string) bool { return scan.HasPrefix(scan.Unindent(text), "{", 
 // startsAnother reports whether a line adds to a series of documents, as
 // `jq '.[]'` and `go list -json` print them.
 func startsAnother(text string) bool {
-	return text == "{" || text == "[" || text == "{}" || text == "[]" || len(text) > nearlyAPiece && Starts(text)
+	switch text {
+	case "{", "[", "{}", "[]":
+		return true
+	}
+	return len(text) > nearlyAPiece && Starts(text)
 }
 
 func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
@@ -54,7 +58,8 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	}
 	var scanner jsonscan.Scanner
 	read := func(text string, more bool) {
-		for scanner.Feed(text, more); scanner.Next(); {
+		scanner.Feed(text, more)
+		for scanner.Next() {
 			continue
 		}
 	}
@@ -69,7 +74,7 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 			return brokeLate(&scanner)
 		case oneLine && Starts(text):
 			return false // JSON lines.
-		case line.Unfinished || len(text) > nearlyAPiece && !scanner.Done() || scanner.Done() && startsAnother(text):
+		case line.Unfinished, len(text) > nearlyAPiece && !scanner.Done(), scanner.Done() && startsAnother(text):
 			return true
 		case !scanner.Done():
 			read(text, false)

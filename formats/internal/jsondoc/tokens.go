@@ -61,8 +61,11 @@ func (r *Reader) begin(parent *frame) {
 	if !parent.object {
 		next.key = ""
 		field = parent.field.element()
-	} else if next.key = r.key; r.topic != plain {
-		next.secret = r.isSecret(r.topic)
+	} else {
+		next.key = r.key
+		if r.topic != plain {
+			next.secret = r.isSecret(r.topic)
+		}
 	}
 	if token.Kind.Opens() {
 		next.open = true

@@ -83,8 +83,10 @@ func (r *Reader) isSecret(topic topic) bool {
 	switch {
 	case topic != aboutSecret && topic != aboutToken && topic != aboutCursor:
 		return false
+	case token.Kind == jsonscan.String && topic == aboutSecret:
+		return token.Text != `""`
 	case token.Kind == jsonscan.String:
-		return topic == aboutSecret && token.Text != `""` || topic == aboutToken && len(token.Text) >= shortestToken
+		return topic == aboutToken && len(token.Text) >= shortestToken
 	case token.Kind == jsonscan.Number:
 		return topic == aboutSecret || len(token.Text) >= shortestNumericToken
 	}

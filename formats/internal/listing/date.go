@@ -25,7 +25,8 @@ func dateEnd(text string, from int) int {
 		if !d.add(word.text) {
 			return 0
 		}
-		if (d.hasTime || d.hasYear) && d.numbers > 0 && d.numbers+d.words >= 2 {
+		hasDayAndMonth := d.numbers > 0 && d.numbers+d.words >= 2
+		if hasDayAndMonth && (d.hasTime || d.hasYear) {
 			return preciseEnd(text, word)
 		}
 	}
@@ -62,7 +63,10 @@ func (d *date) add(word string) bool {
 }
 
 func isTime(word string) bool {
-	return scan.Shaped(word, "99:99") || scan.Shaped(word, "9:99") || len(word) == len("06.43") && scan.Shaped(word, "99.99")
+	if scan.Shaped(word, "99:99") || scan.Shaped(word, "9:99") {
+		return true
+	}
+	return len(word) == len("06.43") && scan.Shaped(word, "99.99")
 }
 
 func isYear(word string) bool {
@@ -76,7 +80,9 @@ func preciseEnd(text string, last field) int {
 		return last.end()
 	}
 	isZone := len(next.text) == len("+0100") && (scan.Shaped(next.text, "+9999") || scan.Shaped(next.text, "-9999"))
-	if scan.Shaped(last.text, "9999-99-99") && isTime(next.text) || scan.Shaped(last.text, "99:99:99") && (isZone || isYear(next.text)) {
+	timeFollows := scan.Shaped(last.text, "9999-99-99") && isTime(next.text)
+	zoneOrYearFollows := scan.Shaped(last.text, "99:99:99") && (isZone || isYear(next.text))
+	if timeFollows || zoneOrYearFollows {
 		return preciseEnd(text, next)
 	}
 	return last.end()

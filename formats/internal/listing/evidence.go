@@ -35,7 +35,7 @@ func (e *evidence) weigh(text string) bool {
 	}
 	result := e.read(text, 1)
 	if result != listed && result != unreadable {
-		return result != stranger
+		return result != foreign
 	}
 	if e.seen == nil {
 		e.seen = map[string]bool{}
@@ -83,13 +83,16 @@ func (e *evidence) convinces() bool {
 	case most(e.phrases, 4):
 		return false
 	case e.style == diskUsage:
-		return most(e.rooted, 9) || e.entries >= minBareEntries && (most(e.files, 5) || most(e.nested, 8))
+		looksLikePaths := most(e.files, 5) || most(e.nested, 8)
+		return most(e.rooted, 9) || e.entries >= minBareEntries && looksLikePaths
 	case e.entries < minBareEntries:
 		return false
 	case e.style == nameList:
 		return most(e.rooted, 9) || most(e.children, 2) || most(e.files, 7)
 	}
-	return most(e.rooted, 9) || most(e.files, 5) && most(e.nested, 2) || e.children >= e.entries-1 && !e.isImportPath()
+	hasNestedFiles := most(e.files, 5) && most(e.nested, 2)
+	isOneTree := e.children >= e.entries-1 && !e.isImportPath()
+	return most(e.rooted, 9) || hasNestedFiles || isOneTree
 }
 
 // isImportPath tells Go's packages, which start with a host, from find -type d.
@@ -105,7 +108,11 @@ func isPhrase(path string, isFile bool) bool {
 		return true
 	}
 	space := strings.IndexByte(path, ' ')
-	return space >= 0 && (!isFile || space < strings.IndexByte(path, '/') || scan.IsFile(path[:space]) || strings.Contains(path[space:], ":"))
+	if space < 0 {
+		return false
+	}
+	startsWithWord := space < strings.IndexByte(path, '/') || scan.IsFile(path[:space])
+	return !isFile || startsWithWord || strings.Contains(path[space:], ":")
 }
 
 // hasVersion spots the trees of npm, cargo, pip and Maven.

@@ -73,7 +73,7 @@ func opensSearch(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		last = found
 		return true
 	}
-	if !sample(line, ahead, fits) || 2*doubts >= reader.matches || disorder*strangerShare > reader.matches {
+	if !sample(line, ahead, fits) || 2*doubts >= reader.matches || disorder*foreignShare > reader.matches {
 		return false
 	}
 	switch {

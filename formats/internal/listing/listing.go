@@ -56,7 +56,7 @@ func (p *listingParser) Read(line *pipeline.Line) formats.Verdict {
 		return p.take(line)
 	}
 	switch p.reader.read(text, line.Number) {
-	case stranger:
+	case foreign:
 		return p.pass(line)
 	case closed:
 		p.take(line)

@@ -40,7 +40,8 @@ func modeOf(text string) (field, bool) {
 	}
 	for i := 1; i < modeWidth; i += 3 {
 		read, write, run := word.text[i], word.text[i+1], word.text[i+2]
-		if read != 'r' && read != '-' && read != '?' || write != 'w' && write != '-' && write != '?' || !scan.IsLetter(run) && run != '-' && run != '?' {
+		isRunBit := scan.IsLetter(run) || isUnset(run)
+		if !isModeBit(read, 'r') || !isModeBit(write, 'w') || !isRunBit {
 			return word, false
 		}
 	}
@@ -90,7 +91,8 @@ func longEntry(text string, kind byte, size field, bytes int64, end int) outline
 	name, target := scan.Unindent(text[end:]), ""
 	if kind == 'l' {
 		link, _, _ := strings.Cut(name, " -> ")
-		name, target = link, scan.Unindent(name[len(link):])
+		target = scan.Unindent(name[len(link):])
+		name = link
 	}
 	entry := outline.EntryAt(unquote(name), outline.At(0))
 	entry.IsDir = kind == 'd'
@@ -116,7 +118,8 @@ func parseSize(text string) (size int64, ok bool) {
 	scale, fraction := 1.0, 1.0
 	if unit := text[end:]; unit != "" && unit != "B" {
 		power := strings.IndexByte(units, unit[0]&^0x20)
-		if power < 0 || unit[1:] != "" && unit[1:] != "B" && unit[1:] != "iB" {
+		isByteUnit := unit[1:] == "" || unit[1:] == "B" || unit[1:] == "iB"
+		if power < 0 || !isByteUnit {
 			return 0, false
 		}
 		scale = float64(int64(1) << (10 * (power + 1)))
@@ -136,3 +139,8 @@ func parseSize(text string) (size int64, ok bool) {
 	const largest = 1 << 53
 	return int64(min(value*scale/fraction, largest)), true
 }
+
+func isModeBit(c, letter byte) bool { return c == letter || isUnset(c) }
+
+// isUnset knows a permission that is not given, or that ls could not read.
+func isUnset(c byte) bool { return c == '-' || c == '?' }

@@ -49,7 +49,8 @@ type hit struct {
 // isDiagnostic reports whether the text starts as a compiler's message does,
 // with one space. Source code has none or more.
 func (h *hit) isDiagnostic() bool {
-	return scan.At(h.text, 0) == ' ' && scan.At(h.text, 1) > ' ' && h.text[1] != '*' || scan.HasPrefix(h.text, "in `", "in '")
+	hasOneSpace := scan.At(h.text, 0) == ' ' && scan.At(h.text, 1) > ' ' && h.text[1] != '*'
+	return hasOneSpace || scan.HasPrefix(h.text, "in `", "in '")
 }
 
 // A hitReader reads search results. The first lines settle their layout.
@@ -81,8 +82,11 @@ func (r *hitReader) read(text string) hit {
 	}
 	hasColumn := strings.IndexByte(found.place, ':') >= 0
 	// A compiler that runs after the search prints the same shape.
-	if found.isDiagnostic() && r.layout == numbered && (hasColumn && r.columns < r.matches || scan.HasPrefix(found.text, " error: ", " warning: ", " fatal error: ")) {
-		return hit{}
+	if found.isDiagnostic() && r.layout == numbered {
+		hasUnusualColumn := hasColumn && r.columns < r.matches
+		if hasUnusualColumn || scan.HasPrefix(found.text, " error: ", " warning: ", " fatal error: ") {
+			return hit{}
+		}
 	}
 	r.path = found.path
 	r.matches++
@@ -94,7 +98,8 @@ func (r *hitReader) parse(text string) hit {
 	if path, ok := binaryMatch(text); ok {
 		return hit{kind: binary, path: path}
 	}
-	if r.layout != unsettled && (text == "--" || text == "" && r.layout == headed) {
+	isDivider := text == "--" || text == "" && r.layout == headed
+	if isDivider && r.layout != unsettled {
 		return hit{kind: divider}
 	}
 	if r.layout == unsettled {
@@ -142,7 +147,7 @@ func cutPlace(text string) hit {
 	number, rest, ok := scan.Number(text)
 	found := hit{kind: match, number: number}
 	switch mark := scan.At(rest, 0); {
-	case !ok || text[0] == '0' || mark != ':' && mark != '-':
+	case !ok || text[0] == '0', mark != ':' && mark != '-':
 		return hit{}
 	case mark == '-':
 		found.kind = context
@@ -159,7 +164,10 @@ func cutPlace(text string) hit {
 // after reads what follows a path that ends at end, whose mark must be the place's.
 func after(text string, end int) hit {
 	found := cutPlace(text[min(end+1, len(text)):])
-	if mark := scan.At(text, end); found.kind == match && mark == ':' || found.kind == context && mark == '-' {
+	mark := scan.At(text, end)
+	isMatch := found.kind == match && mark == ':'
+	isContext := found.kind == context && mark == '-'
+	if isMatch || isContext {
 		found.path = text[:end]
 		return found
 	}
@@ -186,11 +194,18 @@ func colonAfterPath(text string) int {
 
 // isMatchPath is strict about spaces, which the text of a line is full of.
 func isMatchPath(path string) bool {
-	if path == "" || path[0] <= ' ' || scan.All(path, func(c byte) bool { return scan.IsDigit(c) || c == '-' || c == 'T' || c == ' ' || c == '/' || c == '.' }) {
+	if path == "" || path[0] <= ' ' || scan.All(path, isDateByte) {
 		return false
 	}
-	return scan.All(path, func(c byte) bool { return c > '\'' && c != '<' && c != '>' && c != '{' }) || outline.Extension(path) != "" && !scan.Contains(path, "  ", "\t", "\"", "=", " /")
+	if scan.All(path, isPlainPathByte) {
+		return true
+	}
+	return outline.Extension(path) != "" && !scan.Contains(path, "  ", "\t", "\"", "=", " /")
 }
+
+func isDateByte(c byte) bool { return scan.IsDigit(c) || strings.IndexByte("-T /.", c) >= 0 }
+
+func isPlainPathByte(c byte) bool { return c > '\'' && c != '<' && c != '>' && c != '{' }
 
 func (r *hitReader) parseNumbered(text string) hit {
 	if r.path != "" && strings.HasPrefix(text, r.path) {
@@ -232,8 +247,7 @@ func (r *hitReader) parseUnnumbered(text string) hit {
 		}
 	}
 	colon := colonAfterPath(text)
-	isMatch := colon > 0 && isMatchPath(text[:colon]) && scan.At(text, colon+1) != ':' && !strings.HasPrefix(text[colon:], "://") ||
-		colon > 0 && scan.IsFile(text[:colon]) && strings.HasPrefix(text[colon:], ":// ")
+	isMatch := colon > 0 && isPathBefore(text, colon)
 	if isMatch && scan.IsFile(text[:colon]) && !strings.Contains(text[:colon], " ") {
 		return hit{kind: match, path: text[:colon], text: text[colon+1:]}
 	}
@@ -242,19 +256,35 @@ func (r *hitReader) parseUnnumbered(text string) hit {
 			return hit{kind: context, path: text[:at], text: text[at+1:]}
 		}
 	}
+	if !isMatch {
+		return hit{}
+	}
 	// A bare word before a colon is another program's name, unless the text is like code.
-	if isMatch && (strings.ContainsAny(text[:colon], `/.\`) || r.path != "" && !scan.Contains(text[colon:min(colon+2, len(text))], ": ")) {
+	looksLikeCode := r.path != "" && !strings.HasPrefix(text[colon:], ": ")
+	if looksLikeCode || strings.ContainsAny(text[:colon], `/.\`) {
 		return hit{kind: match, path: text[:colon], text: text[colon+1:]}
 	}
 	return hit{}
 }
 
+// isPathBefore tells the colon after a path from those of "a::b" and of a URL.
+func isPathBefore(text string, colon int) bool {
+	path, rest := text[:colon], text[colon:]
+	if strings.HasPrefix(rest, ":// ") {
+		return scan.IsFile(path) // The match is a comment.
+	}
+	return isMatchPath(path) && !scan.HasPrefix(rest, "::", "://")
+}
+
 func (r *hitReader) parseHeaded(text string) hit {
-	if found := cutPlace(text); found.kind != noHit && (!r.afterBlank || !scan.IsFile(text) || found.kind == match) {
+	found := cutPlace(text)
+	isHeading := found.kind == context && r.afterBlank && scan.IsFile(text)
+	if found.kind != noHit && !isHeading {
 		found.path = r.path
 		return found
 	}
-	if (r.afterBlank || r.matches == 0) && isPath(text, false) && isMatchPath(text) {
+	expectsHeading := r.afterBlank || r.matches == 0
+	if expectsHeading && isPath(text, false) && isMatchPath(text) {
 		r.path = strings.Clone(text)
 		return hit{kind: divider}
 	}

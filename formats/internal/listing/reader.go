@@ -27,7 +27,7 @@ const (
 type reading uint8
 
 const (
-	stranger reading = iota
+	foreign reading = iota
 	// listed sets the reader's entry, and so does unreadable.
 	listed
 	unreadable
@@ -41,7 +41,7 @@ const (
 type reader struct {
 	style style
 	entry outline.Entry
-	// lines counts those read, without the strangers.
+	// lines counts those read, without the foreign ones.
 	lines int
 	// dir is the directory that ls is listing, and afterBlank says that a heading may come.
 	dir                string
@@ -56,10 +56,10 @@ type reader struct {
 
 func (r *reader) read(text string, number int) reading {
 	if len(text) > maxPath {
-		return stranger
+		return foreign
 	}
 	result := r.readAs(r.styleOf(text), text, outline.At(number))
-	if result != stranger {
+	if result != foreign {
 		r.lines++
 	}
 	r.afterBlank = text == ""
@@ -96,7 +96,7 @@ func (r *reader) readAs(style style, text string, at pipeline.LineRange) (result
 	default:
 		result = r.readSection(style, text, at)
 	}
-	if result != stranger {
+	if result != foreign {
 		r.style = style
 	}
 	return result
@@ -108,12 +108,12 @@ func (r *reader) readPath(text string, at pipeline.LineRange) reading {
 	}
 	known := r.entry.Dir != "" && strings.HasPrefix(text, r.entry.Dir)
 	if !isPath(text, known) {
-		return stranger
+		return foreign
 	}
 	root := rootOf(text)
 	// After a run of ./a and ./b, a bare word is another program's.
 	if root != r.root && r.root != "" && !strings.ContainsAny(text, `/\`) && text != "." {
-		return stranger
+		return foreign
 	}
 	r.entry = outline.EntryAt(text, at)
 	r.root = root
@@ -126,11 +126,11 @@ func rootOf(text string) string {
 	case '/':
 		return "/"
 	case '.', '~':
-		if second == '/' || second == '\\' || second == '.' && scan.At(text, 2) == '/' {
+		if isSeparator(second) || second == '.' && scan.At(text, 2) == '/' {
 			return "./"
 		}
 	}
-	if scan.IsUpper(scan.At(text, 0)) && scan.At(text, 1) == ':' && (scan.At(text, 2) == '\\' || scan.At(text, 2) == '/') {
+	if scan.IsUpper(scan.At(text, 0)) && scan.At(text, 1) == ':' && isSeparator(scan.At(text, 2)) {
 		return "C:"
 	}
 	return ""
@@ -144,19 +144,32 @@ func isPath(text string, known bool) bool {
 	}
 	if strings.Contains(text, ":") {
 		_, _, isPlace := scan.Place(text)
-		if isPlace || scan.Contains(text, "://", "::") && !known || strings.Contains(text, ": ") && (!known || !scan.IsFile(text)) {
+		if isPlace || !known && scan.Contains(text, "://", "::", ": ") {
+			return false
+		}
+		if strings.Contains(text, ": ") && !scan.IsFile(text) {
 			return false
 		}
 	}
 	if strings.IndexByte(text, ' ') < 0 && strings.IndexByte(text, '/') >= 0 {
 		return true
 	}
-	return outline.Extension(text) != "" && !strings.Contains(text, "\t") || !scan.Contains(text, "\t", "  ") && !isAlarming(text)
+	if strings.Contains(text, "\t") {
+		return false
+	}
+	return outline.Extension(text) != "" || !strings.Contains(text, "  ") && !isAlarming(text)
 }
 
 // isAlarming spares the names that projects give to directories.
 func isAlarming(text string) bool {
-	return scan.Alarm(text) >= pipeline.Alarming && (strings.Contains(text, " ") || !scan.IsLower(text[0]) && text != "Exception" && text != "Error" && text != "Errors")
+	if scan.Alarm(text) < pipeline.Alarming {
+		return false
+	}
+	switch text {
+	case "Exception", "Error", "Errors":
+		return false
+	}
+	return strings.Contains(text, " ") || !scan.IsLower(text[0])
 }
 
 // readSection reads ls: each directory has a heading, unless it is the only one.
@@ -172,15 +185,16 @@ func (r *reader) readSection(style style, text string, at pipeline.LineRange) re
 		}
 	}
 	heading, isHeading := strings.CutSuffix(text, ":")
+	expectsHeading := r.afterBlank || r.lines == 0 || style == longList
 	switch {
 	case text == "":
 		return framing
-	case isHeading && (r.afterBlank || r.lines == 0 || style == longList) && isPath(heading, true):
+	case isHeading && expectsHeading && isPath(heading, true):
 		r.dir = strings.TrimSuffix(strings.Clone(unquote(heading)), "/") + "/"
 		r.headed = true
 		return framing
 	case style == longList || r.afterBlank || !isPath(text, false) || strings.Contains(strings.TrimSuffix(text, "/"), "/"):
-		return stranger
+		return foreign
 	}
 	return r.inSection(outline.EntryAt(unquote(text), at), at)
 }
@@ -204,3 +218,5 @@ func unquote(name string) string {
 	}
 	return name
 }
+
+func isSeparator(c byte) bool { return c == '/' || c == '\\' }

@@ -11,26 +11,26 @@ import (
 )
 
 const (
-	// maxStrangers is how many other lines in a row end a stretch.
-	maxStrangers = 3
-	// A sample may have one other line in strangerShare.
-	strangerShare = 20
+	// maxForeignLines is how many other lines in a row end a stretch.
+	maxForeignLines = 3
+	// A sample may have one other line in foreignShare.
+	foreignShare = 20
 	// namedComplaints are listed with their paths. Further ones are folded by reason.
 	namedComplaints = 5
 )
 
 // A stretch is what the parsers of listings and of search results share.
 type stretch struct {
-	out        *formats.Output
-	envelope   outline.Envelope
-	lines      pipeline.LineRange
-	strangers  int
-	complaints int
+	out          *formats.Output
+	envelope     outline.Envelope
+	lines        pipeline.LineRange
+	foreignLines int
+	complaints   int
 }
 
 func (s *stretch) take(line *pipeline.Line) formats.Verdict {
 	if !line.Blank() {
-		s.strangers = 0
+		s.foreignLines = 0
 		outline.Extend(&s.lines, outline.At(line.Number))
 	}
 	return formats.Take
@@ -38,9 +38,9 @@ func (s *stretch) take(line *pipeline.Line) formats.Verdict {
 
 func (s *stretch) pass(line *pipeline.Line) formats.Verdict {
 	if !line.Blank() {
-		s.strangers++
+		s.foreignLines++
 	}
-	if s.strangers >= maxStrangers {
+	if s.foreignLines >= maxForeignLines {
 		return formats.Leave
 	}
 	return formats.Pass
@@ -96,7 +96,7 @@ func sample(line *pipeline.Line, ahead iter.Seq[string], fits func(text string) 
 	if line.Lane != "" {
 		return false
 	}
-	var lines, strangers, inARow int
+	var lines, foreignLines, inARow int
 	try := func(text string) bool {
 		if _, _, ok := cutComplaint(text); ok {
 			return true
@@ -106,18 +106,14 @@ func sample(line *pipeline.Line, ahead iter.Seq[string], fits func(text string) 
 		case fits(text):
 			inARow = 0
 		case text != "":
-			strangers = strangers + 1
-			inARow = inARow + 1
+			foreignLines++
+			inARow++
 		}
-		return inARow < maxStrangers && strangers < lines && strangers <= formats.LookaheadLines/strangerShare
+		return inARow < maxForeignLines && foreignLines < lines && foreignLines <= formats.LookaheadLines/foreignShare
 	}
-	if !try(line.Text) {
+	isTooForeign := func(text string) bool { return !try(text) }
+	if isTooForeign(line.Text) || formats.Ahead(ahead).Any(isTooForeign) {
 		return false
 	}
-	for text := range ahead {
-		if !try(text) {
-			return false
-		}
-	}
-	return strangers*strangerShare <= lines
+	return foreignLines*foreignShare <= lines
 }

@@ -44,7 +44,7 @@ func (r *reader) readBranch(text string, at pipeline.LineRange) reading {
 		return r.readTrunk(text, at)
 	}
 	if depth > len(r.branches)+1 {
-		return stranger
+		return foreign
 	}
 	if depth > len(r.branches) {
 		r.branches = append(r.branches, strings.TrimSuffix(r.entry.Dir+r.entry.Name, "/")+"/")
@@ -76,7 +76,7 @@ func sizeAmong(attributes string) string {
 		return ""
 	}
 	words := strings.Fields(attributes)
-	if last := len(words) - 1; last >= 2 && (isTime(words[last]) || isYear(words[last]) && len(words[last-1]) <= 2) {
+	if last := len(words) - 1; last >= 2 && endsDate(words[last-1], words[last]) {
 		words = words[:last-2]
 	}
 	if len(words) == 0 {
@@ -97,10 +97,17 @@ func (r *reader) readTrunk(text string, at pipeline.LineRange) reading {
 	case r.afterBlank && scan.IsDigit(scan.At(trimmed, 0)) && strings.Contains(text, " director"):
 		r.closing = pipeline.Copy(trimmed)
 		return closed
-	case r.afterBlank || !isPath(name, false) || strings.Contains(name, " ") || !scan.IsLower(name[0]) && rootOf(name) == "":
-		return stranger
+	case r.afterBlank || !isPath(name, false) || strings.Contains(name, " "):
+		return foreign
+	case !scan.IsLower(name[0]) && rootOf(name) == "":
+		return foreign
 	}
 	r.entry = outline.EntryAt(name, at)
 	r.branches = nil
 	return listed
+}
+
+// endsDate reports whether two words are the end of "Jan 2 15:04" or "Jan 2 2006".
+func endsDate(day, last string) bool {
+	return isTime(last) || isYear(last) && len(day) <= len("31")
 }

@@ -18,7 +18,7 @@ func (r *reader) readUsage(text string, at pipeline.LineRange) reading {
 	}
 	size, ok := parseSize(note)
 	if !ok || path == "" || path[0] == ' ' || strings.Contains(path, "\t") {
-		return stranger
+		return foreign
 	}
 	if path == "total" && r.lines > 0 {
 		r.closing = strings.Clone(note)

@@ -81,9 +81,9 @@ func Append(parent, child *pipeline.Node, count int) *pipeline.Node {
 }
 
 // A Queue holds nodes that compete for one share of the budget.
-type Queue struct{ bids []bid }
+type Queue struct{ candidates []candidate }
 
-type bid struct {
+type candidate struct {
 	node  *pipeline.Node
 	score float64
 	size  int
@@ -96,13 +96,13 @@ func (q *Queue) Add(node *pipeline.Node, score float64, extra int) {
 	if node.Selector != "" {
 		size += RefSize
 	}
-	q.bids = append(q.bids, bid{node, score, size})
+	q.candidates = append(q.candidates, candidate{node, score, size})
 }
 
 // Size is about how many bytes all the nodes take.
 func (q *Queue) Size() (size int) {
-	for _, bid := range q.bids {
-		size += bid.size
+	for _, candidate := range q.candidates {
+		size += candidate.size
 	}
 	return size
 }
@@ -111,15 +111,15 @@ func (q *Queue) Size() (size int) {
 // so the narrower the range, the greater the queue's share. Nodes that are far
 // past the budget are dropped by Emit.
 func (q *Queue) Rank(budget, first, last int) {
-	slices.SortStableFunc(q.bids, func(a, b bid) int { return cmp.Compare(a.score, b.score) })
+	slices.SortStableFunc(q.candidates, func(a, b candidate) int { return cmp.Compare(a.score, b.score) })
 	spent := 0
-	for _, bid := range q.bids {
-		bid.node.Rank = unranked
+	for _, candidate := range q.candidates {
+		candidate.node.Rank = unranked
 		if spent <= budget+budget/2 {
-			bid.node.Rank = min(first+spent*(last-first)/max(budget, 1), pipeline.MaxOutlineRank)
-			bid.node.LongerRank = max(bid.node.LongerRank, bid.node.Rank)
+			candidate.node.Rank = min(first+spent*(last-first)/max(budget, 1), pipeline.MaxOutlineRank)
+			candidate.node.LongerRank = max(candidate.node.LongerRank, candidate.node.Rank)
 		}
-		spent += bid.size
+		spent += candidate.size
 	}
 }
 

@@ -142,7 +142,8 @@ func (l *layout) section(dir *directory, path string, share float64) {
 	}
 	l.node.Children = append(l.node.Children, node)
 	Rows(node, items, l.queue, share)
-	if len(node.Children) == 1 && node.Children[0].To == dir.count && len(below) == 0 && path != "" && !l.isInexact(dir) {
+	isOneRow := len(node.Children) == 1 && node.Children[0].To == dir.count && len(below) == 0
+	if isOneRow && path != "" && !l.isInexact(dir) {
 		// All of it is in one row, which needs neither a count nor a reference.
 		row := node.Children[0]
 		node.Text = ""

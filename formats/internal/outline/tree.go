@@ -151,10 +151,17 @@ func (t *Tree) compare(a, b *Entry) {
 	}
 }
 
+// isEntryOf reports whether entry names the directory at path, which ends in a slash.
+func isEntryOf(path string, entry *Entry) bool {
+	if len(path) != len(entry.Dir)+len(entry.Name)+len("/") {
+		return path == "/" && entry.Dir == "/" && entry.Name == ""
+	}
+	return path[len(entry.Dir):len(path)-1] == entry.Name && strings.HasPrefix(path, entry.Dir)
+}
+
 func (t *Tree) add(entry *Entry) {
 	// du and find -depth name a directory after its contents.
-	if top := t.top(); len(top.path) == len(entry.Dir)+len(entry.Name)+1 &&
-		top.path[len(entry.Dir):len(top.path)-1] == entry.Name && strings.HasPrefix(top.path, entry.Dir) || top.path == "/" && entry.Dir == "/" && entry.Name == "" {
+	if top := t.top(); isEntryOf(top.path, entry) {
 		t.addOwn(top, entry)
 		return
 	}
@@ -247,7 +254,8 @@ func (t *Tree) enter(path string) *directory {
 			parent.width++
 			parent.dirBytes += end - len(parent.path) + len(" (12), ")
 		}
-		dir.isOpen, dir.allowance = true, t.allowance(parent, dir)
+		dir.allowance = t.allowance(parent, dir)
+		dir.isOpen = true
 		t.open = append(t.open, dir)
 	}
 	return t.top()

@@ -42,7 +42,8 @@ func TestADirectorysCountIsExactOrMarked(t *testing.T) {
 		}
 		tree.finish().each(func(dir *directory) {
 			marked := (&layout{Tree: tree}).isInexact(dir)
-			if marked && sorted || dir.count > below[dir.path] || dir.count < below[dir.path] && !marked {
+			isCountRight := dir.count == below[dir.path] || marked && dir.count < below[dir.path]
+			if marked && sorted || !isCountRight {
 				t.Fatalf("%q has %d of %d entries, marked as inexact: %v", dir.path, dir.count, below[dir.path], marked)
 			}
 			if first, last := paths[dir.lines.First-1], paths[dir.lines.Last-1]; !strings.HasPrefix(first, dir.path) || !strings.HasPrefix(last, dir.path) {
