@@ -98,7 +98,7 @@ func (s *Scanner) Feed(text string, more bool) {
 	s.resumed = s.carry != ""
 	if s.resumed {
 		s.text = s.carry + text
-		s.base = s.base - int64(len(s.carry))
+		s.base -= int64(len(s.carry))
 		s.carry = ""
 		return
 	}

@@ -51,8 +51,8 @@ func (b *body) mayEnd(more int) bool {
 func (b *body) isComplete() bool { return b.length >= 0 && !b.encoded && b.size+b.lines >= b.length }
 
 func (b *body) add(text string, number int) {
-	b.size = b.size + len(text)
-	b.lines = b.lines + 1
+	b.size += len(text)
+	b.lines++
 	if b.room <= 0 {
 		return
 	}

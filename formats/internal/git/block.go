@@ -118,7 +118,7 @@ func (d *draft) add(changed hunkLine, isKept bool, shelf *outline.Shelf, depth i
 	}
 	trimmed := strings.TrimSpace(changed.content)
 	side.hash = xxh3.HashString(trimmed) + side.hash*31 + 1
-	side.size = side.size + len(trimmed)
+	side.size += len(trimmed)
 	if side.lines%chunkLines == 0 {
 		side.chunkStart = side.bytes
 	}
@@ -129,9 +129,9 @@ func (d *draft) add(changed hunkLine, isKept bool, shelf *outline.Shelf, depth i
 	if isKept && shelf.Wants(depth) {
 		d.quotes = append(d.quotes, outline.Quote{Text: changed.text, Index: d.count, Depth: depth})
 	}
-	side.lines = side.lines + 1
-	side.bytes = side.bytes + outline.Size(changed.text)
-	d.count = d.count + 1
+	side.lines++
+	side.bytes += outline.Size(changed.text)
+	d.count++
 }
 
 // remark takes a line such as "\ No newline at end of file", which may be all that changed.

@@ -132,8 +132,8 @@ func (h *hunk) take(text string) (sign byte, content string) {
 		}
 	}
 	if sign != removed {
-		h.result = h.result - 1
-		h.line = h.line + 1
+		h.result--
+		h.line++
 	}
 	return sign, text[len(marks):]
 }
@@ -149,8 +149,8 @@ func (h *hunk) takePlain(text string) (sign byte, content string) {
 		h.old[0]--
 		return removed, content
 	case mark == '>' && h.old[0] == 0 && h.result > 0:
-		h.result = h.result - 1
-		h.line = h.line + 1
+		h.result--
+		h.line++
 		return added, content
 	}
 	return 0, ""

@@ -246,7 +246,7 @@ func (l *layout) blockNode(b *block, delay int) *pipeline.Node {
 	}
 	if b.isSpacing {
 		spacing = "white space only"
-		score = score + spacingDelay
+		score += spacingDelay
 	}
 	heading := words.Join(" ", "@@ line "+strconv.Itoa(max(b.line, 1)), b.section) + pipeline.Parenthesize(spacing, places)
 	node := &pipeline.Node{Text: heading, WithChildren: true, Items: b.count, Gap: b.gap}

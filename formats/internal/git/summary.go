@@ -25,8 +25,8 @@ const (
 type tally struct{ added, removed int }
 
 func (t *tally) add(other tally) {
-	t.added = t.added + other.added
-	t.removed = t.removed + other.removed
+	t.added += other.added
+	t.removed += other.removed
 }
 
 // A summary is a file of which only the size of its change is known.

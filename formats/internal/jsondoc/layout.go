@@ -69,7 +69,7 @@ func (l layout) node(t tree, place pointer, indent string, inError bool) *pipeli
 		return node
 	}
 	open, end := v.brackets()
-	node.Text = node.Text + open
+	node.Text += open
 	node.Close = indent + end
 	node.Separator = ","
 	node.Items = v.count
@@ -86,7 +86,7 @@ func (l layout) node(t tree, place pointer, indent string, inError bool) *pipeli
 		var end string
 		if isOpen && gap.To > count {
 			gap.To = count
-			gap.Count = gap.Count - 1
+			gap.Count--
 			end = ", then cut off"
 		}
 		start, noun, hidden := `"… `, "item", place.elements(gap.From, gap.To)

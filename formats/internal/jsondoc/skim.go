@@ -100,8 +100,8 @@ func (f *field) endIfKnown(kind jsonscan.Kind, text string, end int) int {
 	if exact == nil || exact.count < examples {
 		return 0
 	}
-	f.total = f.total + 1
-	sort.count = sort.count + 1
+	f.total++
+	sort.count++
 	if exact != sort {
 		exact.count++
 	}

@@ -54,8 +54,8 @@ func (u *usage) add(entry *outline.Entry) {
 		u.sum = 0
 	}
 	if depth == u.depth {
-		u.entries = u.entries + 1
-		u.sum = u.sum + entry.Sums[0]
+		u.entries++
+		u.sum += entry.Sums[0]
 		u.note = entry.Note
 	}
 }

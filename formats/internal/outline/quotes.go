@@ -56,7 +56,7 @@ func (s *Shelf) Add(excerpt *Excerpt, quote Quote) {
 	quote.Text = strings.Clone(pipeline.Clip(quote.Text, min(max(s.budget/4, Width), pipeline.MaxText)))
 	excerpt.Quotes = append(excerpt.Quotes, quote)
 	for s.held += Size(quote.Text); s.held > spare(s.budget) && s.depth > 0; {
-		s.depth = s.depth / 2
+		s.depth /= 2
 		s.held = 0
 		for _, excerpt := range s.excerpts {
 			excerpt.Quotes = slices.DeleteFunc(excerpt.Quotes, func(q Quote) bool { return q.Depth > s.depth })

@@ -43,7 +43,7 @@ func Rows(parent *pipeline.Node, items []Item, queue *Queue, share float64) {
 		for ; taken < len(items) && len(row.Text)+len(items[taken].Text) < rowWidth; taken++ {
 			next := items[taken]
 			row.Text = row.Text + ", " + next.Text
-			row.Count = row.Count + next.Count
+			row.Count += next.Count
 			row.depth = min(row.depth, next.depth)
 		}
 		// A row with a rare kind of name goes before its turn, but not before all others.
@@ -52,7 +52,7 @@ func Rows(parent *pipeline.Node, items []Item, queue *Queue, share float64) {
 		queue.Add(node, float64(depth+rowWidth)/share, heading)
 		items = items[taken:]
 		heading = 0
-		spent = spent + len(row.Text)
+		spent += len(row.Text)
 	}
 }
 
@@ -181,7 +181,7 @@ func (l *layout) items(dir *directory) (items []Item, below []*directory) {
 		end, entries := sub.descend()
 		item := Item{Text: end.path[len(dir.path):], Count: entries, depth: sub.depth, first: sub.lines.First, precedence: 1}
 		if own := named[sub]; own != nil {
-			item.Count = item.Count + 1
+			item.Count++
 			item.first = own.line
 			if l.Totals && end == sub {
 				end.note = own.note

@@ -92,7 +92,7 @@ type load struct {
 }
 
 func (l *load) add(count int, sums Sums) {
-	l.count = l.count + count
+	l.count += count
 	l.sums = Sums{l.sums[0] + sums[0], l.sums[1] + sums[1]}
 }
 
@@ -178,8 +178,8 @@ func (t *Tree) add(entry *Entry) {
 	kind := dir.kindOf(extension)
 	depth := kind.bytes
 	size := Size(entry.Name) + len(entry.Note) + itemOverhead
-	kind.count = kind.count + 1
-	kind.bytes = kind.bytes + size
+	kind.count++
+	kind.bytes += size
 	if t.allows(dir, depth+size) {
 		name := pipeline.Copy(entry.Dir[len(dir.path):] + entry.Name)
 		dir.files = append(dir.files, file{name, pipeline.Copy(entry.Note), pipeline.Copy(entry.Date), entry.IsDir, depth, entry.Lines.First})

@@ -88,15 +88,15 @@ func (x *xmlScanner) next() (xmlKind, string) {
 		x.pending = strings.Clone(rest)
 		x.at = len(x.text)
 	case scan.IsLetter(scan.At(rest, 1)) || scan.At(rest, 1) == '/' || scan.At(rest, 1) == '_':
-		x.at = x.at + 1
+		x.at++
 		x.inTag = true
 		x.tag = x.tag[:0]
 		return x.readTag()
 	case strings.HasPrefix(rest, "<![CDATA["):
-		x.at = x.at + longestOpener
+		x.at += longestOpener
 		x.until = "]]>"
 	case strings.HasPrefix(rest, "<!--"):
-		x.at = x.at + len("<!--")
+		x.at += len("<!--")
 		x.until = "-->"
 	case scan.HasPrefix(rest, "<?xml", "<!DOCTYPE"):
 		x.until = ">"
