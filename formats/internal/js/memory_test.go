@@ -26,15 +26,15 @@ func TestManyJestFilesFitInBoundedMemory(t *testing.T) {
 	before := liveBytes()
 	held := make(chan int, 1)
 	input, pipe := io.Pipe()
-	defer input.Close()
+	defer input.CloseWithError(nil)
 	go func() {
 		jest := bufio.NewWriter(pipe)
 		for i := range files {
-			fmt.Fprintf(jest, "PASS src/cart/item%d.test.js\n", i)
+			_, _ = fmt.Fprintf(jest, "PASS src/cart/item%d.test.js\n", i)
 		}
 		counts := fmt.Sprintf("%d passed, %[1]d", files)
-		fmt.Fprint(jest, jestCounts(counts, counts))
-		err := jest.Flush()
+		_, _ = fmt.Fprint(jest, jestCounts(counts, counts))
+		err := jest.Flush() // It returns the error of any write.
 		held <- liveBytes() - before
 		pipe.CloseWithError(err)
 	}()

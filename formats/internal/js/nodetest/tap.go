@@ -308,7 +308,7 @@ func (p *tapParser) readPoint(line *pipeline.Line, point point, indent int) {
 		failedChild: point.opens || p.failedBelow>>(depth+1) != 0,
 	}
 	p.lastDepth = depth
-	p.failedBelow = p.failedBelow & (1<<(depth+1) - 1)
+	p.failedBelow &= 1<<(depth+1) - 1
 	if point.opens {
 		p.path.Enter(depth, point.title, separator)
 	}
@@ -318,21 +318,20 @@ func (p *tapParser) readPoint(line *pipeline.Line, point point, indent int) {
 		p.pending.failure = runner.Describe(p.pending.test)
 		return
 	}
-	p.pending.test = p.run.Start(line, id)
+	p.pending.line = *line
 }
 
 // endPoint settles the last point, now that all about it has been said.
 func (p *tapParser) endPoint() {
 	last := &p.pending
 	switch {
-	case last.test == nil:
+	case last.level == pipeline.Unrated:
+		return
 	case last.failure != nil:
 		p.endFailure(last)
 		p.run.Flush()
 	case last.isCounted():
-		p.run.Result(nil, last.id, last.level)
-	default:
-		p.run.Drop(last.test)
+		p.run.Result(&last.line, last.id, last.level)
 	}
 	p.pending = pending{}
 }

@@ -15,10 +15,12 @@ const maxValueLines = 5
 // A pending is the last test point, and what its YAML block has said so far.
 // The block is read line by line, since producers do not all write valid YAML.
 type pending struct {
-	test  *testrun.Test
 	id    testrun.ID
 	level pipeline.Level
-	// failure is nil unless the test failed.
+	// line is that of a pass or a skip, which waits to learn whether it is a suite's.
+	line pipeline.Line
+	// test and failure are nil unless the test failed.
+	test    *testrun.Test
 	failure *runner.Failure
 	indent  int
 
