@@ -9,15 +9,9 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/golang"
 	"github.com/pith/pith/formats/testrun"
+	"github.com/pith/pith/internal/sim/memory"
 	"github.com/pith/pith/pipeline"
 )
-
-func liveBytes() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
 
 func TestParallelSubtestsFitInBoundedMemory(t *testing.T) {
 	const (
@@ -32,7 +26,7 @@ func TestParallelSubtestsFitInBoundedMemory(t *testing.T) {
 	}
 	for _, format := range golang.Formats() {
 		t.Run(format.Name, func(t *testing.T) {
-			before := liveBytes()
+			before := memory.LiveBytes()
 			parser := format.New(formats.NewOutput(format.Tool(), "", func(*pipeline.Record) {}))
 			number := 0
 			for _, step := range steps[format.Name] {
@@ -44,7 +38,7 @@ func TestParallelSubtestsFitInBoundedMemory(t *testing.T) {
 					}
 				}
 			}
-			if held := liveBytes() - before; held > maxLiveBytes {
+			if held := memory.LiveBytes() - before; held > maxLiveBytes {
 				t.Errorf("the parser holds %d MB", held>>20)
 			}
 			runtime.KeepAlive(parser)

@@ -4,18 +4,11 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"runtime"
 	"testing"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/sim/memory"
 )
-
-func liveBytes() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
 
 func TestManyJestFilesFitInBoundedMemory(t *testing.T) {
 	const (
@@ -23,7 +16,7 @@ func TestManyJestFilesFitInBoundedMemory(t *testing.T) {
 		// A whole ending for each file takes about twice this.
 		maxLiveBytes = 50 << 20
 	)
-	before := liveBytes()
+	before := memory.LiveBytes()
 	held := make(chan int, 1)
 	input, pipe := io.Pipe()
 	defer input.CloseWithError(nil)
@@ -35,7 +28,7 @@ func TestManyJestFilesFitInBoundedMemory(t *testing.T) {
 		counts := fmt.Sprintf("%d passed, %[1]d", files)
 		_, _ = fmt.Fprint(jest, jestCounts(counts, counts))
 		err := jest.Flush() // It returns the error of any write.
-		held <- liveBytes() - before
+		held <- memory.LiveBytes() - before
 		pipe.CloseWithError(err)
 	}()
 

@@ -211,7 +211,8 @@ func (p *specParser) result(line *pipeline.Line, result specResult, depth int) {
 	p.inError = result.mark != "✔" && result.mark != "﹣"
 	// Old versions close a suite with "▶", whatever became of it.
 	if result.level != pipeline.Fail && result.mark != "▶" {
-		p.run.Result(line, testrun.ID{Name: p.names.Of(&p.path, result.title)}, result.level)
+		// The run would look for each pass among the parents that wait, and none is there.
+		p.out.EmitTest(line, result.level, "", p.names.Of(&p.path, result.title))
 		return
 	}
 	p.sawFailure = true
