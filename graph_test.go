@@ -184,3 +184,31 @@ func TestJudgeAndRankMayBeLeftOut(t *testing.T) {
 		t.Errorf("%v:\n%s\nwant:\n%s", err, got, want)
 	}
 }
+
+func TestAStageThatScrubsAStepsNameHoldsInAnyBatching(t *testing.T) {
+	input := "##[group]Run bill Quillon\n##[endgroup]\nERROR out of paper\n##[error]Process completed with exit code 1.\n"
+	inEveryView(t, input, withStage(func(record *pipeline.Record) { record.Text = scrub(record.Text) }), func(report *pith.Report) bool {
+		return !strings.Contains(report.Text, "Quillon")
+	})
+}
+
+func TestATestIsFixedUnderItsRewrittenName(t *testing.T) {
+	suite := func(cases string) string {
+		return `<testsuite name="Quillon">` + "\n" + cases + "</testsuite>\n"
+	}
+	const start = `<testcase classname="Quillon" name="bills Quillon"`
+	failing := func(message string) string { return start + `><failure message="` + message + `"/></testcase>` + "\n" }
+	options := pith.Options{Store: t.TempDir(), Key: "bill", Rewrite: scrub}
+	var report *pith.Report
+	for _, input := range []string{suite(failing("no address") + failing("out of paper")), suite(start + "/>\n" + start + "/>\n")} {
+		var err error
+		report, err = pith.Reduce(t.Context(), strings.NewReader(input), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	history := report.Document().History
+	if len(history.Fixed) == 0 || len(history.NotRun) > 0 || !isScrubbed(report) {
+		t.Fatalf("%+v:\n%s", history, report.Text)
+	}
+}

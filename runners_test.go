@@ -45,9 +45,8 @@ var (
 // testLines draws what a test prints.
 func testLines(layout runners.Layout) *rapid.Generator[string] {
 	lines := []string{"saved the cart", "ERROR disk full", "error: no such shelf", "WARN slow", "saw FAIL", "saw panic: boom", "saw fatal error: x"}
-	// Known fault: where a runner does not mark its tests' output, a Go result at a line's end is read as Go's.
-	unmarked := []string{"gotest/plain", "unittest", "mocha", "node-test", "rspec", "phpunit", "phpunit/testdox"}
-	if !slices.Contains(unmarked, layout.Name) {
+	// Without -v, this line above a failure is just what a test that prints "saw " and fails leaves.
+	if layout.Name != "gotest/plain" {
 		lines = append(lines, "saw --- FAIL: TestOther (0.00s)")
 	}
 	return rapid.SampledFrom(lines)

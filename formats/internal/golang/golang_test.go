@@ -57,6 +57,7 @@ func TestResults(t *testing.T) {
 			"waitingpanic: test timed out after 2s\n\trunning tests:\n\t\tTestPay (2s)\n\ngoroutine 7 [sleep]:\ntesting.tRunner(0x1)\n" + cartDies, "0 1, 0 errors", "- TestPay",
 		},
 		"a first result behind a space": {"setup... --- FAIL: TestAdd (0.00s)\n    cart_test.go:4: no\nFAIL\n" + cartDies, "0 1, 0 errors", "TestAdd"},
+		"a printed result without -v":   {"saw --- FAIL: TestAdd (0.00s)\n" + cartOK, "0 0, 0 errors", "no failures"},
 		"a quoted result":               {runPay + "    cart_test.go:4: saw --- FAIL: TestAdd (0.00s)\n" + payOK + cartOK, "1 0, 0 errors", "1 passed"},
 		"two causes under -count": {
 			addFails + payOK + strings.Replace(addFails, "total is wrong", "no tax", 1) + "FAIL\n" + cartDies, "1 2, 0 errors", "no tax",

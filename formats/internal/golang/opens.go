@@ -36,8 +36,7 @@ var glue = formats.Glue{
 }
 
 // openingResult returns the result in a stretch's first line, or else all of
-// it. A result is unmistakable, so it counts even behind a space, where the
-// router would not cut the line.
+// it. The result may stand behind a space, where the router would not cut the line.
 func openingResult(text string) string {
 	return text[glue.Find(text, func(_, own string) bool { return isResult(own) }):]
 }
@@ -61,8 +60,36 @@ func opensText(line *pipeline.Line, lines iter.Seq[string]) bool {
 	case text == raceRuler:
 		return ahead.Next() == raceTitle && precedes(ahead, "testing.tRunner", "race detected during")
 	}
-	_, _, isPackage := parsePackage(text)
-	return isPackage || strings.HasPrefix(text, "=== RUN ") || isResult(openingResult(text))
+	if strings.HasPrefix(text, "=== RUN ") || isPackageLine(text) {
+		return true
+	}
+	own := openingResult(text)
+	result, ok := parseResult(own)
+	isBehindText := own != text
+	return ok && (!isBehindText || continuesResult(result, ahead))
+}
+
+func isPackageLine(text string) bool {
+	_, _, ok := parsePackage(text)
+	return ok
+}
+
+// continuesResult reports whether go test could print the lines ahead after the result.
+// Any runner's test may print a line that merely ends in one.
+func continuesResult(above result, ahead formats.Ahead) bool {
+	next := ahead.Next()
+	below, isResult := parseResult(next)
+	switch {
+	case isResult && below.indent > 0:
+		return isSubtestOf(below.name, above.name)
+	case scan.Indent(next) >= nesting:
+		return strings.Contains(next, ".go:")
+	case next == "PASS" && above.level == pipeline.Fail:
+		return false
+	case next == "PASS" || next == "FAIL": // Other runners print these words too.
+		return ahead.Until(func(text string) bool { return text == "" }).Any(isPackageLine)
+	}
+	return isResult || isCrash(next) || scan.HasPrefix(next, runMarker, "got:")
 }
 
 // precedes reports whether a line ahead holds one of the parts. It gives up at

@@ -84,7 +84,9 @@ type group struct {
 	key uint64
 	// message is a hash of why a test failed.
 	message uint64
-	variety *variety
+	// firstNamesake is the fingerprint of "name" if the test is "name #2".
+	firstNamesake uint64
+	variety       *variety
 	// files are those of a diagnostic's places, each with the first place in it.
 	files map[string]pipeline.Place
 	// raw says that Text and Heading have not been through Rewrite yet.
@@ -98,11 +100,13 @@ type group struct {
 
 // New returns a grouper that fills summary.
 func New(summary *pipeline.Summary, options Options) *Grouper {
-	return &Grouper{
-		options: options, summary: summary, tests: newTestResults(options.Identify),
+	g := &Grouper{
+		options: options, summary: summary,
 		byKey: map[uint64]int{}, printed: map[uint64]bool{}, rounds: map[*pipeline.Stretch]*round{},
 		quieted: map[*pipeline.Record]bool{},
 	}
+	g.tests = newTestResults(options.Identify, g.copy)
+	return g
 }
 
 // Add reads records, with the edits that custom stages made to them.
@@ -231,6 +235,7 @@ func (g *Grouper) describe(group *group, record *pipeline.Record) {
 	}
 	if g.options.Identify && record.Role == pipeline.Test {
 		group.message = normalize.Message(record.Detail)
+		group.firstNamesake = firstNamesakeOf(record)
 	}
 	group.Detail = g.copyDetail(record)
 }

@@ -2,6 +2,7 @@ package group
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -56,6 +57,9 @@ type testResults struct {
 	// unscoped holds, for each stretch, the tests that wait for an ending.
 	unscoped map[*pipeline.Stretch]*unscopedTests
 	serial   uint64
+	show     func(string) string
+	// lastShown is what show made of lastScope, which most tests share with the one before.
+	lastScope, lastShown string
 }
 
 type unscopedTests struct {
@@ -66,10 +70,11 @@ type unscopedTests struct {
 	failed []*group
 }
 
-func newTestResults(forHistory bool) *testResults {
+func newTestResults(forHistory bool, show func(string) string) *testResults {
 	return &testResults{
 		TestResults: pipeline.TestResults{Endings: map[pipeline.Scope]pipeline.Ending{}},
 		forHistory:  forHistory,
+		show:        show,
 		unscoped:    map[*pipeline.Stretch]*unscopedTests{},
 	}
 }
@@ -78,13 +83,21 @@ func testKey(fingerprint uint64, scope string) uint64 {
 	return normalize.Mix(fingerprint, xxh3.HashString(scope))
 }
 
-// passKey returns the key of "name" for the namesake "name #2", and else 0.
-func (g *group) passKey() uint64 {
-	name, number, found := scan.CutLast(g.Text, " #")
+// firstNamesakeOf returns the fingerprint of "name" for the test "name #2", and else 0.
+func firstNamesakeOf(record *pipeline.Record) uint64 {
+	name, number, found := scan.CutLast(record.Text, " #")
 	if !found || !scan.All(number, scan.IsDigit) {
 		return 0
 	}
-	return testKey(normalize.Test(name, g.Lane), g.Scope)
+	return normalize.Test(name, record.Lane)
+}
+
+// passKey returns the key under which a namesake is named once it passes, and else 0.
+func (g *group) passKey() uint64 {
+	if g.firstNamesake == 0 {
+		return 0
+	}
+	return testKey(g.firstNamesake, g.Scope)
 }
 
 func isScoped(record *pipeline.Record) bool { return record.Body != nil && record.Scope != "" }
@@ -113,13 +126,22 @@ func (t *testResults) awaitScope(record *pipeline.Record, failed *group) {
 	}
 }
 
+// shownScope returns a scope as failures and endings hold it, so that their keys agree.
+func (t *testResults) shownScope(scope string) string {
+	if scope != t.lastScope {
+		t.lastScope = strings.Clone(scope)
+		t.lastShown = t.show(scope)
+	}
+	return t.lastShown
+}
+
 func (t *testResults) remember(record *pipeline.Record) {
 	if !t.forHistory {
 		return
 	}
 	lists, key := &t.TestResults, record.Fingerprint
 	if isScoped(record) {
-		key = testKey(key, record.Scope)
+		key = testKey(key, t.shownScope(record.Scope))
 	} else {
 		lists = &t.unscopedOf(record.Stretch).TestResults
 	}

@@ -110,6 +110,27 @@ func (j *Job) Read(line *pipeline.Line) {
 	}
 }
 
+// Rename follows a change to the text of a line that has been read.
+func (j *Job) Rename(before, after *pipeline.Line) {
+	_, oldName := ci.Mark(before)
+	_, newName := ci.Mark(after)
+	if oldName == "" {
+		return
+	}
+	oldName = copyName(oldName)
+	names := []*string{&j.Name, &j.current.Name, &j.previous.Name, &j.work.Name}
+	for _, steps := range [][]Step{j.Failed, j.stages, j.commands, j.flagged} {
+		for i := range steps {
+			names = append(names, &steps[i].Name)
+		}
+	}
+	for _, name := range names {
+		if *name == oldName {
+			*name = copyName(newName)
+		}
+	}
+}
+
 // Finish ends the job at the input's last line.
 func (j *Job) Finish(last int) {
 	j.endWork(last)

@@ -91,10 +91,20 @@ func (r *Recorder) edit(changes []edits.Edit) {
 			r.fits = false // What is left is not the whole input.
 		}
 		for _, span := range change.Spans {
-			r.eachHeld(span, func(line *pipeline.Line) { editLine(line, change) })
+			r.eachHeld(span, func(line *pipeline.Line) { r.editHeld(line, change) })
 			editCopies(r.head, span, change)
 			editCopies(r.kept, span, change)
 		}
+	}
+}
+
+// editHeld also corrects the name that the job took from a line of an earlier batch.
+func (r *Recorder) editHeld(line *pipeline.Line, change *edits.Edit) {
+	before := *line
+	editLine(line, change)
+	jobHasRead := line.Mark != pipeline.NoMark && line.Number <= r.Lines
+	if jobHasRead && line.Text != before.Text {
+		r.Job.Rename(&before, line)
 	}
 }
 
