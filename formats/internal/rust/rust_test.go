@@ -85,12 +85,18 @@ func TestNamesakesKeepTheirCauses(t *testing.T) {
 }
 
 func TestAPrintedErrorDoesNotDisplaceThePanicsPlace(t *testing.T) {
-	printed := strings.Repeat("error: the shelf that was asked for is not in the kiln\n", 40)
-	input := "running 1 test\ntest a ... FAILED\nfailures:\n---- a stdout ----\n" + printed + panicked(3, "too cold") +
-		"failures:\n    a\ntest result: FAILED. 0 passed; 1 failed; 0 ignored\n"
-	got := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true, Budget: 600}).Text
-	if !strings.Contains(got, "src/lib.rs:3:5") || !strings.Contains(got, "too cold") {
-		t.Errorf("the place or the message is missing from:\n%s", got)
+	// The budget has room for two lines of each failure.
+	const failures, budget = 15, 1500
+	var input strings.Builder
+	fmt.Fprintf(&input, "running %d tests\nfailures:\n", failures)
+	for i := range failures {
+		fmt.Fprintf(&input, "---- t%d stdout ----\nerror: no such shelf\nerror: no such kiln\n", i)
+		input.WriteString(panicked(100+i, fmt.Sprintf("cone %d is too cold", i)))
+	}
+	fmt.Fprintf(&input, "failures:\ntest result: FAILED. 0 passed; %d failed; 0 ignored\n", failures)
+	got := formattest.Reduce(t, []byte(input.String()), pith.Options{NoStore: true, Budget: budget}).Text
+	if strings.Count(got, "src/lib.rs:") != failures || strings.Count(got, "too cold") != failures {
+		t.Errorf("a place or a message is missing from:\n%s", got)
 	}
 }
 
