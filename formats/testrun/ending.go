@@ -179,7 +179,7 @@ func (r *Run) emitFailure(test *Test) {
 	case hasFailedSubtest && !test.OwnMessage:
 		test.Role = pipeline.Parent
 	default:
-		test.Text += r.namesakes.suffix(&test.Record)
+		test.Text += r.namesakes.suffix(test)
 	}
 	if test.Role == pipeline.Test || test.Role == pipeline.Parent {
 		r.counts.named.Count(test.Level)

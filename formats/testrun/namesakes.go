@@ -22,13 +22,13 @@ type namesakes struct {
 
 // suffix returns what to add to a failure's name: nothing for the first cause,
 // " #2" for the second.
-func (n *namesakes) suffix(failure *pipeline.Record) string {
+func (n *namesakes) suffix(failure *Test) string {
 	scope := n.endings
 	if failure.Scope != "" {
 		scope = xxh3.HashString(failure.Scope)
 	}
 	name := xxh3.HashStringSeed(failure.Text, scope)
-	cause := hashCause(failure.Detail, name)
+	cause := hashCause(failure.Detail, xxh3.HashStringSeed(failure.Definition, name))
 	if n.numbers == nil || len(n.numbers) >= MaxHeld && n.causes[name] == 0 {
 		// Namesakes stand close together, so the older names can go.
 		n.causes = map[uint64]int{}

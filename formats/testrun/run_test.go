@@ -69,6 +69,11 @@ func play(options testrun.Options, actions []string) (records []string) {
 			failed.Show(line, message, pipeline.Cause)
 		case "recap":
 			run.Recap(line, id)
+		case "match":
+			run.MatchInOrder(func(*testrun.Test) string { return "" }, func(_, _ *testrun.Test) {})
+		case "fold":
+			failed, _ := strconv.Atoi(id.Name)
+			run.FoldSurplus(failed)
 		case "dot":
 			run.Count(pipeline.TestCounts{Passed: 1})
 		case "totals":

@@ -17,6 +17,9 @@ type Test struct {
 	// Phase names where the test failed if that was not its own body, such as
 	// "teardown". The failure then joins any other of the same name.
 	Phase string
+	// Definition is where the test is written, if the runner says so. It keeps
+	// apart namesakes that fail in the same way.
+	Definition string
 	// OwnMessage says that the test has a message of its own, so that it is
 	// listed even if a subtest failed too. Show sets it for a cause.
 	OwnMessage bool
