@@ -6,6 +6,7 @@ import (
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -26,14 +27,14 @@ var pytest = &formats.Format{
 		formats.Sign{Suffix: internalError + " Traceback (most recent call last):"}, formats.Sign{Suffix: "%]"}, formats.Sign{Suffix: "s"}),
 	Opens: opensPytest,
 	New: func(out *formats.Output) formats.Parser {
-		return &session{out: out, ledger: ledger{byKey: map[key]*namesakes{}}}
+		return &session{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true})}
 	},
 }
 
 // opensPytest knows every part of a run, since -q prints no header and a user
 // may keep only the tail.
-func opensPytest(line *pipeline.Line, ahead iter.Seq[string]) bool {
-	text := line.Text
+func opensPytest(line *pipeline.Line, lines iter.Seq[string]) bool {
+	text, ahead := line.Text, formats.Ahead(lines)
 	if counts, ok := closingCount(text); ok {
 		return text[0] == '=' || counts.Passed+counts.Skipped > 0 || scan.Contains(text, " failed", " deselected", "no tests ran")
 	}
@@ -44,28 +45,29 @@ func opensPytest(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		return title == "KeyboardInterrupt" || scan.HasPrefix(title, "_pytest.", "Interrupted: ", "stopping after ")
 	}
 	if scan.All(text, isMark) { // A run that -x has stopped shows no share.
-		for next := range ahead {
-			title, _ := banner(next, '=')
-			return title == "FAILURES" || title == "ERRORS"
-		}
+		title, _ := banner(ahead.Next(), '=')
+		return title == "FAILURES" || title == "ERRORS"
 	}
-	if isMark(text[0]) && (strings.Contains(text, fatalError) || isTimeout(text)) { // With -q, only the stack tells whose it is.
-		for next := range ahead {
-			if strings.Contains(next, "_pytest") {
-				return true
-			}
-		}
+	// With -q, only the stack tells whose crash it is.
+	diesAmongDots := isMark(text[0]) && (strings.Contains(text, fatalError) || isTimeout(text))
+	if diesAmongDots && ahead.Any(isPytestFrame) {
+		return true
 	}
 	switch title, _ := banner(text, '='); title {
 	case sessionTitle, summaryTitle, "warnings summary":
 		return true
 	case "FAILURES", "ERRORS":
-		for next := range ahead {
-			_, isHeading := banner(next, '_')
-			place, _, _ := scan.Place(next)
-			return isHeading || isPreamble(next) || strings.HasPrefix(next, "E   ") || strings.HasSuffix(place.File, ".py")
-		}
+		return startsBlock(ahead.Next())
 	}
 	return scan.HasPrefix(text[scan.Skip(text, 0, isMark):], internalError) ||
 		scan.HasPrefix(text, conftestTrouble, coverageTrouble, sugarHeader, "bringing up nodes...")
+}
+
+func isPytestFrame(text string) bool { return strings.Contains(text, "_pytest") }
+
+// startsBlock reports whether text can be the first line of the FAILURES section.
+func startsBlock(text string) bool {
+	_, isHeading := banner(text, '_')
+	place, _, _ := scan.Place(text)
+	return isHeading || isPreamble(text) || strings.HasPrefix(text, "E   ") || strings.HasSuffix(place.File, ".py")
 }

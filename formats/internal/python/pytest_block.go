@@ -1,17 +1,23 @@
 package python
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
 // A block is what the FAILURES or ERRORS section says of one test.
 type block struct {
 	traceback
-	failure *failure
+	failure *testrun.Test
+	// title is the heading, which --tb=line does not print.
+	title string
+	// name stands for the test if no line gives its ID.
+	name string
 	// bare is the first line of a block of --tb=line, if that was only a reason.
 	bare string
 }
@@ -52,7 +58,7 @@ func (s *session) readFailure(line *pipeline.Line) formats.Verdict {
 	switch title, isHeading := banner(line.Text, '_'); {
 	case isHeading:
 		s.beginBlock(title, line)
-	case s.block != nil && s.block.failure.title != "":
+	case s.block != nil && s.block.title != "":
 		s.block.read(line)
 	case s.block == nil && scan.IsDeath(line.Text):
 		return formats.Leave
@@ -72,10 +78,12 @@ func (s *session) beginBlock(title string, line *pipeline.Line) {
 		title = strings.ReplaceAll(file, `\`, "/")
 		scope = collectionScope
 	}
-	failed, _ := s.ledger.mention(inSection, key{title, s.errored}, line)
-	failed.Note = strings.Clone(phase)
+	// A line of -v has the whole ID, so it stays the heading if there is one.
+	failed := s.run.Explain(nil, failureID(title, s.errored))
+	failed.Cover(line)
+	failed.Phase = strings.Clone(phase)
 	failed.Scope = scope
-	s.block = &block{failure: failed}
+	s.block = &block{failure: failed, title: pipeline.Copy(title)}
 }
 
 // readUntitled reads --tb=line, where a block ends with "file:line: message".
@@ -83,7 +91,9 @@ func (s *session) beginBlock(title string, line *pipeline.Line) {
 func (s *session) readUntitled(line *pipeline.Line) {
 	text := line.Text
 	place, message, isPlace := scan.Place(text)
-	isPlace = isPlace && strings.HasPrefix(message, ": ") && (text[0] == '/' || scan.At(text, 1) == ':' || s.block == nil)
+	isAbsolute := text[0] == '/' || scan.At(text, 1) == ':'
+	mayEndBlock := isAbsolute || s.block == nil
+	isPlace = isPlace && strings.HasPrefix(message, ": ") && mayEndBlock
 	if s.block != nil && s.block.bare != "" {
 		if !strings.HasSuffix(text, s.block.bare) {
 			s.endBlock()
@@ -107,8 +117,8 @@ func (s *session) readUntitled(line *pipeline.Line) {
 			current.loose = scan.Message{}
 			current.message.Add(message[len(": "):], line.Number)
 		}
-		current.name(place.String(), place.File, line.Number)
-		current.failure.guess = pipeline.Copy(place.String())
+		current.locate(place.String(), place.File, line.Number)
+		current.name = pipeline.Copy(place.String())
 		s.endBlock()
 	case scan.Indent(text) > 0 && !current.captured:
 		current.failure.Cover(line)
@@ -126,11 +136,20 @@ func (s *session) endBlock() {
 	if s.block.captured {
 		failed.Detail = pipeline.Detail{} // The captured log repeats the live one.
 	}
-	s.block.moveTo(&failed.Detail, detailLimit(len(s.ledger.failures)))
-	if failed.title != "" && failed.Scope == "" {
-		failed.guess = guessID(failed.title, s.block.testFile, s.root)
-	} else if failed.guess == "" {
-		failed.guess = s.block.bare
+	s.block.moveTo(&failed.Detail)
+	if failed.Text == "" {
+		failed.Text = s.block.guessName(s.root)
+	}
+	if hasOnlyFailedSubtests(failed) {
+		failed.Role = pipeline.Parent
 	}
 	s.block = nil
+}
+
+// guessName names the test with the best that the block knows.
+func (b *block) guessName(root string) string {
+	if b.title != "" && b.failure.Scope == "" {
+		return guessID(b.title, b.testFile, root)
+	}
+	return cmp.Or(b.name, b.bare, b.title, sessionName)
 }

@@ -179,7 +179,9 @@ func statusOf(text string) (status, bool) {
 	word, reason, _ := strings.Cut(text, " ")
 	found, ok := statusWord(word)
 	reason = withoutTiming(reason)
-	return found, ok && (reason == "" || found.level == pipeline.Info || reason[0] == '(' && found.level != pipeline.Fail)
+	hasReason := strings.HasPrefix(reason, "(") && found.level != pipeline.Fail
+	endsWell := reason == "" || hasReason || found.level == pipeline.Info
+	return found, ok && endsWell
 }
 
 // withoutTiming removes the "[0.25s]" that a plugin may put after a status.

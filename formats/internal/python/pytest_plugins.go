@@ -19,7 +19,7 @@ const (
 func (s *session) readInstant(line *pipeline.Line) bool {
 	text := line.Text
 	title, isHeading := banner(text, '_')
-	isHeading = isHeading && len(text) == s.width && s.tests.marks.Failed > 0
+	isHeading = isHeading && len(text) == s.width && s.tests.failed
 	if strings.HasPrefix(text, sugarFill) {
 		title = strings.Trim(text, sugarFill+" ")
 		isHeading = title != ""
@@ -48,7 +48,9 @@ func resumesProgress(line string) bool {
 	marks, _ := cutFile(text)
 	_, _, named := cutNodeID(text)
 	// A blank line of a message is a lone E.
-	return named || hasShare || scan.All(marks, isMark) && line != "E" && !strings.HasPrefix(line, "E ")
+	isMessage := line == "E" || strings.HasPrefix(line, "E ")
+	isRow := scan.All(marks, isMark) && !isMessage
+	return named || hasShare || isRow
 }
 
 // isSugarRow reports whether text ends with sugar's progress bar.

@@ -1,26 +1,23 @@
 package python
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
-// maxRunning bounds the tests that xdist's workers have started.
-const maxRunning = 256
-
-// A testRun is what pytest prints while the tests run.
-type testRun struct {
-	// running are the tests that -v has named but given no status yet.
-	running []*pipeline.Record
+// A progressState is what pytest has shown while the tests run.
+type progressState struct {
+	// current is the last test that -v has named, until it has a status.
+	current *testrun.Test
 	// file is the last that a row of marks was for.
 	file string
-	// marks counts the results, in case pytest never does.
-	marks                   pipeline.TestCounts
+	// failed says that a mark or a status was a failure's, and dotted that a mark was a pass's.
+	failed, dotted          bool
 	verbose, parallel, done bool
 	// begun says that the header is over, and live that a test's log is being shown.
 	begun, live bool
@@ -39,7 +36,7 @@ func isProgress(text string) bool {
 
 func (s *session) readProgress(line *pipeline.Line) formats.Verdict {
 	tests := &s.tests
-	if s.readInstant(line) || tests.readWorker(s, line) {
+	if s.readInstant(line) || s.readWorker(line) {
 		return formats.Take
 	}
 	text, _, done := cutProgress(line.Text)
@@ -50,13 +47,13 @@ func (s *session) readProgress(line *pipeline.Line) formats.Verdict {
 	result, isResult := statusOf(rest)
 	switch {
 	case named && isResult:
-		tests.finish(s, id, result, line)
+		s.finishTest(id, result, line)
 	case named:
-		tests.start(id, rest, line)
+		s.startTest(id, rest, line)
 		s.beginTrouble(line)
-	case isResult && len(tests.running) > 0:
-		tests.finish(s, tests.latest().Text, result, line)
-	case text == "", tests.readMarks(text), s.readHeader(line.Text), tests.readLiveLog(line):
+	case isResult && tests.current != nil:
+		s.finishTest(tests.current.Text, result, line)
+	case text == "", s.readMarks(text), s.readHeader(line.Text), tests.readLiveLog(line):
 	default:
 		return s.readOutput(line, text)
 	}
@@ -68,12 +65,12 @@ func (s *session) readProgress(line *pipeline.Line) formats.Verdict {
 func (s *session) readOutput(line *pipeline.Line, text string) formats.Verdict {
 	tests := &s.tests
 	if rest, inFile := cutFile(text); inFile || !s.started && strings.Contains(text, fatalError) {
-		tests.count(rest[:marksBefore(rest)])
+		s.countMarks(rest[:marksBefore(rest)])
 		if inFile {
 			tests.file, _, _ = strings.Cut(text, " ")
 		}
-	} else if len(tests.running) > 0 && strings.HasSuffix(text, "PASSED") {
-		tests.finish(s, tests.latest().Text, status{level: pipeline.Pass}, line) // Output without a line end.
+	} else if tests.current != nil && strings.HasSuffix(text, "PASSED") {
+		s.finishTest(tests.current.Text, status{level: pipeline.Pass}, line) // Output without a line end.
 		return formats.Take
 	}
 	return s.readStranger(line)
@@ -106,107 +103,98 @@ func (s *session) readHeader(text string) bool {
 }
 
 // readWorker reads xdist's "[gw0] [ 15%] FAILED id".
-func (t *testRun) readWorker(s *session, line *pipeline.Line) bool {
+func (s *session) readWorker(line *pipeline.Line) bool {
 	if !strings.HasPrefix(line.Text, "[gw") {
 		return false
 	}
 	_, rest, _ := strings.Cut(line.Text, "] ")
 	if share, after, ok := strings.Cut(rest, "] "); ok && strings.HasPrefix(share, "[") {
 		rest = after
-		t.done = t.done || share == "[100%"
+		s.tests.done = s.tests.done || share == "[100%"
 	}
 	word, id, _ := strings.Cut(strings.TrimRight(rest, " "), " ")
 	result, ok := statusWord(word)
-	t.parallel = true
+	s.tests.parallel = true
 	if ok {
-		t.finish(s, id, result, line)
+		s.finishTest(id, result, line)
 	}
 	return ok
 }
 
-func (t *testRun) readMarks(text string) bool {
+func (s *session) readMarks(text string) bool {
 	marks, inFile := cutFile(text)
 	if !scan.All(marks, isMark) && (!inFile || marks != "") {
 		return false
 	}
-	t.count(marks)
+	s.countMarks(marks)
 	if inFile {
-		t.file, _, _ = strings.Cut(text, " ")
+		s.tests.file, _, _ = strings.Cut(text, " ")
 	}
 	return true
 }
 
-func (t *testRun) count(marks string) {
-	t.begun = true
-	t.marks.Passed += strings.Count(marks, ".") + strings.Count(marks, "X")
-	t.marks.Failed += strings.Count(marks, "F") + strings.Count(marks, "E")
-	t.marks.Skipped += strings.Count(marks, "s") + strings.Count(marks, "x")
+func (s *session) countMarks(marks string) {
+	counts := pipeline.TestCounts{
+		Passed:  strings.Count(marks, ".") + strings.Count(marks, "X"),
+		Failed:  strings.Count(marks, "F") + strings.Count(marks, "E"),
+		Skipped: strings.Count(marks, "s") + strings.Count(marks, "x"),
+	}
+	s.run.Count(counts)
+	s.tests.begun = true
+	s.tests.failed = s.tests.failed || counts.Failed > 0
+	s.tests.dotted = s.tests.dotted || counts.Passed > 0
 }
 
 // readLiveLog gives the running test its log, which is no news if it passes.
-func (t *testRun) readLiveLog(line *pipeline.Line) bool {
+func (t *progressState) readLiveLog(line *pipeline.Line) bool {
 	if title, ok := banner(line.Text, '-'); ok && strings.HasPrefix(title, "live log ") {
 		t.live = true
 		return true
 	}
-	if !t.live || len(t.running) == 0 || logs.Level(line.Text) == pipeline.Unrated || logs.IsWrapUp(line.Text) {
+	if !t.live || t.current == nil || logs.Level(line.Text) == pipeline.Unrated || logs.IsWrapUp(line.Text) {
 		return false
 	}
-	t.latest().Add(line, pipeline.Context)
+	t.current.Add(line, pipeline.Context)
 	return true
 }
 
-func (t *testRun) latest() *pipeline.Record { return t.running[len(t.running)-1] }
-
-func (t *testRun) start(id, printed string, line *pipeline.Line) {
+// noteNamedTest records that a line has named a test, as only -v does.
+func (t *progressState) noteNamedTest() {
 	t.begun = true
 	t.verbose = true
 	t.live = false
-	if !t.parallel || len(t.running) >= maxRunning {
-		t.running = t.running[:0]
-	}
-	record := pipeline.NewRecord(pipeline.Test, pipeline.Fail, id)
-	record.Cover(line)
-	record.Detail.Add(pipeline.Quote{Text: printed, Line: line.Number, Weight: pipeline.Context})
-	t.running = append(t.running, record)
 }
 
-func (t *testRun) finish(s *session, id string, result status, line *pipeline.Line) {
-	t.begun = true
-	t.verbose = true
-	t.live = false
-	var started *pipeline.Record
-	if at := slices.IndexFunc(t.running, func(r *pipeline.Record) bool { return r.Text == id }); at >= 0 {
-		started = t.running[at]
-		t.running = slices.Delete(t.running, at, at+1)
+func (s *session) startTest(nodeID, printed string, line *pipeline.Line) {
+	tests := &s.tests
+	tests.noteNamedTest()
+	if tests.current != nil && !tests.parallel {
+		s.run.Drop(tests.current) // Its status was lost in what it printed.
 	}
-	if result.level == pipeline.Info {
-		return
+	tests.current = s.run.Start(line, testrun.ID{Name: nodeID})
+	tests.current.Detail.Add(pipeline.Quote{Text: printed, Line: line.Number, Weight: pipeline.Context})
+}
+
+func (s *session) finishTest(nodeID string, result status, line *pipeline.Line) {
+	s.tests.noteNamedTest()
+	id := testrun.ID{Name: nodeID}
+	started := s.run.Running(id)
+	if started == s.tests.current {
+		s.tests.current = nil
 	}
-	t.marks.Count(result.level)
-	if result.level == pipeline.Fail {
-		failed, _ := s.ledger.mention(inProgress, key{titleOf(id), result.errored}, line)
-		failed.id = pipeline.Copy(id)
+	switch result.level {
+	case pipeline.Info:
+		if started != nil {
+			s.run.Drop(started)
+		}
+	case pipeline.Fail:
+		s.tests.failed = true
+		failed := s.run.Result(line, failureID(titleOf(nodeID), result.errored), pipeline.Fail)
+		s.nameFailure(failed, nodeID, result.errored)
 		if started != nil {
 			failed.Absorb(started)
 		}
-		return
+	default:
+		s.run.Result(line, id, result.level)
 	}
-	if started == nil {
-		s.out.EmitTest(line, result.level, "", id)
-		return
-	}
-	started.Level = result.level
-	started.Cover(line)
-	s.out.Emit(started)
-}
-
-// abandon fails the tests that never finished, and returns the counts so far.
-func (t *testRun) abandon(out *formats.Output) pipeline.TestCounts {
-	for _, hung := range t.running {
-		hung.Note = formats.DidNotFinish
-		out.Emit(hung)
-	}
-	t.marks.Failed += len(t.running)
-	return t.marks
 }

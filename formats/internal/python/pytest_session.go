@@ -5,6 +5,7 @@ import (
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -25,14 +26,14 @@ const (
 // A session is one run of pytest.
 type session struct {
 	out     *formats.Output
+	run     *testrun.Run
 	section section
 	// width is that of the banners, which tells pytest's own from a test's.
 	width int
 	// headed says that the header was printed, so a closing count is due too.
 	started, headed bool
 	root            string
-	tests           testRun
-	ledger          ledger
+	tests           progressState
 	block           *block
 	nested          nesting
 	// showsPass says that a passing test's output is being shown.
@@ -40,8 +41,10 @@ type session struct {
 	// errored says that the section is ERRORS.
 	errored bool
 	// summarised is the failure on the summary's last line.
-	summarised *failure
-	trouble    *trouble
+	summarised *testrun.Test
+	// quotesSummary says that the summary is all that tells of that failure.
+	quotesSummary bool
+	trouble       *trouble
 	// results are pytest-sugar's totals, once they have begun.
 	results *pipeline.TestCounts
 	// partial says that some tests did not run, and stopped that the run was broken off.
@@ -96,12 +99,14 @@ func (s *session) read(line *pipeline.Line) formats.Verdict {
 
 // readNested takes the lines of a run of pytest that a test itself made.
 func (s *session) readNested(line *pipeline.Line) bool {
-	holds := s.nested.holds(line.Text, s.showsPass || s.block != nil && s.block.captured)
+	inOutput := s.showsPass || s.block != nil && s.block.captured
+	holds := s.nested.holds(line.Text, inOutput)
 	if holds && s.block != nil {
 		s.block.read(line)
 	}
 	// Without a header there may be no closing count, and the next run is no test's.
-	s.showsPass = s.section == harmless && (isCaptureTitle(line.Text) || s.showsPass && s.headed)
+	goesOn := s.showsPass && s.headed
+	s.showsPass = s.section == harmless && (goesOn || isCaptureTitle(line.Text))
 	return holds
 }
 
@@ -178,7 +183,8 @@ func (s *session) readWarning(line *pipeline.Line) formats.Verdict {
 		s.section = foreign
 	}
 	place, message, isPlace := scan.Place(text)
-	if category, _, _ := strings.Cut(strings.TrimPrefix(message, ": "), ": "); isPlace && text != line.Text && strings.HasSuffix(category, "Warning") {
+	category, _, _ := strings.Cut(strings.TrimPrefix(message, ": "), ": ")
+	if isPlace && text != line.Text && strings.HasSuffix(category, "Warning") {
 		record := pipeline.NewRecord(pipeline.Diagnostic, pipeline.Warn, strings.TrimPrefix(message, ": "))
 		record.Place = place
 		record.Cover(line)
@@ -188,29 +194,42 @@ func (s *session) readWarning(line *pipeline.Line) formats.Verdict {
 }
 
 func (s *session) readSummary(line *pipeline.Line) formats.Verdict {
-	if found := s.ledger.readSummary(s.out, line); found != nil {
-		s.summarised = found
+	if failed := s.readRecap(line); failed != nil {
+		s.summarised = failed
 		return formats.Take
 	}
 	word, id, _ := strings.Cut(line.Text, " ")
 	if status, ok := statusWord(word); ok {
 		s.summarised = nil
 		if word == "PASSED" && status.level == pipeline.Pass && !s.tests.verbose {
-			s.out.EmitTest(line, pipeline.Pass, "", id)
+			s.readPassed(line, id)
 		}
 		return formats.Take
 	}
 	// In CI, a message is printed with all its lines.
-	if last := s.summarised; last != nil && (s.headed || scan.Indent(line.Text) > 0 || says(last.Record, line.Text)) {
-		if last.seen[inSection] {
-			last.Cover(line)
-		} else if len(last.summary) < pipeline.MaxText {
-			last.Cover(line)
-			last.summary += "\n" + pipeline.Copy(line.Text)
-		}
-		return formats.Take
+	if !s.continuesSummary(line.Text) {
+		return s.readStranger(line)
 	}
-	return s.readStranger(line)
+	s.summarised.Cover(line)
+	if s.quotesSummary {
+		s.summarised.Say(line.Text, pipeline.Cause)
+	}
+	return formats.Take
+}
+
+// readPassed reads a line of the summary that -rA adds.
+func (s *session) readPassed(line *pipeline.Line, nodeID string) {
+	s.run.Result(line, testrun.ID{Name: nodeID}, pipeline.Pass)
+	if s.tests.dotted {
+		s.run.Count(pipeline.TestCounts{Passed: -1}) // Its dot has been counted.
+	}
+}
+
+func (s *session) continuesSummary(text string) bool {
+	if s.summarised == nil {
+		return false
+	}
+	return s.headed || scan.Indent(text) > 0 || says(&s.summarised.Record, text)
 }
 
 func says(record *pipeline.Record, text string) bool {
@@ -249,17 +268,34 @@ func (s *session) end(line *pipeline.Line, totals pipeline.TestCounts) {
 		}
 		s.out.EmitLine(line, pipeline.Entry, level)
 	}
-	s.ledger.emit(s.out, &totals)
-	s.endScopes(totals)
+	s.endWithTotals(totals)
 }
 
-func (s *session) endScopes(totals pipeline.TestCounts) {
-	s.out.End(pipeline.Ending{Totals: &totals, Extra: s.ledger.extra, Partial: s.partial})
-	s.out.End(pipeline.Ending{Scope: subtestScope, Partial: s.partial})
-	s.out.End(pipeline.Ending{Scope: collectionScope, Partial: s.stopped || totals.Passed == 0})
+func (s *session) endWithTotals(totals pipeline.TestCounts) {
+	// The totals leave out the tests that an interruption stopped.
+	for _, test := range s.run.Unfinished() {
+		s.run.Drop(test)
+	}
+	s.matchUntitled()
+	s.run.FoldSurplus(totals.Failed)
+	s.run.Totals(totals)
+	s.endScopes(totals.Passed > 0)
+}
+
+func (s *session) endScopes(somePassed bool) {
+	s.run.End(pipeline.Ending{Extra: countExtra(s.run.Failures()), Partial: s.partial})
+	s.run.End(pipeline.Ending{Scope: subtestScope, Partial: s.partial})
+	s.run.End(pipeline.Ending{Scope: collectionScope, Partial: s.stopped || !somePassed})
 	if s.stopped {
 		s.out.CutOff()
 	}
+}
+
+// isWholeQuietRun reports whether the output is all of a run with -qq, which has no closing count.
+func (s *session) isWholeQuietRun() bool {
+	testsAreOver := s.tests.done || s.partial
+	awaitsSummary := s.tests.failed && (s.section == progress || s.section == failures)
+	return !s.headed && testsAreOver && !awaitsSummary
 }
 
 func (s *session) Close() {
@@ -270,17 +306,19 @@ func (s *session) Close() {
 		return
 	}
 	if s.results != nil {
-		s.ledger.emit(s.out, s.results)
-		s.endScopes(*s.results)
+		s.endWithTotals(*s.results)
 		return
 	}
-	// With -qq there is no closing count, and the dots are all there is to count.
-	whole := !s.headed && (s.tests.done || s.partial) && (s.tests.marks.Failed == 0 || s.section != progress && s.section != failures)
-	s.stopped = s.stopped || !whole && (s.headed || s.tests.begun || s.section == failures)
-	s.partial = s.partial || !whole
-	s.ledger.emit(s.out, nil)
-	if s.stopped && s.section == progress && s.tests.file != "" && !s.tests.done && !explained {
+	if !s.isWholeQuietRun() {
+		hasBegun := s.headed || s.tests.begun || s.section == failures
+		s.stopped = s.stopped || hasBegun
+		s.partial = true
+	}
+	s.matchUntitled()
+	stopsInFile := s.section == progress && s.tests.file != "" && !s.tests.done
+	if s.stopped && stopsInFile && !explained {
 		s.out.Emit(pipeline.NewRecord(pipeline.WrapUp, pipeline.Error, "the run stops in "+s.tests.file))
 	}
-	s.endScopes(s.tests.abandon(s.out))
+	s.run.FailUnfinished()
+	s.endScopes(s.tests.dotted)
 }

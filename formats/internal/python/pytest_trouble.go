@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -60,11 +61,16 @@ func isTimeout(text string) bool {
 	return strings.HasSuffix(text, "+++") && strings.Contains(text, "+++ Timeout +++")
 }
 
+// isTimeoutBanner knows the line above each thread's stack, and the closing one.
+func isTimeoutBanner(text string) bool { return strings.HasPrefix(text, "~") || isTimeout(text) }
+
 // take adds line if it belongs to the trouble.
 func (t *trouble) take(line *pipeline.Line) bool {
 	text := line.Text
 	place, _, isPlace := scan.Place(text)
 	indented := scan.Indent(text) > 0 || text == ""
+	looksLikeFrame := indented || isPlace || text[0] == '<'
+	inFrame := looksLikeFrame && t.message.Empty()
 	switch {
 	case t.over:
 		return false
@@ -74,16 +80,16 @@ func (t *trouble) take(line *pipeline.Line) bool {
 			return false
 		}
 		t.add(strings.TrimPrefix(rest, " "), line.Number)
-	case t.kind == conftest && (strings.HasPrefix(text, "E ") || t.message.Empty() && (indented || isPlace || text[0] == '<')):
+	case t.kind == conftest && (strings.HasPrefix(text, "E ") || inFrame):
 		t.add(text, line.Number)
 	case t.kind == interruption && isPlace:
 		t.record.Say(place.String(), pipeline.Clue)
 	case t.kind == interruption && strings.HasPrefix(text, "(to show a full traceback"):
 	case t.kind == crash && (indented || scan.HasPrefix(text, "Thread 0x", "Current thread", "Extension modules: ")):
-		if file, ok := scan.Between(text, `  File "`, `"`); ok && !isLibrary(file) && len(t.record.Detail.Quotes) < maxFrames {
+		if file, ok := scan.Between(text, `  File "`, `"`); ok && !isLibrary(file) && len(t.record.Detail.Quotes) < trace.MaxFrames {
 			t.record.Add(line, pipeline.Clue)
 		}
-	case t.kind == timeout && (indented || text[0] == '~' || isTimeout(text)):
+	case t.kind == timeout && (indented || isTimeoutBanner(text)):
 		t.over = isTimeout(text)
 		if indented {
 			t.add(text, line.Number)
@@ -102,11 +108,12 @@ func (s *session) endTrouble() {
 		return
 	}
 	if t.kind == internal && !t.message.Empty() {
-		t.record.Text, t.record.Note = t.message.Quotes()[0].Text, t.record.Text
+		t.record.Note = t.record.Text
+		t.record.Text = t.message.Quotes()[0].Text
 	}
-	t.moveTo(&t.record.Detail, fullDetail)
-	if len(s.tests.running) == 1 && t.kind != internal {
-		t.record.Say("while running "+s.tests.latest().Text, pipeline.Clue)
+	t.moveTo(&t.record.Detail)
+	if running := s.run.Unfinished(); len(running) == 1 && t.kind != internal {
+		t.record.Say("while running "+running[0].Text, pipeline.Clue)
 	}
 	s.out.Emit(t.record)
 }

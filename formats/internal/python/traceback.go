@@ -5,18 +5,18 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
 )
 
 const (
-	// maxFrames is how many of the user's frames are shown.
-	maxFrames = 6
 	// maxValues is how many arguments and locals of a frame are shown.
 	maxValues = 8
 	// maxStatement is how much of a statement of several lines is joined.
 	maxStatement = 200
-	maxEarlier   = 3
+	// maxEarlier is how many exceptions behind the last one are shown.
+	maxEarlier = 3
 )
 
 // A frame is a place in a trace, with the statement that stands there.
@@ -95,7 +95,7 @@ func (t *traceback) addNative(text string, number int) {
 	case strings.HasPrefix(body, `File "`):
 		t.endFrame()
 		file, _ := scan.Between(body, `"`, `"`)
-		t.name(body, file, number)
+		t.locate(body, file, number)
 	case t.current.place != "":
 		t.extend(body)
 	}
@@ -107,9 +107,9 @@ func (t *traceback) addFramed(text, body string, number int) {
 	switch {
 	case isPlace && strings.HasPrefix(rest, ": in "):
 		t.endFrame()
-		t.name(text, place.File, number)
+		t.locate(text, place.File, number)
 	case isPlace && !strings.Contains(strings.TrimSpace(strings.TrimPrefix(rest, ":")), " "):
-		t.name(text[:len(text)-len(rest)], place.File, number)
+		t.locate(text[:len(text)-len(rest)], place.File, number)
 		t.endFrame()
 	case strings.HasPrefix(text, "_ _ _ "), text[0] == '<' && strings.Contains(text, ": in "):
 		t.endFrame()
@@ -119,11 +119,11 @@ func (t *traceback) addFramed(text, body string, number int) {
 			t.loose = scan.Message{}
 			t.inLoose = false
 		}
-	case scan.Shaped(text, "999") && !t.inLoose && (len(text) == len("999") || scan.At(text, scan.Skip(text, 0, scan.IsDigit)) == ' '):
-		if _, example, ok := strings.Cut(text, ">>> "); ok { // A doctest's numbered source.
+	case !t.inLoose && isNumberedSource(text):
+		if _, example, ok := strings.Cut(text, ">>> "); ok {
 			t.current.statement = pipeline.Copy(example)
 		}
-	case isValue(body) && (body == text || t.current.place != "" && (t.complete() || strings.Contains(body, "  = "))):
+	case isValue(body) && (body == text || t.isLocal(body)):
 		t.inLoose = false
 		if len(t.values) < maxValues && !scan.HasPrefix(body, "self ", "cls ", "@py_") && !strings.Contains(body, " at 0x") {
 			t.values = append(t.values, pipeline.Copy(body))
@@ -138,10 +138,29 @@ func (t *traceback) addFramed(text, body string, number int) {
 	}
 }
 
+// isNumberedSource knows a line of a doctest's source: "004 >>> f()".
+func isNumberedSource(text string) bool {
+	const lineNumber = "999"
+	if !scan.Shaped(text, lineNumber) {
+		return false
+	}
+	return len(text) == len(lineNumber) || scan.At(text, scan.Skip(text, 0, scan.IsDigit)) == ' '
+}
+
+// isLocal tells an indented variable from a further line of the frame's statement.
+func (t *traceback) isLocal(body string) bool {
+	return t.current.place != "" && (t.complete() || strings.Contains(body, "  = "))
+}
+
+// isPreamble knows the lines above a trace that say nothing of the failure.
 func isPreamble(text string) bool {
-	return scan.HasPrefix(text, "Hint: make sure", "Traceback:", "ImportError while importing") ||
-		strings.HasPrefix(text, "file ") && strings.Contains(text, ", line ") ||
-		strings.HasPrefix(text, "[gw") && strings.Contains(text, " -- Python ")
+	switch {
+	case strings.HasPrefix(text, "file "):
+		return strings.Contains(text, ", line ")
+	case strings.HasPrefix(text, "[gw"):
+		return strings.Contains(text, " -- Python ")
+	}
+	return scan.HasPrefix(text, "Hint: make sure", "Traceback:", "ImportError while importing")
 }
 
 // isValue reports whether text shows a variable: "name = 'tea'".
@@ -150,12 +169,15 @@ func isValue(text string) bool {
 	return end > 0 && scan.At(text, end) == ' ' && strings.HasPrefix(scan.Unindent(text[end:]), "= ")
 }
 
-func (t *traceback) name(place, file string, number int) {
+// locate gives the current frame its place.
+func (t *traceback) locate(place, file string, number int) {
 	t.current.place = pipeline.Copy(place)
 	t.current.line = number
 	t.inLoose = false
 	base := file[strings.LastIndexAny(file, `/\`)+1:]
-	if root, rest, ok := strings.Cut(file, "-packages"); ok && t.installed == "" && (strings.HasPrefix(base, "test_") || strings.Contains(place, " in test_")) {
+	root, rest, isInstalled := strings.Cut(file, "-packages")
+	isTest := strings.HasPrefix(base, "test_") || strings.Contains(place, " in test_")
+	if isInstalled && isTest && t.installed == "" {
 		inside := strings.TrimLeft(rest, `/\`)
 		t.installed = pipeline.Copy(root + "-packages" + rest[:len(rest)-len(inside)+strings.IndexAny(inside, `/\`)+1])
 	}
@@ -200,7 +222,7 @@ func (t *traceback) endFrame() {
 	case last >= 0 && t.frames[last].library:
 		t.frames[last] = ended
 	case last >= 0 && (ended.library || t.frames[last].place == ended.place):
-	case len(t.frames) == maxFrames:
+	case len(t.frames) == trace.MaxFrames:
 		// The test's own frame stays, and the innermost.
 		t.frames = append(append(t.frames[:1], t.frames[2:]...), ended)
 	default:
@@ -239,8 +261,8 @@ func (f frame) quote(indent string, weight pipeline.Weight) pipeline.Quote {
 	return pipeline.Quote{Text: text, Line: f.line, Weight: weight}
 }
 
-// moveTo adds what was read to detail, of which limit lines are then kept.
-func (t *traceback) moveTo(detail *pipeline.Detail, limit int) {
+// moveTo adds what was read to detail.
+func (t *traceback) moveTo(detail *pipeline.Detail) {
 	t.endFrame()
 	for i, frame := range t.frames {
 		weight := pipeline.Context
@@ -265,5 +287,5 @@ func (t *traceback) moveTo(detail *pipeline.Detail, limit int) {
 		detail.Add(quote)
 	}
 	detail.Dropped += t.printed.Dropped
-	detail.Trim(limit)
+	testrun.Shorten(detail)
 }

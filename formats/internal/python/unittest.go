@@ -6,6 +6,7 @@ import (
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
 )
@@ -24,50 +25,61 @@ var unittest = &formats.Format{
 	Signs:  formats.Prefixes("test", ".", "F.", "E.", thickRuler, thinRuler, "Ran "),
 	Opens:  opensUnittest,
 	New: func(out *formats.Output) formats.Parser {
-		return &unitRun{out: out, byName: map[string]*pipeline.Record{}, told: map[*pipeline.Record]bool{}, broken: map[string]bool{}}
+		return &unitRun{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true})}
 	},
 }
 
-func opensUnittest(line *pipeline.Line, ahead iter.Seq[string]) bool {
-	text := line.Text
+func opensUnittest(line *pipeline.Line, lines iter.Seq[string]) bool {
+	text, ahead := line.Text, formats.Ahead(lines)
 	name, _, isStarted := strings.Cut(text, " ... ")
-	isDots := scan.All(text, isUnitMark)
-	switch _, isCount := ranCount(text); {
-	case isStarted || strings.HasPrefix(text, "test") && !isTestName(name):
+	// All but the first may stand in other output, so the next lines must go on as unittest's do.
+	switch {
+	case isStarted:
 		return isTestName(name)
-	case !isDots && !isCount && text != thickRuler && text != thinRuler && !isTestName(text):
-		return false
-	}
-	// Each of these may stand in other output, so the next lines must go on as unittest's do.
-	for next := range ahead {
-		_, isCount := ranCount(next)
-		_, isHeading := cutHeading(next)
-		switch {
-		case next == "" && !isTestName(text):
-		case isDots && (next == thickRuler || next == thinRuler):
-			text = next
-			isDots = false
-		case text == thickRuler:
-			return isHeading && (strings.HasPrefix(next, "UNEXPECTED") || isUnderlined(ahead))
-		case text == thinRuler:
-			return isCount
-		default:
-			return isTestName(text) && strings.Contains(next, " ... ") || strings.HasPrefix(text, "Ran ") && isVerdict(next)
+	case isTestName(text):
+		return strings.Contains(ahead.Next(), " ... ") // The status follows the docstring.
+	case isRanLine(text):
+		return isVerdict(ahead.NonBlank().Next())
+	case isUnitRuler(text):
+		return followsRuler(text, ahead.NonBlank().Next(), ahead)
+	case scan.All(text, isUnitMark):
+		ruler := ahead.NonBlank().Next()
+		if !isUnitRuler(ruler) {
+			return false
 		}
+		next, _ := ahead.NonBlank().Limit(2).Find(func(next string) bool { return next != ruler })
+		return followsRuler(ruler, next, ahead)
 	}
 	return false
 }
 
-// isUnderlined reports whether a thin ruler lies ahead, and after it a trace or the count.
-func isUnderlined(ahead iter.Seq[string]) bool {
-	ruled := false
-	for next := range ahead {
-		if _, isCount := ranCount(next); ruled && (isCount || trace.IsTraceback(next) || trace.IsException(next)) {
-			return true
-		}
-		ruled = ruled || next == thinRuler
+func isUnitRuler(text string) bool { return text == thickRuler || text == thinRuler }
+
+// followsRuler reports whether next is what unittest prints below a ruler.
+func followsRuler(ruler, next string, ahead formats.Ahead) bool {
+	if ruler == thinRuler {
+		return isRanLine(next)
 	}
-	return false
+	_, isHeading := cutHeading(next)
+	return isHeading && (strings.HasPrefix(next, "UNEXPECTED") || isUnderlined(ahead))
+}
+
+// isUnderlined reports whether a thin ruler lies ahead, and after it a trace or the count.
+func isUnderlined(ahead formats.Ahead) bool {
+	ruled := false
+	return ahead.Any(func(next string) bool {
+		ruled = ruled || next == thinRuler
+		return ruled && startsAccount(next)
+	})
+}
+
+func startsAccount(text string) bool {
+	return isRanLine(text) || trace.IsTraceback(text) || trace.IsException(text)
+}
+
+func isRanLine(text string) bool {
+	_, ok := ranCount(text)
+	return ok
 }
 
 func isUnitMark(c byte) bool { return strings.IndexByte(".FEsxuS", c) >= 0 }
@@ -118,23 +130,20 @@ func isVerdict(text string) bool {
 // A unitRun is one run of unittest.
 type unitRun struct {
 	out *formats.Output
+	run *testrun.Run
 	// running is the test that -v has named but given no status yet.
-	running *pipeline.Record
-	// failed are the failures in order, and told those of them that have a trace.
-	failed []*pipeline.Record
-	byName map[string]*pipeline.Record
-	told   map[*pipeline.Record]bool
+	running *testrun.Test
+	// failedBefore is its earlier failure: -v names a test again if its teardown fails too.
+	failedBefore *testrun.Test
 	// current is the failure whose trace is being read.
-	current *pipeline.Record
+	current *testrun.Test
 	trace   traceback
 	// ruled says that the last line was the thick ruler, and titling that the heading goes on.
 	ruled, titling bool
-	// extra counts the failures that ran no test or the same test as another.
-	// setUps are those of them that kept tests from running, and broken holds the
-	// tests that have failed.
-	extra, setUps int
-	broken        map[string]bool
-	ran           int
+	// repeats counts the headings of tests that had one already. Fixtures counts
+	// those of classes and modules, and setUps those of them that kept tests from running.
+	repeats, fixtures, setUps int
+	ran                       int
 	// counted says that ran is known, and ended that the verdict is.
 	counted, ended bool
 }
@@ -143,8 +152,8 @@ func (r *unitRun) Read(line *pipeline.Line) formats.Verdict {
 	text, ruled := line.Text, r.ruled
 	r.ruled = text == thickRuler
 	if name, ok := strings.CutSuffix(text, " ... ok"); ok && r.current == nil && !r.counted && isTestName(name) {
-		r.running = nil
-		r.out.EmitTest(line, pipeline.Pass, "", name)
+		r.dropRunning()
+		r.run.Result(line, testrun.ID{Name: name}, pipeline.Pass)
 		return formats.Take
 	}
 	if count, ok := ranCount(text); ok {
@@ -152,16 +161,19 @@ func (r *unitRun) Read(line *pipeline.Line) formats.Verdict {
 			return formats.Leave
 		}
 		r.endBlock()
+		r.dropRunning()
 		r.ran = count
 		r.counted = true
 		return formats.Take
 	}
 	name, isHeading := cutHeading(text)
+	// Unexpected successes share one ruler.
+	isFurtherSuccess := r.current != nil && strings.HasPrefix(text, "UNEXPECTED")
 	switch {
 	case r.counted && isVerdict(text):
 		r.end(line)
 		return formats.TakeLast
-	case isHeading && (ruled || strings.HasPrefix(text, "UNEXPECTED") && r.current != nil):
+	case isHeading && (ruled || isFurtherSuccess):
 		r.beginBlock(name, line)
 	case r.ruled || text == thinRuler || line.Blank():
 		r.titling = r.titling && text != thinRuler
@@ -194,11 +206,11 @@ func (r *unitRun) readProgress(line *pipeline.Line) bool {
 		r.start(name)
 		// Before Python 3.11, a test whose subtests failed ends no line.
 		if next, result, ok := strings.Cut(printed, " ... "); ok && isTestName(next) {
-			r.running.Text = pipeline.Copy(next)
+			r.start(next)
 			printed = result
 		}
 	case name != "" && isStarted:
-		r.running = nil // A subtest has failed.
+		r.dropRunning() // A subtest has failed.
 		return true
 	case isStarted && r.running == nil && unitLevel(printed) != pipeline.Unrated:
 		r.start(before)
@@ -212,7 +224,18 @@ func (r *unitRun) readProgress(line *pipeline.Line) bool {
 }
 
 func (r *unitRun) start(name string) {
-	r.running = pipeline.NewRecord(pipeline.Test, pipeline.Fail, name)
+	r.dropRunning()
+	id := testrun.ID{Name: name}
+	r.failedBefore = r.run.Find(id)
+	r.running = r.run.Start(nil, id)
+}
+
+// dropRunning forgets a test that will get no status.
+func (r *unitRun) dropRunning() {
+	if r.running != nil {
+		r.run.Drop(r.running)
+		r.running = nil
+	}
 }
 
 // finish reads what follows the running test's name: its status, or its output.
@@ -222,20 +245,17 @@ func (r *unitRun) finish(printed string, line *pipeline.Line) bool {
 		return test == nil
 	}
 	test.Cover(line)
-	test.Level = level
-	switch level {
-	case pipeline.Unrated:
+	if level == pipeline.Unrated {
 		test.Detail.Add(pipeline.Quote{Text: printed, Line: line.Number, Weight: pipeline.Context})
 		return true
-	case pipeline.Fail:
-		if printed == "unexpected success" {
-			test.Say(printed, pipeline.Cause)
-		}
-		if r.byName[test.Text] == nil {
-			r.hold(test)
-		}
-	default:
-		r.out.Emit(test)
+	}
+	if printed == "unexpected success" {
+		test.Say(printed, pipeline.Cause)
+	}
+	if level == pipeline.Fail && r.failedBefore != nil {
+		r.failedBefore.Absorb(test)
+	} else {
+		r.run.Result(line, testrun.ID{Name: test.Text, Key: test.MatchKey()}, level)
 	}
 	r.running = nil
 	return true
@@ -258,14 +278,5 @@ func (r *unitRun) Close() {
 		return
 	}
 	r.endBlock()
-	for _, record := range r.failed {
-		r.out.Emit(record)
-	}
-	if hung := r.running; hung != nil && len(r.told) == 0 && !r.counted {
-		hung.Level = pipeline.Fail
-		hung.Note = formats.DidNotFinish
-		r.out.Emit(hung)
-	}
-	r.out.End(pipeline.Ending{Partial: true})
-	r.out.CutOff()
+	r.run.CutOff(pipeline.Ending{})
 }

@@ -4,48 +4,62 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
-func (r *unitRun) hold(failed *pipeline.Record) {
-	if len(r.failed) < maxHeld {
-		r.failed = append(r.failed, failed)
-		r.byName[failed.Text] = failed
-	}
-}
-
 func (r *unitRun) beginBlock(name string, line *pipeline.Line) {
 	r.endBlock()
-	r.current = r.byName[name]
-	if r.current == nil {
-		r.current = pipeline.NewRecord(pipeline.Test, pipeline.Fail, name)
-		r.hold(r.current)
+	r.dropRunning()
+	id := testrun.ID{Name: name}
+	test, label := cutTestName(name)
+	isSubtest := test != "" && label != ""
+	isFixture := isFixtureName(name)
+	if isSubtest {
+		r.current = r.run.Explain(line, id)
+		r.current.Scope = subtestScope
+	} else {
+		// A test gets a further heading for its teardown and for each clean-up.
+		if earlier := r.run.Find(id); earlier != nil && earlier.Explained() && !isFixture {
+			r.repeats++
+		}
+		r.current = r.run.ExplainMore(line, id)
 	}
-	r.current.Cover(line)
 	r.current.Announce(line)
 	r.titling = true
 	if strings.HasPrefix(line.Text, "UNEXPECTED") && len(r.current.Detail.Quotes) == 0 {
 		r.current.Say("unexpected success", pipeline.Cause)
 	}
-
-	test, label := cutTestName(name)
-	if test == "" {
-		test = name
-	} else if label != "" {
-		r.current.Scope = subtestScope
-	}
-	isFixture := scan.HasPrefix(name, "setUpClass ", "setUpModule ", "tearDownClass ", "tearDownModule ")
 	if isFixture || strings.Contains(name, "(unittest.loader.") {
 		r.current.Scope = fixtureScope
 	}
 	if isFixture && strings.HasPrefix(name, "setUp") {
 		r.setUps++
 	}
-	if isFixture || r.broken[test] {
-		r.extra++
-	} else if len(r.broken) < maxHeld {
-		r.broken[strings.Clone(test)] = true
+	if isFixture {
+		r.fixtures++
 	}
+}
+
+func isFixtureName(name string) bool {
+	return scan.HasPrefix(name, "setUpClass ", "setUpModule ", "tearDownClass ", "tearDownModule ")
+}
+
+// countExtra counts the failures that ran no test, or the same test as another.
+func (r *unitRun) countExtra() int {
+	extra := r.repeats + r.fixtures
+	seen := map[string]bool{}
+	for _, failed := range r.run.Failures() {
+		test, _ := cutTestName(failed.Text)
+		if test == "" || isFixtureName(test) || !failed.Explained() {
+			continue
+		}
+		if seen[test] {
+			extra++
+		}
+		seen[test] = true
+	}
+	return extra
 }
 
 func (r *unitRun) readBlock(line *pipeline.Line) {
@@ -65,12 +79,7 @@ func (r *unitRun) endBlock() {
 	if r.current == nil {
 		return
 	}
-	r.trace.moveTo(&r.current.Detail, detailLimit(len(r.failed)))
-	if r.byName[r.current.Text] == nil {
-		r.out.Emit(r.current)
-	} else {
-		r.told[r.current] = true
-	}
+	r.trace.moveTo(&r.current.Detail)
 	r.current = nil
 	r.trace = traceback{}
 }
@@ -91,24 +100,13 @@ func (r *unitRun) end(line *pipeline.Line) {
 	if !strings.HasPrefix(line.Text, "FAILED") {
 		totals.Failed = 0 // Before Python 3.4, an unexpected success was no failure.
 	}
-	totals.Passed = max(r.ran-totals.Skipped-totals.Failed+r.extra, 0)
-
-	// A failure that only -v named stands if the count has room for it.
-	room := totals.Failed - len(r.told)
-	for _, record := range r.failed {
-		if !r.told[record] {
-			room--
-			if room < 0 {
-				continue
-			}
-		}
-		r.out.Emit(record)
-	}
+	extra := r.countExtra()
+	totals.Passed = max(r.ran-totals.Skipped-totals.Failed+extra, 0)
 	r.ended = true
 	if r.ran == 0 {
 		r.out.EmitLine(line, pipeline.Entry, pipeline.Warn)
 	}
-	r.out.End(pipeline.Ending{Totals: &totals, Extra: r.extra - r.setUps, Partial: r.ran == 0})
-	r.out.End(pipeline.Ending{Scope: subtestScope, Partial: r.ran == 0})
-	r.out.End(pipeline.Ending{Scope: fixtureScope, Partial: r.ran == 0})
+	r.run.End(pipeline.Ending{Totals: &totals, Extra: extra - r.setUps, Partial: r.ran == 0})
+	r.run.End(pipeline.Ending{Scope: subtestScope, Partial: r.ran == 0})
+	r.run.End(pipeline.Ending{Scope: fixtureScope, Partial: r.ran == 0})
 }
