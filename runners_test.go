@@ -179,7 +179,6 @@ func TestAGreenRunNeverReadsAsRed(t *testing.T) {
 
 func TestAStoppedRunNeverReadsAsGreen(t *testing.T) {
 	const killed = 137
-	phpunitResult := regexp.MustCompile(`(?m)^( [✔✘↩] |[.FS]+( .*%\))?$)`)
 	eachLayout(t, func(t *rapid.T, tb testing.TB, layout runners.Layout) {
 		run := drawRun(t, layout, rapid.IntRange(0, 2).Draw(t, "failing"))
 		cut := rapid.SampledFrom(append(run.cuts(), len(run.output))).Draw(t, "cut")
@@ -187,9 +186,7 @@ func TestAStoppedRunNeverReadsAsGreen(t *testing.T) {
 		if report := reduceRun(t, tb, output, new(killed)); !report.Failed() || !strings.Contains(report.Text, fmt.Sprint("exit status ", killed)) {
 			t.Fatalf("a killed run does not say so:\n%s", report.Text)
 		}
-		// Known fault: PHPUnit's output does not read as cut off until a line holds results and nothing else.
-		isKnownFault := formatOf(layout) == "phpunit" && !phpunitResult.MatchString(output)
-		if cut == len(run.output) || isKnownFault {
+		if cut == len(run.output) {
 			return
 		}
 		// Output that stops before it shows whose it is reads as a log, which has no verdict.

@@ -4,14 +4,9 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
-)
-
-const (
-	// maxFrames is how many of the user's frames are shown.
-	maxFrames = 5
-	maxDetail = 40
 )
 
 // A block is what PHPUnit says of one test. Each exception in it is given as
@@ -19,7 +14,9 @@ const (
 type block struct {
 	record  *pipeline.Record
 	message scan.Message
-	frames  int
+	frames  trace.Folder
+	// inCause says that the exception is an earlier one, and placed that its first frame is shown.
+	inCause, placed bool
 	// cause is put before the next line of the message.
 	cause string
 	// data are the arguments of the test's data set.
@@ -28,16 +25,20 @@ type block struct {
 	over bool
 }
 
-// newItem starts the block of an item in a list of the given level.
-func newItem(level pipeline.Level, title string, line *pipeline.Line) *block {
-	b := &block{record: pipeline.NewRecord(pipeline.Entry, level, title), over: level == pipeline.Info}
-	if level == pipeline.Fail {
-		name, data := cutData(title)
-		b.record = pipeline.NewRecord(pipeline.Test, level, name)
-		b.data = pipeline.Copy(data)
+// beginItem starts the block of an item in the current list.
+func (r *parser) beginItem(title string, line *pipeline.Line) {
+	if r.list == pipeline.Fail {
+		r.beginFailure(title, line)
+		return
 	}
-	b.record.Cover(line)
-	return b
+	r.block = &block{record: pipeline.NewRecord(pipeline.Entry, r.list, title), over: r.list == pipeline.Info}
+	r.block.record.Cover(line)
+}
+
+func (r *parser) beginFailure(title string, line *pipeline.Line) {
+	name, data := cutData(title)
+	failed := r.run.Explain(line, testrun.ID{Name: name})
+	r.block = &block{record: &failed.Record, data: pipeline.Copy(data)}
 }
 
 // cutData takes a data set's arguments, which may change, off a test's name.
@@ -69,32 +70,33 @@ func (b *block) add(line *pipeline.Line, text string) {
 	case text == "Caused by":
 		b.message.MoveTo(&b.record.Detail)
 		b.cause = "Caused by: "
-		b.frames = maxFrames - 1
+		b.frames = trace.Folder{}
+		b.inCause = true
+		b.placed = false
 	case isFrame && rest == "":
-		if trace.IsLibraryPath(text) || strings.HasPrefix(text, "phar://") || b.frames == maxFrames {
-			return
-		}
-		quote := pipeline.Quote{Text: text, Line: line.Number, Weight: pipeline.Context}
-		b.frames++
-		if b.frames <= 2 {
-			quote.Weight = pipeline.Clue
-		}
-		b.record.Detail.Add(quote)
+		b.addFrame(text, line.Number)
 	default:
 		b.message.Add(b.cause+text, line.Number)
 		b.cause = ""
 	}
 }
 
-// finish returns the record, or nil if it is not worth showing.
-func (b *block) finish() *pipeline.Record {
-	if b.record.Level == pipeline.Info {
-		return nil
+func (b *block) addFrame(text string, number int) {
+	weight := b.frames.WeighFrame(text, trace.IsLibraryPath(text) || strings.HasPrefix(text, "phar://"))
+	if weight == pipeline.Noise || b.placed {
+		return
 	}
+	if b.inCause {
+		weight = pipeline.Context
+		b.placed = true
+	}
+	b.record.Detail.Add(pipeline.Quote{Text: text, Line: number, Weight: weight})
+}
+
+func (b *block) finish() {
 	b.message.MoveTo(&b.record.Detail)
 	if b.data != "" {
 		b.record.Say("with data "+b.data, pipeline.Context)
 	}
-	b.record.Detail.Trim(maxDetail)
-	return b.record
+	testrun.Shorten(&b.record.Detail)
 }

@@ -6,27 +6,92 @@ import (
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
+
+const noTests = "No tests executed!"
 
 var phpunit = &formats.Format{
 	Name:   "phpunit",
 	Title:  "PHPUnit output",
 	Family: pipeline.Tests,
-	About:  "PHPUnit, plain and --testdox: errors, failures, data sets, risky tests, deprecations, fatal errors",
+	About:  "PHPUnit, plain, --testdox and --compact: errors, failures, data sets, risky tests, deprecations, fatal errors",
 	Signs:  formats.Prefixes("PHPUnit ", "There w", "Tests: "),
-	Opens: func(line *pipeline.Line, ahead iter.Seq[string]) bool {
-		if _, ok := listLevel(line.Text); ok {
-			// JUnit's console runner has the same heading, but no "::".
-			for next := range ahead {
-				if next != "" {
-					return strings.HasPrefix(next, "1) ") && strings.Contains(next, "::")
-				}
-			}
-		}
-		return isBanner(line.Text) || isTotals(line.Text)
+	Opens:  opens,
+	New: func(out *formats.Output) formats.Parser {
+		return &parser{out: out, run: testrun.New(out, testrun.Options{})}
 	},
-	New: func(out *formats.Output) formats.Parser { return &run{out: out} },
+}
+
+func opens(line *pipeline.Line, lines iter.Seq[string]) bool {
+	ahead := formats.Ahead(lines)
+	if _, ok := listLevel(line.Text); ok {
+		// JUnit's console runner has the same heading, but no "::".
+		next := ahead.NonBlank().Next()
+		return strings.HasPrefix(next, "1) ") && strings.Contains(next, "::")
+	}
+	if !isBanner(line.Text) {
+		return isTotals(line.Text)
+	}
+	// The banner is also the answer to --version, and stands above a complaint
+	// about the options. If the tests' output fills the view, it may still be a run.
+	lineCount, size := 0, 0
+	return ahead.Until(isBanner).Any(func(next string) bool {
+		lineCount++
+		size += len(next)
+		return showsRun(next) || lineCount >= formats.LookaheadLines/2 || size >= formats.LookaheadBytes/2
+	})
+}
+
+// showsRun reports whether a line below the banner proves that tests are being run.
+func showsRun(text string) bool {
+	afterMarks := text[scan.Skip(text, 0, isMark):]
+	switch {
+	case text == "":
+		return false
+	case afterMarks == "", strings.HasSuffix(text, "%)") && strings.Contains(text, " / "):
+		return true
+	case text[0] == '.': // A test's output may follow the marks, but "./run" is a path.
+		return !scan.HasPrefix(afterMarks, "/", `\`)
+	case strings.HasPrefix(text, "Runtime: "):
+		return strings.Contains(text, "PHP")
+	case text == noTests, isTotals(text), isShortTotals(text), strings.Contains(text, "Fatal error: "):
+		return true
+	}
+	_, isList := listLevel(text)
+	_, isClass := doxClass(text)
+	mark, _, _ := strings.Cut(text[1:], " ")
+	isResult := text[0] == ' ' && doxLevel(mark) != pipeline.Unrated
+	_, isCompact := cutCompactHeading(text)
+	return isList || isClass || isResult || isCompact
+}
+
+// isShortTotals knows "OK (2 tests, 2 assertions)", and the same for a failed run under --compact.
+func isShortTotals(text string) bool {
+	tally, ok := scan.CutPrefix(text, "OK (", "FAILURES (", "ERRORS (")
+	return ok && scan.IsDigit(scan.At(tally, 0)) && strings.Contains(tally, " assertion")
+}
+
+func shortTotals(text string) (totals pipeline.TestCounts) {
+	tests := 0
+	for word, count := range scan.Tally(text) {
+		switch word {
+		case "test", "tests":
+			tests = count
+		case "failure", "failures", "error", "errors":
+			totals.Failed += count
+		case "skipped", "incomplete":
+			totals.Skipped += count
+		}
+	}
+	totals.Passed = max(tests-totals.Failed-totals.Skipped, 0)
+	return totals
+}
+
+// cutCompactHeading returns the test's name from the heading of a failure under --compact.
+func cutCompactHeading(text string) (name string, ok bool) {
+	return scan.CutPrefix(text, "--- FAILURE: ", "--- ERROR: ")
 }
 
 func isBanner(text string) bool {
@@ -55,8 +120,9 @@ func listLevel(text string) (pipeline.Level, bool) {
 	return pipeline.Warn, scan.HasPrefix(kind, " risky", " warning", " PHPUnit ")
 }
 
-// A run is one run of PHPUnit.
-type run struct {
+// A parser reads one run of PHPUnit.
+type parser struct {
+	run *testrun.Run
 	out *formats.Output
 	// list is the level of the list being read, and number that of its last item.
 	list   pipeline.Level
@@ -65,44 +131,48 @@ type run struct {
 	dox    testdox
 	// marks counts the progress characters, in case the totals never come.
 	marks pipeline.TestCounts
-	// started says that a line was read, and begun that it was more than the banner.
+	// started says that a line was read, and begun that one showed tests being run.
 	started, begun bool
 	// complete says that the progress reached 100%.
 	complete, ended bool
 }
 
-func (r *run) Read(line *pipeline.Line) formats.Verdict {
+func (r *parser) Read(line *pipeline.Line) formats.Verdict {
 	verdict := r.read(line)
 	r.started = true
+	r.begun = r.begun || showsRun(line.Text)
 	r.dox.spaced = line.Blank()
 	return verdict
 }
 
-func (r *run) read(line *pipeline.Line) formats.Verdict {
+func (r *parser) read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
-	if scan.Indent(text) > 0 && r.block == nil && r.dox.read(r.out, line) {
+	if scan.Indent(text) > 0 && r.block == nil && r.dox.read(r.run, line) {
 		return formats.Take
 	}
 	if r.readEnd(line) {
 		return formats.TakeLast
 	}
 	number, title, _ := scan.Number(text)
+	name, isCompact := cutCompactHeading(text)
 	switch level, isList := listLevel(text); {
 	case isBanner(text) && !r.started:
 	case isBanner(text) && r.block == nil:
 		return formats.Leave
+	case isCompact:
+		r.endBlock()
+		r.beginFailure(name, line)
 	case isList:
 		r.endBlock()
 		if level == pipeline.Fail {
-			r.dox.failed = nil // The list says the same under the real names.
+			r.dropTestdoxFailures()
 		}
 		r.list = level
 		r.number = 0
-		r.begun = true
 	case r.list != pipeline.Unrated && number == r.number+1 && strings.HasPrefix(title, ") "):
 		r.endBlock()
 		r.number = number
-		r.block = newItem(r.list, title[len(") "):], line)
+		r.beginItem(title[len(") "):], line)
 	case text == "--" || scan.HasPrefix(text, "FAILURES!", "ERRORS!", "WARNINGS!", "OK, but "):
 		r.endBlock()
 	case r.block != nil:
@@ -118,7 +188,7 @@ func (r *run) read(line *pipeline.Line) formats.Verdict {
 func isMark(c byte) bool { return strings.IndexByte(".FEWRSIDN", c) >= 0 }
 
 // readProgress reads a row such as ".FE..FS   7 / 7 (100%)", or one that a fatal error has ended.
-func (r *run) readProgress(line *pipeline.Line) bool {
+func (r *parser) readProgress(line *pipeline.Line) bool {
 	text := line.Text
 	end := scan.Skip(text, 0, isMark)
 	fatal := strings.Index(text, "PHP Fatal error: ")
@@ -141,7 +211,6 @@ func (r *run) readProgress(line *pipeline.Line) bool {
 	marks := text[:end]
 	failed, skipped := strings.Count(marks, "F")+strings.Count(marks, "E"), strings.Count(marks, "S")+strings.Count(marks, "I")
 	r.marks.Add(pipeline.TestCounts{Passed: len(marks) - failed - skipped, Failed: failed, Skipped: skipped})
-	r.begun = true
 	return true
 }
 
@@ -156,46 +225,60 @@ func newFatal(text string, line *pipeline.Line) *pipeline.Record {
 	return record
 }
 
-func (r *run) readEnd(line *pipeline.Line) bool {
+func (r *parser) readEnd(line *pipeline.Line) bool {
 	var totals pipeline.TestCounts
 	switch text := line.Text; {
-	case scan.Shaped(text, "OK (9") && strings.Contains(text, " assertion"):
-		totals.Passed = scan.Labelled(text, "OK (")
+	case isShortTotals(text):
+		totals = shortTotals(text)
 	case isTotals(text):
 		totals.Failed = scan.Labelled(text, ", Errors: ") + scan.Labelled(text, ", Failures: ")
 		totals.Skipped = scan.Labelled(text, ", Skipped: ") + scan.Labelled(text, ", Incomplete: ")
 		totals.Passed = max(scan.Labelled(text, "Tests: ")-totals.Failed-totals.Skipped, 0)
-	case text == "No tests executed!":
+	case text == noTests:
 		r.out.EmitLine(line, pipeline.Entry, pipeline.Warn)
 	default:
 		return false
 	}
 	r.endBlock()
-	r.dox.release(r.out)
 	stoppedEarly := r.marks != pipeline.TestCounts{} && !r.complete && totals.Failed > 0
-	r.out.End(pipeline.Ending{Totals: &totals, Partial: stoppedEarly || totals == pipeline.TestCounts{}})
+	r.run.End(pipeline.Ending{Totals: &totals, Partial: stoppedEarly || totals == pipeline.TestCounts{}})
 	r.ended = true
 	return true
 }
 
-func (r *run) endBlock() {
-	if r.block != nil {
-		r.out.Emit(r.block.finish())
-		r.block = nil
+// dropTestdoxFailures makes way for a list, which says the same under the real names.
+func (r *parser) dropTestdoxFailures() {
+	if !r.dox.failed {
+		return
+	}
+	r.dox.failed = false
+	for _, failed := range r.run.Failures() {
+		if !failed.Explained() {
+			r.run.Drop(failed)
+		}
 	}
 }
 
-func (r *run) Close() {
-	// A banner alone is the answer to --version, or stands above a complaint about the options.
-	if r.ended || !r.begun && !r.dox.used {
+func (r *parser) endBlock() {
+	r.dox.endBlock()
+	if r.block == nil {
+		return
+	}
+	r.block.finish()
+	if r.block.record.Level == pipeline.Warn {
+		r.out.Emit(r.block.record)
+	}
+	r.block = nil
+}
+
+func (r *parser) Close() {
+	if r.ended || !r.begun {
 		return
 	}
 	r.endBlock()
-	r.dox.release(r.out)
-	ending := pipeline.Ending{Partial: true}
+	// Testdox names the tests that the marks stand for.
 	if !r.dox.used {
-		ending.Totals = &r.marks
+		r.run.Count(r.marks)
 	}
-	r.out.End(ending)
-	r.out.CutOff()
+	r.run.CutOff(pipeline.Ending{})
 }

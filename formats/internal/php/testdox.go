@@ -3,25 +3,23 @@ package php
 import (
 	"strings"
 
-	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
-// maxHeld is how many failures wait in case a list repeats them.
-const maxHeld = 20_000
-
 // A testdox reads --testdox, which names each test in prose under its class.
 type testdox struct {
-	class  string
-	failed []*block
+	class string
 	// current is the failure whose message is being read.
 	current *block
 	// spaced says that the line before was blank, and repeating that the failures are listed again.
 	used, spaced, repeating bool
+	// failed says that the run holds failures under their names in prose.
+	failed bool
 }
 
-func (d *testdox) read(out *formats.Output, line *pipeline.Line) bool {
+func (d *testdox) read(run *testrun.Run, line *pipeline.Line) bool {
 	text := scan.Unindent(line.Text)
 	if message, ok := scan.CutPrefix(text, "│", "┐", "├", "┴", "╵"); ok && d.used {
 		if d.current != nil {
@@ -38,15 +36,18 @@ func (d *testdox) read(out *formats.Output, line *pipeline.Line) bool {
 		name, _, _ = scan.CutLast(name, "  ")
 	}
 	d.used = true
-	d.current = nil
-	switch {
-	case d.repeating:
-	case level != pipeline.Fail:
-		out.EmitTest(line, level, d.class, name)
-	case len(d.failed) < maxHeld:
-		d.current = newItem(level, name, line)
-		d.current.record.Scope = d.class
-		d.failed = append(d.failed, d.current)
+	d.endBlock()
+	if d.repeating {
+		return true
+	}
+	var data string
+	if level == pipeline.Fail {
+		name, data = cutData(name)
+	}
+	failed := run.Result(line, testrun.ID{Scope: d.class, Name: name}, level)
+	if failed != nil {
+		d.failed = true
+		d.current = &block{record: &failed.Record, data: pipeline.Copy(data)}
 	}
 	return true
 }
@@ -71,8 +72,7 @@ func (d *testdox) readHeading(line *pipeline.Line) bool {
 		d.repeating = true
 		return true
 	}
-	_, class, _ := scan.CutLast(text, " (")
-	if class, ok := strings.CutSuffix(class, ")"); ok && strings.Contains(class, `\`) && !strings.Contains(class, " ") {
+	if class, ok := doxClass(text); ok {
 		d.class = pipeline.Copy(class)
 		return true
 	}
@@ -82,9 +82,15 @@ func (d *testdox) readHeading(line *pipeline.Line) bool {
 	return false
 }
 
-func (d *testdox) release(out *formats.Output) {
-	for _, failed := range d.failed {
-		out.Emit(failed.finish())
+func doxClass(heading string) (class string, ok bool) {
+	_, class, _ = scan.CutLast(heading, " (")
+	class, ok = strings.CutSuffix(class, ")")
+	return class, ok && strings.Contains(class, `\`) && !strings.Contains(class, " ")
+}
+
+func (d *testdox) endBlock() {
+	if d.current != nil {
+		d.current.finish()
+		d.current = nil
 	}
-	d.failed = nil
 }

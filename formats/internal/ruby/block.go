@@ -4,15 +4,9 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
-)
-
-const (
-	// maxFrames is how many of the user's frames are shown, and clueFrames how many early.
-	maxFrames  = 5
-	clueFrames = 2
-	maxDetail  = 40
 )
 
 // A block is what RSpec says of one failure or error. Each of its parts is
@@ -22,9 +16,11 @@ type block struct {
 	// margin is the indentation of the heading. An error outside of examples has none.
 	margin  int
 	message scan.Message
-	frames  int
+	frames  trace.Folder
 	// traced says that a backtrace has come, and inSource that the failing statement goes on.
 	traced, inSource bool
+	// inCause says that the part is about an earlier exception, whose frames are left out.
+	inCause bool
 	// cause is put before the next line of the message.
 	cause string
 }
@@ -41,8 +37,7 @@ func (b *block) take(line *pipeline.Line) bool {
 	switch {
 	case text == "":
 		b.inSource = false
-	case b.margin > 0 && indent <= b.margin,
-		b.margin == 0 && indent == 0 && (b.traced && text[0] != '#' || isFinished(text) || isOutsideError(text) || text == "No examples found."):
+	case b.endsAt(text, indent):
 		return false
 	default:
 		b.add(line, text)
@@ -51,30 +46,24 @@ func (b *block) take(line *pipeline.Line) bool {
 	return true
 }
 
+func (b *block) endsAt(text string, indent int) bool {
+	if b.margin > 0 || indent > 0 {
+		return indent <= b.margin
+	}
+	followsBacktrace := b.traced && text[0] != '#'
+	return followsBacktrace || isFinished(text) || isOutsideError(text) || text == "No examples found."
+}
+
 func (b *block) add(line *pipeline.Line, text string) {
 	quote := pipeline.Quote{Text: text, Line: line.Number, Weight: pipeline.Clue}
 	comment, isComment := strings.CutPrefix(text, "# ")
-	place, rest, isFrame := scan.Place(scan.Unindent(comment))
-	isFrame = isFrame && (rest == "" || strings.HasPrefix(rest, ":in ")) || strings.Contains(comment, ":in ")
 	switch {
-	case isComment && isFrame:
-		b.traced = true
-		if trace.IsLibraryPath(comment) || strings.HasSuffix(place.File, "/rspec") || place.File == "" || b.frames == maxFrames {
-			return
-		}
-		b.frames++
-		if b.frames > clueFrames {
-			quote.Weight = pipeline.Context
-		}
-		quote.Text = scan.Unindent(comment)
-		if strings.Contains(rest, "<top (required)>") {
-			quote.Text = place.String()
-		}
-		b.record.Detail.Add(quote)
+	case isComment && isFrame(comment):
+		b.addFrame(scan.Unindent(comment), line.Number)
 	case isComment && comment == "--- Caused by: ---":
 		b.nextPart()
 		b.cause = "Caused by: "
-		b.frames = maxFrames
+		b.inCause = true
 	case isComment && b.traced:
 		b.say(comment, line.Number)
 	case strings.HasPrefix(text, "Failure/Error:") || isSubheading(text):
@@ -93,6 +82,25 @@ func (b *block) add(line *pipeline.Line, text string) {
 	}
 }
 
+func isFrame(text string) bool {
+	_, rest, isPlace := scan.Place(scan.Unindent(text))
+	return isPlace && rest == "" || strings.Contains(text, ":in ")
+}
+
+func (b *block) addFrame(text string, number int) {
+	b.traced = true
+	place, rest, _ := scan.Place(text)
+	isLibrary := trace.IsLibraryPath(text) || strings.HasSuffix(place.File, "/rspec") || place.File == ""
+	weight := b.frames.WeighFrame(text, isLibrary)
+	if weight == pipeline.Noise || b.inCause {
+		return
+	}
+	if strings.Contains(rest, "<top (required)>") {
+		text = place.String()
+	}
+	b.record.Detail.Add(pipeline.Quote{Text: text, Line: number, Weight: weight})
+}
+
 func (b *block) say(text string, number int) {
 	if !scan.IsRuler(text) {
 		b.message.Add(b.cause+text, number)
@@ -109,11 +117,11 @@ func isSubheading(text string) bool {
 
 func (b *block) nextPart() {
 	b.message.MoveTo(&b.record.Detail)
-	b.frames = 0
+	b.frames = trace.Folder{}
+	b.inCause = false
 }
 
-func (b *block) finish() *pipeline.Record {
+func (b *block) finish() {
 	b.nextPart()
-	b.record.Detail.Trim(maxDetail)
-	return b.record
+	testrun.Shorten(&b.record.Detail)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/pipeline"
 )
@@ -17,8 +18,8 @@ const (
 	pendingTitle  = "Pending: (Failures listed here"
 	shuttingDown  = "RSpec is shutting down"
 	firstFailure  = " (FAILED - 1)"
-	// maxHeld is how many failures wait for the list that gives their places.
-	maxHeld = 20_000
+	// headingLines is how far below a heading RSpec's own words for a failure come.
+	headingLines = 4
 )
 
 var rspec = &formats.Format{
@@ -29,64 +30,56 @@ var rspec = &formats.Format{
 	Signs: append(formats.Prefixes(".", "F.", "FF", "*.", failuresTitle, pendingTitle, shuttingDown, "Finished in ", "An error occurred ", "While loading "),
 		formats.Sign{Suffix: firstFailure}, formats.Sign{Leading: true}),
 	Opens: opens,
-	New:   func(out *formats.Output) formats.Parser { return &run{out: out} },
+	New: func(out *formats.Output) formats.Parser {
+		return &parser{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true})}
+	},
 }
 
 // opens finds a run by any of its parts, since RSpec prints no header.
-func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
+func opens(line *pipeline.Line, lines iter.Seq[string]) bool {
+	ahead := formats.Ahead(lines).NonBlank()
 	switch text := line.Text; {
-	case isFinished(text) || scan.HasPrefix(text, pendingTitle, shuttingDown):
+	case followsExamples(text) || strings.HasPrefix(text, shuttingDown):
 		return true
 	case strings.HasSuffix(text, firstFailure):
 		return scan.Indent(text) > 0
-	case text == failuresTitle || isOutsideError(text):
-		return within(ahead, 4, func(next string) bool {
-			return scan.HasPrefix(scan.Unindent(next), "Failure/Error:", "# ./", "Expected pending '", "Got ") || strings.HasSuffix(next, "Error:") && text != failuresTitle
-		})
+	case text == failuresTitle:
+		return ahead.Limit(headingLines).Any(startsAccount)
+	case isOutsideError(text):
+		return ahead.Limit(headingLines).Any(func(next string) bool { return startsAccount(next) || strings.HasSuffix(next, "Error:") })
 	case scan.All(text, isMark):
-		return within(ahead, 1, func(next string) bool { return isFinished(next) || strings.HasPrefix(next, pendingTitle) }) ||
-			within(ahead, 1, func(next string) bool { return next == failuresTitle }) && within(ahead, formats.LookaheadLines, isFinished)
+		next := ahead.Next()
+		return followsExamples(next) || next == failuresTitle && ahead.Any(isFinished)
 	}
 	// The top of the documentation format is a group's name above its examples.
-	return line.Number <= formats.LeadingLines && scan.Indent(line.Text) == 0 && !scan.HasSuffix(line.Text, ":", "{", "[", ">") &&
-		within(ahead, 1, func(next string) bool { return scan.Indent(next) == 2 }) && isTree(ahead)
+	mayBeGroup := scan.Indent(line.Text) == 0 && !scan.HasSuffix(line.Text, ":", "{", "[", ">")
+	return line.Number <= formats.LeadingLines && mayBeGroup && scan.Indent(ahead.Next()) == 2 && isTree(ahead)
+}
+
+func followsExamples(text string) bool {
+	return isFinished(text) || strings.HasPrefix(text, pendingTitle)
+}
+
+func startsAccount(text string) bool {
+	return scan.HasPrefix(scan.Unindent(text), "Failure/Error:", "# ./", "Expected pending '", "Got ")
 }
 
 // isTree reports whether groups and examples lead up to one of RSpec's own lines.
-func isTree(ahead iter.Seq[string]) bool {
+func isTree(ahead formats.Ahead) bool {
+	// Examples may print a few lines, but more of them in a row are no tree.
 	const maxUnindented = 3
 	unindented := 0
-	for next := range ahead {
-		if isFinished(next) || strings.HasPrefix(next, pendingTitle) || strings.HasSuffix(next, firstFailure) {
-			return unindented == 0 || scan.Indent(next) > 0
-		}
-		if scan.Indent(next) > 0 {
-			unindented = 0
-		} else if next != "" {
-			unindented++
-			if unindented > maxUnindented {
-				break
-			}
-		}
-	}
-	return false
-}
-
-// within reports whether one of the next lines that are not blank passes test.
-func within(ahead iter.Seq[string], lines int, test func(string) bool) bool {
-	for next := range ahead {
-		if next == "" {
-			continue
-		}
-		if test(next) {
+	last, found := ahead.Find(func(next string) bool {
+		if followsExamples(next) || strings.HasSuffix(next, firstFailure) {
 			return true
 		}
-		lines--
-		if lines == 0 {
-			break
+		unindented++
+		if scan.Indent(next) > 0 {
+			unindented = 0
 		}
-	}
-	return false
+		return unindented > maxUnindented
+	})
+	return found && (unindented == 0 || scan.Indent(last) > 0)
 }
 
 func isMark(c byte) bool { return c == '.' || c == 'F' || c == '*' }
@@ -128,23 +121,23 @@ const (
 	harmless
 )
 
-// A run is one run of RSpec.
-type run struct {
+// A parser reads one run of RSpec.
+type parser struct {
+	run     *testrun.Run
 	out     *formats.Output
 	section section
 	started bool
 	// inTree says that the format is documentation, whose indented lines are examples.
 	inTree bool
-	// failed are the failures by their number. The documentation format names them early.
-	failed []*pipeline.Record
-	// told and placed count those whose block, and whose line in the last list, was read.
-	told, placed     int
-	block            *block
-	totals           *pipeline.TestCounts
-	partial, stopped bool
+	// named, told and placed are the numbers of the last failure in the tree, in
+	// the list of failures and in the closing list.
+	named, told, placed int
+	block               *block
+	totals              *pipeline.TestCounts
+	partial, stopped    bool
 }
 
-func (r *run) Read(line *pipeline.Line) formats.Verdict {
+func (r *parser) Read(line *pipeline.Line) formats.Verdict {
 	text, first := line.Text, !r.started
 	r.started = true
 	if r.block != nil && r.block.take(line) {
@@ -183,7 +176,7 @@ func (r *run) Read(line *pipeline.Line) formats.Verdict {
 	return formats.Take
 }
 
-func (r *run) readProgress(line *pipeline.Line) bool {
+func (r *parser) readProgress(line *pipeline.Line) bool {
 	text := line.Text
 	if scan.Indent(text) == 0 {
 		// After a word of trouble, the run may be dead and the indented lines another tool's.
@@ -196,58 +189,55 @@ func (r *run) readProgress(line *pipeline.Line) bool {
 	if strings.HasSuffix(text, ")") {
 		if name, number, ok := scan.CutLast(text, " (FAILED - "); ok {
 			r.inTree = true
-			if number == strconv.Itoa(len(r.failed)+1)+")" {
-				r.failure(len(r.failed), scan.Unindent(name)).Cover(line)
+			if number == strconv.Itoa(r.named+1)+")" {
+				r.named++
+				r.run.Result(line, failureID(r.named, scan.Unindent(name)), pipeline.Fail)
 			}
 			return true
 		}
 	}
-	return r.inTree && r.section == progress && !trace.IsFrame(text) || strings.Contains(text, " (PENDING: ")
+	isExample := r.inTree && r.section == progress && !trace.IsFrame(text)
+	return isExample || strings.Contains(text, " (PENDING: ")
 }
 
 // isConstant reports whether text names a class, as the top of a group often does.
 func isConstant(text string) bool {
-	return scan.IsUpper(text[0]) && scan.All(text, func(c byte) bool { return scan.IsAlnum(c) || c == ':' }) && !strings.HasSuffix(text, ":")
+	inName := func(c byte) bool { return scan.IsAlnum(c) || c == ':' }
+	return scan.IsUpper(text[0]) && scan.All(text, inName) && !strings.HasSuffix(text, ":")
 }
 
-// failure returns the nth failure, under the given name.
-func (r *run) failure(nth int, name string) *pipeline.Record {
-	if nth < len(r.failed) {
-		r.failed[nth].Text = pipeline.Copy(name)
-		return r.failed[nth]
-	}
-	record := pipeline.NewRecord(pipeline.Test, pipeline.Fail, name)
-	if nth < maxHeld {
-		r.failed = append(r.failed, record)
-	}
-	return record
+// failureID goes by RSpec's number, since the tree gives only the end of a name.
+func failureID(number int, name string) testrun.ID {
+	return testrun.ID{Name: name, Key: strconv.Itoa(number)}
 }
 
 // beginFailure reads "  1) Loan charges a late fine".
-func (r *run) beginFailure(line *pipeline.Line) bool {
+func (r *parser) beginFailure(line *pipeline.Line) bool {
 	number, name, _ := scan.Number(scan.Unindent(line.Text))
 	name, ok := strings.CutPrefix(name, ") ")
 	if !ok || number != r.told+1 {
 		return false
 	}
-	record := r.failure(r.told, strings.TrimSuffix(strings.TrimRight(name, " "), " FIXED"))
 	r.told = number
-	r.block = newBlock(record, line)
+	name = strings.TrimSuffix(strings.TrimRight(name, " "), " FIXED")
+	failed := r.run.Explain(line, failureID(number, name))
+	r.block = newBlock(&failed.Record, line)
 	return true
 }
 
-func (r *run) endBlock() {
+func (r *parser) endBlock() {
 	if r.block == nil {
 		return
 	}
-	if record := r.block.finish(); record.Role != pipeline.Test || r.told > maxHeld {
-		r.out.Emit(record)
+	r.block.finish()
+	if r.block.record.Role != pipeline.Test {
+		r.out.Emit(r.block.record)
 	}
 	r.block = nil
 }
 
 // readRerun reads the last list: "rspec ./spec/loan_spec.rb:4 # Loan charges a late fine".
-func (r *run) readRerun(line *pipeline.Line) formats.Verdict {
+func (r *parser) readRerun(line *pipeline.Line) formats.Verdict {
 	if line.Text == "Failed examples:" {
 		return formats.Take
 	}
@@ -256,34 +246,22 @@ func (r *run) readRerun(line *pipeline.Line) formats.Verdict {
 	if !ok || !strings.HasSuffix(program, "rspec") {
 		return formats.Leave
 	}
-	if r.placed < maxHeld {
-		record := r.failure(r.placed, name)
-		record.Note = pipeline.Copy(strings.Trim(place, "'"))
-		record.Cover(line)
-	}
 	r.placed++
+	failed := r.run.Recap(line, failureID(r.placed, name))
+	failed.Definition = pipeline.Copy(strings.Trim(place, "'"))
+	failed.Note = failed.Definition
 	if r.placed >= r.totals.Failed {
 		return formats.TakeLast
 	}
 	return formats.Take
 }
 
-func (r *run) Close() {
+func (r *parser) Close() {
 	r.endBlock()
-	if r.totals != nil {
-		r.failed = r.failed[:min(len(r.failed), max(r.totals.Failed, r.told))]
-	}
-	// Examples may share a description, and their line numbers move with every edit.
-	seen := map[string]int{}
-	for _, record := range r.failed {
-		seen[record.Text]++
-		if seen[record.Text] > 1 {
-			record.Text += " #" + strconv.Itoa(seen[record.Text])
-		}
-		r.out.Emit(record)
-	}
-	r.out.End(pipeline.Ending{Totals: r.totals, Partial: r.partial || r.totals == nil})
+	ending := pipeline.Ending{Totals: r.totals, Partial: r.partial}
 	if r.stopped || r.totals == nil {
-		r.out.CutOff()
+		r.run.CutOff(ending)
+	} else {
+		r.run.End(ending)
 	}
 }
