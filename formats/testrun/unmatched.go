@@ -21,9 +21,12 @@ func (r *Run) MatchInOrder(kindOf func(*Test) string, prepare func(failure, expl
 		}
 	}
 	for _, test := range tests {
+		if test.Explained() {
+			continue
+		}
 		kind := kindOf(test)
 		waiting := explanations[kind]
-		if test.Explained() || len(waiting) == 0 {
+		if len(waiting) == 0 {
 			continue
 		}
 		explanations[kind] = waiting[1:]

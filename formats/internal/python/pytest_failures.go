@@ -42,6 +42,9 @@ func splitKey(test *testrun.Test) (kind, title string) {
 // nameFailure gives a failure its node ID. A test whose set-up fails does not
 // run, so an error beside a failure of the same test is its teardown's.
 func (s *session) nameFailure(failed *testrun.Test, nodeID string, errored bool) {
+	if failed.Text == nodeID && nodeID != "" {
+		return
+	}
 	failed.Text = cmp.Or(pipeline.Copy(nodeID), failed.Text, sessionName)
 	_, title := splitKey(failed)
 	other := s.run.Find(failureID(title, !errored))
@@ -156,25 +159,28 @@ func (s *session) matchUntitled() {
 }
 
 // countExtra counts the teardowns of tests that passed, and each test's subtests after the first.
-func countExtra(failures []*testrun.Test) (extra int) {
-	failedBefore := map[string]bool{}
+func countExtra(failures []*testrun.Test) int {
+	extra := 0
+	tornDown, parents := map[string]bool{}, map[string]bool{}
 	for _, test := range failures {
-		if test.Phase != teardown {
-			failedBefore[test.Text] = true
+		if test.Phase == teardown {
+			tornDown[test.Text] = true
 		}
-	}
-	parents := map[string]bool{}
-	for _, test := range failures {
+		if test.Scope != subtestScope {
+			continue
+		}
 		parent, _, _ := strings.Cut(test.Text, " ")
-		isSubtest := test.Scope == subtestScope
-		if !failedBefore[test.Text] || isSubtest && parents[parent] {
+		if parents[parent] {
 			extra++
 		}
-		if isSubtest {
-			parents[parent] = true
+		parents[parent] = true
+	}
+	for _, test := range failures {
+		if test.Phase != teardown {
+			delete(tornDown, test.Text)
 		}
 	}
-	return extra
+	return extra + len(tornDown)
 }
 
 // guessID makes an ID of a title and the file in which the trace starts.
