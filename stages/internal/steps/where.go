@@ -18,6 +18,14 @@ func (j *Job) Focus() []Step {
 // Held returns every step whose last lines the job still holds.
 func (j *Job) Held() []Step { return slices.Concat(j.Failed, j.flagged, []Step{j.work}) }
 
+// Holds reports whether the job holds any of some lines.
+func (j *Job) Holds(lines pipeline.LineRange) bool {
+	return slices.ContainsFunc(j.Held(), func(step Step) bool {
+		ending := step.Ending
+		return len(ending) > 0 && ending[0].Number <= lines.Last && ending[len(ending)-1].Number >= lines.First
+	})
+}
+
 // IsScript reports whether a line is in the echo of a script.
 func (j *Job) IsScript(line int) bool {
 	_, found := slices.BinarySearchFunc(j.scripts, line, func(script pipeline.LineRange, line int) int {

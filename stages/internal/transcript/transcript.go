@@ -84,7 +84,7 @@ func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
 	last := &batch.Lines[len(batch.Lines)-1]
 	r.Bytes = last.Span.End
 	r.Lines = last.Number
-	r.window.trim()
+	r.window.trim(r.Job)
 }
 
 func (r *Recorder) copyIfNeeded(line *pipeline.Line) {

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/steps"
 )
 
 // How far back from the end of a step its lines are kept as they stood. Further
@@ -21,11 +22,13 @@ type window struct {
 	maxLines int
 	maxBytes int64
 	batches  []windowBatch
+	// behind are the batches that have left the window, but whose lines a step holds.
+	behind []windowBatch
 }
 
 type windowBatch struct {
 	*pipeline.Batch
-	// held says that lines were handed out, so the batch is left to the garbage collector.
+	// held says that lines were handed out. At the end, such a batch is left to the garbage collector.
 	held bool
 }
 
@@ -40,15 +43,33 @@ func (b windowBatch) release() {
 // add takes a batch that has lines.
 func (w *window) add(batch *pipeline.Batch) { w.batches = append(w.batches, windowBatch{Batch: batch}) }
 
-// trim releases what is out of reach of the newest batch.
-func (w *window) trim() {
+// trim releases what is out of reach of the newest batch, unless the job holds it.
+func (w *window) trim(job *steps.Job) {
 	newest := w.batches[len(w.batches)-1]
 	newest.Retire()
 	for !w.reaches(newest.lastLine(), w.batches[0].lastLine()) {
-		w.batches[0].release()
+		if oldest := w.batches[0]; oldest.held {
+			w.behind = append(w.behind, oldest)
+			w.releaseBehind(job)
+		} else {
+			oldest.Release()
+		}
 		w.batches[0] = windowBatch{}
 		w.batches = w.batches[1:]
 	}
+}
+
+func (w *window) releaseBehind(job *steps.Job) {
+	held := w.behind[:0]
+	for _, batch := range w.behind {
+		if job.Holds(pipeline.LineRange{First: batch.Lines[0].Number, Last: batch.lastLine().Number}) {
+			held = append(held, batch)
+		} else {
+			batch.Release()
+		}
+	}
+	clear(w.behind[len(held):])
+	w.behind = held
 }
 
 func (w *window) reaches(from, to *pipeline.Line) bool {
@@ -56,7 +77,7 @@ func (w *window) reaches(from, to *pipeline.Line) bool {
 }
 
 // hold returns the lines of a range that are within reach of its last, which
-// must be in the newest batch or just before it. They stay valid for good.
+// must be in the newest batch or just before it. They stay valid while the job holds them.
 func (w *window) hold(wanted pipeline.LineRange) []*pipeline.Line {
 	var (
 		lines []*pipeline.Line
