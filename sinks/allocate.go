@@ -161,7 +161,7 @@ func (a *allocator) show(s *slot) (cost int) {
 		cost += a.gapSize(parent, from, s.from, s.from-from) + a.gapSize(parent, s.to, to, to-s.to) - a.gapSize(parent, from, to, to-from)
 	}
 	parent.shown = slices.Insert(parent.shown, at, s)
-	parent.covered = parent.covered + s.to - s.from
+	parent.covered += s.to - s.from
 	return cost
 }
 
@@ -173,7 +173,7 @@ func (s *slot) hide() {
 		at, _ := slices.BinarySearchFunc(s.parent.shown, s, byPosition)
 		at += slices.Index(s.parent.shown[at:], s)
 		s.parent.shown = slices.Delete(s.parent.shown, at, at+1)
-		s.parent.covered = s.parent.covered - (s.to - s.from)
+		s.parent.covered -= s.to - s.from
 	}
 }
 

@@ -69,7 +69,7 @@ func appendLines(lines []string, node *pipeline.Node, ref pipeline.Referrer) []s
 		}
 		item(func() { lines = appendLines(lines, child, ref) })
 		next = to
-		hidden = hidden - (to - from)
+		hidden -= to - from
 	}
 	if node.OneGap {
 		gap(0, items, hidden)

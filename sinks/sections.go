@@ -79,20 +79,6 @@ func (l *layout) section(title string, entries []entry) *pipeline.Node {
 	return section
 }
 
-func (l *layout) failures() *pipeline.Node {
-	groups := l.listed(pipeline.Fail)
-	slices.SortStableFunc(groups, byNews)
-	entries := make([]entry, len(groups))
-	for i, group := range groups {
-		entries[i] = (entry{Group: group, rank: rankFailures + i})
-		if i < leadGroups {
-			entries[i].rank = rankLead+i
-			entries[i].lead = true
-		}
-	}
-	return l.section("FAILED ("+words.Number(len(groups))+"):", entries)
-}
-
 func (l *layout) errors() *pipeline.Node {
 	groups := l.listed(pipeline.Error)
 	slices.SortStableFunc(groups, byNews)
@@ -101,13 +87,13 @@ func (l *layout) errors() *pipeline.Node {
 		entries[i] = entry{Group: groups[i], rank: rankErrors + nth}
 		switch group := groups[i]; {
 		case group.Aside || group.Explained && nth >= leadGroups+1:
-			entries[i].rank = rankLateWarnings-rankBand/2+nth
+			entries[i].rank = rankLateWarnings - rankBand/2 + nth
 			entries[i].late = rankRound4
 		case hasEvidence && isLate(group, nth):
-			entries[i].rank = rankLateErrors+nth
+			entries[i].rank = rankLateErrors + nth
 			entries[i].late = rankLateErrors
 		case nth < leadGroups && l.Counts.Failed == 0:
-			entries[i].rank = rankLead+nth
+			entries[i].rank = rankLead + nth
 			entries[i].lead = true
 		}
 	}
@@ -132,10 +118,10 @@ func (l *layout) warnings() *pipeline.Node {
 		switch {
 		case !l.failed && len(l.Evidence) == 0 || groups[i].Standing.New:
 		case nth < earlyWarnings:
-			entries[i].rank = rankLonger+nth
+			entries[i].rank = rankLonger + nth
 			entries[i].late = rankLateWarnings
 		default:
-			entries[i].rank = rankLateWarnings+nth
+			entries[i].rank = rankLateWarnings + nth
 			entries[i].late = rankRound4
 		}
 	}

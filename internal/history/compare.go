@@ -208,7 +208,7 @@ func (c *comparison) present(now *occurrence) Trouble {
 		changes.Flaky = append(changes.Flaky, trouble.change())
 		c.flipped = c.flipped || !before
 	case before:
-		changes.Still = changes.Still + 1
+		changes.Still++
 		changes.Longest = max(changes.Longest, trouble.Streak)
 		hasNewCode := slices.ContainsFunc(trouble.Codes, func(code string) bool { return !slices.Contains(old.Codes, code) })
 		standing.Changed = trouble.Message != old.Message || hasNewCode && len(old.Codes) > 0

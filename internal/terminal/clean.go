@@ -94,12 +94,12 @@ func removeControls(line []byte) []byte {
 		case rest[0] == '\b':
 			_, size := utf8.DecodeLastRune(out)
 			out = out[:len(out)-size]
-			at = at + 1
+			at++
 		case rest[0] == 0:
 			at++
 		default:
 			out = append(out, rest[0])
-			at = at + 1
+			at++
 		}
 	}
 	return out

@@ -23,7 +23,7 @@ func Size(bytes int64) string {
 	}
 	size, units := float64(bytes)/step, "kMGTPE"
 	for size >= step-0.05 {
-		size = size / step
+		size /= step
 		units = units[1:]
 	}
 	return strconv.FormatFloat(size, 'f', 1, 64) + " " + units[:1] + "B"

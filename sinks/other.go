@@ -1,0 +1,34 @@
+package sinks
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pith/pith/pipeline"
+)
+
+// other lists groups by how often they occur, after those that speak of a failure.
+func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
+	groups = slices.DeleteFunc(groups, func(g *pipeline.Group) bool {
+		// Beside the last lines, a sample of other chatter adds nothing.
+		isChatter := l.Transcript.IsJob || l.failed && g.Count*10 < l.Lines && g.Alarm < pipeline.Alarming && !g.Claimed()
+		return len(l.nodes[g]) > 0 || g.Level == pipeline.Info && isChatter && len(l.Evidence) > 0
+	})
+	title := kindsTitle("OTHER", groups)
+	standsOut := func(g *pipeline.Group) bool { return g.Alarm >= pipeline.Alarming && len(l.Evidence) == 0 }
+	order := func(g *pipeline.Group) int { return slices.Index([]bool{standsOut(g), true}, true) }
+	slices.SortStableFunc(groups, func(a, b *pipeline.Group) int {
+		return cmp.Or(cmp.Compare(order(a), order(b)), cmp.Compare(b.Count, a.Count))
+	})
+	var entries []entry
+	for i, group := range groups {
+		switch {
+		case i < leadGroups && group.Count*10 >= l.Lines && !l.Has(pipeline.Tests, pipeline.Build):
+			// What most of the input is made of is worth a line early.
+			entries = append(entries, entry{Group: group, rank: rankLastLines + i, late: rankOther})
+		case !few || i < fewOthers || group.Level > pipeline.Info:
+			entries = append(entries, entry{Group: group, rank: rankOther + i, late: rankOther + rankBand})
+		}
+	}
+	return l.section(title, entries)
+}
