@@ -26,6 +26,7 @@ type Message struct {
 	// unchanged is the last line of the diff, in case the next is a change.
 	unchanged   pipeline.Quote
 	afterChange bool
+	changes     Changes
 }
 
 // Empty reports whether the message has no line to show.
@@ -34,6 +35,17 @@ func (m *Message) Empty() bool { return len(m.detail.Quotes) == 0 }
 // Quotes returns the lines that are kept.
 func (m *Message) Quotes() []pipeline.Quote { return m.detail.Quotes }
 
+// InDiff reports whether the last line belongs to a diff.
+func (m *Message) InDiff() bool { return m.inDiff }
+
+// BeginDiff says that a diff follows, whose marks stand in the given column.
+func (m *Message) BeginDiff(column int) {
+	m.inDiff = true
+	m.diffColumn = column
+	m.unchanged = pipeline.Quote{}
+	m.afterChange = false
+}
+
 // Add adds text, which stands in the given line of the input.
 func (m *Message) Add(text string, number int) {
 	indent := Indent(text)
@@ -41,10 +53,7 @@ func (m *Message) Add(text string, number int) {
 	switch {
 	case body == "":
 	case HasPrefix(body, "@@ ", "Full diff:", "Diff:", "Diff < left"):
-		m.inDiff = true
-		m.diffColumn = indent
-		m.unchanged = pipeline.Quote{}
-		m.afterChange = false
+		m.BeginDiff(indent)
 	case m.inDiff && indent > m.diffColumn:
 		quote.Weight = pipeline.Context
 		m.unchanged = (pipeline.Quote{})
@@ -54,7 +63,7 @@ func (m *Message) Add(text string, number int) {
 			m.unchanged = quote
 		}
 		m.afterChange = false
-	case HasPrefix(body, "--- ", "+++ ") && !m.Empty():
+	case HasPrefix(body, "--- ", "+++ ") && (m.inDiff || !m.Empty()):
 		quote.Weight = pipeline.Context
 		m.keep(quote)
 	case m.isChange(body):
@@ -66,7 +75,8 @@ func (m *Message) Add(text string, number int) {
 		m.diffColumn = indent
 		m.unchanged = pipeline.Quote{}
 		m.afterChange = true
-		m.say(quote)
+		quote.Weight = m.changes.Weigh(body[0])
+		m.keep(quote)
 	case !m.Empty() && (IsRuler(body) || body[0] == '?' && IsRuler(body[1:])):
 	default:
 		m.inDiff = false
@@ -109,7 +119,7 @@ func (m *Message) say(quote pipeline.Quote) {
 }
 
 func (m *Message) keep(quote pipeline.Quote) {
-	if len(m.detail.Quotes) >= maxMessage {
+	if len(m.detail.Quotes) >= maxMessage && quote.Weight != pipeline.Cause {
 		quote.Weight = pipeline.Noise
 	}
 	m.detail.Add(quote)

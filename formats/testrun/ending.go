@@ -170,6 +170,9 @@ func joinPhases(tests []*Test) {
 func (r *Run) emitFailure(test *Test) {
 	test.finish()
 	r.Drop(test)
+	if test.Role == pipeline.Test && !test.flaky {
+		refine(&test.Record)
+	}
 	test.Note = cmp.Or(test.Note, test.Phase)
 	hasFailedSubtest := test.failedSubtest || r.failures.parents[test.key]
 	switch {

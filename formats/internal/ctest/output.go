@@ -8,22 +8,32 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-// An output is what a test printed, without the GoogleTest cases in it that passed.
+// An output is what a test printed, without the GoogleTest cases in it that
+// passed, or that failed as an earlier one did.
 type output struct {
 	testrun.Capture
 	// caseStart is how many lines come before the case that is running.
 	caseStart int
+	cases     cases
 }
 
 func (o *output) add(line *pipeline.Line, text string) {
-	switch mark, _ := cutRelayedMark(text); mark {
+	switch mark, rest := cutRelayedMark(text); mark {
+	case "":
+		o.cases.read(text)
 	case markOK, markSkipped:
 		o.Cover(line)
 		o.Truncate(o.caseStart)
 		return
 	case markRun:
 		o.caseStart = o.Len()
+		o.cases.begin(rest)
 	case markFailed:
+		if isRepeat := o.cases.fail(); isRepeat {
+			o.Cover(line)
+			o.Truncate(o.caseStart)
+			return
+		}
 		o.caseStart = o.Len() + 1
 	}
 	o.Add(line, text)
@@ -40,13 +50,14 @@ func cutRelayedMark(text string) (mark, rest string) {
 func (o *output) reset() {
 	o.Reset()
 	o.caseStart = 0
+	o.cases = cases{}
 }
 
 // giveTo moves the lines to test, weighed.
 func (o *output) giveTo(test *testrun.Test) {
-	*test.Weigher().(*weigher) = weigher{test: test, asserts: o.hasAssertion()}
+	*test.Weigher().(*weigher) = weigher{test: test, asserts: o.hasAssertion(), repeats: o.cases.repeats}
 	o.MoveTo(test)
-	o.caseStart = 0
+	o.reset()
 }
 
 func (o *output) hasAssertion() bool {

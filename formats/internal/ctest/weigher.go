@@ -1,6 +1,7 @@
 package ctest
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
@@ -25,6 +26,10 @@ type weigher struct {
 	alarms          int
 	// traced says that a sanitizer has printed a frame.
 	traced bool
+	// repeats counts the later cases that failed as the named one did.
+	repeats map[string]int
+	// running names the case, until the first line of its message has come.
+	running string
 }
 
 func newWeigher(test *testrun.Test) testrun.Weigher { return &weigher{test: test} }
@@ -32,11 +37,28 @@ func newWeigher(test *testrun.Test) testrun.Weigher { return &weigher{test: test
 // Add adds a line of output, which stands in the given line of the input.
 func (w *weigher) Add(text string, number int) {
 	quote := pipeline.Quote{Text: text, Line: number, Weight: w.weigh(text)}
+	if w.running != "" && quote.Weight == pipeline.Cause && !startsAssertion(text) {
+		quote.Text = w.running + ": " + scan.Unindent(text)
+		w.running = ""
+	}
 	w.test.Folder().Add(&w.test.Detail, quote)
 }
 
-// Finish has nothing to add, since each line is weighed as it comes.
-func (*weigher) Finish() {}
+// Finish names the case that stopped without a message, as in a crash.
+func (w *weigher) Finish() {
+	if w.running != "" {
+		w.test.Say(markRun+w.running, pipeline.Cause)
+		w.running = ""
+	}
+}
+
+// nameCase returns a case's name, with the count of those that it stands for.
+func (w *weigher) nameCase(name string) string {
+	if more := w.repeats[name]; more > 0 {
+		return name + " and " + strconv.Itoa(more) + " more"
+	}
+	return name
+}
 
 func (w *weigher) weigh(text string) pipeline.Weight {
 	if mark, rest := cutRelayedMark(text); mark != "" {
@@ -45,7 +67,8 @@ func (w *weigher) weigh(text string) pipeline.Weight {
 			w.several = !strings.HasPrefix(rest, "Running 1 test ")
 		}
 		if mark == markRun && w.several {
-			return pipeline.Cause
+			w.Finish()
+			w.running = w.nameCase(rest)
 		}
 		return pipeline.Noise
 	}

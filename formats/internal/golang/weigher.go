@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
@@ -13,6 +14,11 @@ const (
 	fewMessages = 3
 	// nesting is the indentation of each level of subtests and messages.
 	nesting = len("    ")
+
+	// continuationIndent is what a report puts before the further lines of a
+	// message, and quicktestIndent what quicktest puts before those under a label.
+	continuationIndent = "  "
+	quicktestIndent    = "  "
 
 	raceTitle = "WARNING: DATA RACE"
 )
@@ -28,6 +34,13 @@ type weigher struct {
 	lastMessage, messages int
 	// inExample says that an example's actual output has begun.
 	inExample bool
+	// diff holds the rest of the message once a diff has begun in it, and
+	// diffEnd is the last input line that it took.
+	diff    scan.Message
+	inDiff  bool
+	diffEnd int
+	// restated says that quicktest has gone on to what its diff or the message's place says.
+	restated bool
 }
 
 func newWeigher(test *testrun.Test) testrun.Weigher { return &weigher{test: test} }
@@ -45,9 +58,12 @@ func (w *weigher) add(text string, number int) {
 	indent := scan.Indent(text)
 	quote := pipeline.Quote{Text: text, Line: number}
 	_, message, hasPlace := scan.Place(text[indent:])
+	if w.indent > 0 && (indent > w.indent || indent == len(text)) {
+		w.addContinuation(w.continuation(quote))
+		return
+	}
+	w.endMessage()
 	switch {
-	case w.indent > 0 && indent > w.indent:
-		quote = w.continuation(quote)
 	case indent > 0 && hasPlace && strings.HasPrefix(message, ":"):
 		w.messages++
 		w.lastMessage = number
@@ -56,6 +72,7 @@ func (w *weigher) add(text string, number int) {
 		w.test.OwnMessage = true
 		quote.Text = text[indent:]
 		quote.Weight = w.weight
+		w.inDiff = announcesDiff(message)
 	default:
 		w.indent = 0
 		w.inExample = w.inExample || text == "got:"
@@ -63,6 +80,59 @@ func (w *weigher) add(text string, number int) {
 		w.test.OwnMessage = w.test.OwnMessage || quote.Weight == pipeline.Cause
 	}
 	w.test.Folder().Add(&w.test.Detail, quote)
+}
+
+// announcesDiff knows the legend that is usual above go-cmp's output.
+func announcesDiff(text string) bool {
+	return strings.Contains(text, "(-") && strings.Contains(text, " +") || scan.Contains(text, "-want", "-got")
+}
+
+// addContinuation adds a further line of a message. Of a diff, it keeps the changes.
+func (w *weigher) addContinuation(quote pipeline.Quote) {
+	// go-cmp pads with no-break spaces at random.
+	quote.Text = strings.ReplaceAll(quote.Text, "\u00a0", " ")
+	body := scan.Unindent(quote.Text)
+	switch {
+	case body == "":
+	case w.restated || body == "stack:" || w.inDiff && body == "got:":
+		w.restated = true
+		w.test.Detail.Dropped++
+	case body == "Diff:":
+		w.inDiff = true
+		w.diff.BeginDiff(scan.Indent(quote.Text))
+	case strings.HasPrefix(body, "diff (-"):
+		w.test.Detail.Add(quote)
+		w.inDiff = true
+		w.diff.BeginDiff(scan.Indent(quote.Text) + len(quicktestIndent))
+	case quote.Weight != pipeline.Noise && (w.inDiff || body == "--- ←"):
+		w.addToDiff(quote)
+	default:
+		w.test.Folder().Add(&w.test.Detail, quote)
+	}
+}
+
+func (w *weigher) addToDiff(quote pipeline.Quote) {
+	if !w.diff.InDiff() && w.diff.Empty() {
+		w.diff.BeginDiff(len(continuationIndent))
+	}
+	w.inDiff = true
+	w.diffEnd = quote.Line
+	w.diff.Add(quote.Text, quote.Line)
+}
+
+// endMessage adds the message's diff, which shows that the message is a failure.
+func (w *weigher) endMessage() {
+	if !w.diff.Empty() {
+		for i, quote := range slices.Backward(w.test.Detail.Quotes) {
+			if quote.Line < w.lastMessage {
+				break
+			}
+			w.test.Detail.Quotes[i].Weight = pipeline.Cause
+		}
+	}
+	w.diff.MoveTo(&w.test.Detail)
+	w.inDiff = false
+	w.restated = false
 }
 
 // weighMessage weighs what follows the place in a line of the testing package's log.
@@ -90,7 +160,7 @@ func (w *weigher) continuation(quote pipeline.Quote) pipeline.Quote {
 			}
 		}
 	}
-	quote.Text = "  " + quote.Text
+	quote.Text = continuationIndent + quote.Text
 	return quote
 }
 
@@ -112,6 +182,7 @@ func (w *weigher) weighPrint(text string) pipeline.Weight {
 // Finish makes a cause of the last message, or of all if they are few. t.Log
 // and t.Fatal look alike, and a test often ends on its failure.
 func (w *weigher) Finish() {
+	w.endMessage()
 	isCause := false
 	for i := range w.test.Detail.Quotes {
 		quote := &w.test.Detail.Quotes[i]
@@ -119,7 +190,7 @@ func (w *weigher) Finish() {
 		isAmongFew := isMessage && w.messages <= fewMessages
 		continuesCause := isCause && scan.Indent(quote.Text) > 0
 		isCause = quote.Line == w.lastMessage || isAmongFew || continuesCause
-		if isCause {
+		if isCause && quote.Line > w.diffEnd {
 			quote.Weight = pipeline.Cause
 		}
 	}

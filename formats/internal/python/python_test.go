@@ -52,9 +52,9 @@ func TestReports(t *testing.T) {
 		{"unittest: a failure and its teardown", thick + "ERROR: test_a (t.T)\n" + thin + "OSError: busy\n" + thick + "FAIL: test_a (t.T)\n" + thin +
 			"AssertionError: no\n" + thin + "Ran 2 tests in 0.001s\nFAILED (failures=1, errors=1)\n", "1 passed, 2 failed\nFAILED (1):\n- test_a (t.T)\n    OSError: busy\n    AssertionError: no", "x2"},
 		{"one title in two files", header + failingA + "___ test_a ___\nu.py:5: in test_a\nE   OSError: full\n" + summary +
-			"FAILED t.py::test_a\nFAILED u.py::test_a\n=== 2 failed in 0.10s ===\n", "u.py::test_a\n    u.py:5: in test_a\n    OSError: full", "#2"},
+			"FAILED t.py::test_a\nFAILED u.py::test_a\n=== 2 failed in 0.10s ===\n", "u.py::test_a\n    u.py:5 in test_a\n    OSError: full", "#2"},
 		{"one ID with two causes", header + failingA + "___ test_a ___\nt.py:5: in test_a\nE   OSError: full\n" + summary +
-			"FAILED t.py::test_a\nFAILED t.py::test_a\n=== 2 failed in 0.10s ===\n", "t.py::test_a #2\n    t.py:5: in test_a\n    OSError: full", "x2"},
+			"FAILED t.py::test_a\nFAILED t.py::test_a\n=== 2 failed in 0.10s ===\n", "t.py::test_a #2\n    t.py:5 in test_a\n    OSError: full", "x2"},
 		{"a failure and its teardown", header + "=========== ERRORS ============\n___ ERROR at teardown of test_a ___\nE   OSError: busy\n" + failingA + summary +
 			"FAILED t.py::test_a\nERROR t.py::test_a\n=== 1 failed, 1 error in 0.10s ===\n", "assert False\n    at teardown:\n    OSError: busy", "FAILED (2)"},
 		{"a failure and its teardown, without traces", header + summary +

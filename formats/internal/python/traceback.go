@@ -21,14 +21,14 @@ const (
 
 // A frame is a place in a trace, with the statement that stands there.
 type frame struct {
-	place, statement string
-	line             int
-	library          bool
+	place, function, statement string
+	line                       int
+	library                    bool
 }
 
 // A traceback reads why a test failed, in Python's own style or in any of
-// pytest's. It gives the user's frames, the message, the exceptions behind it
-// and what the test printed, in that order.
+// pytest's. It gives the user's frames from the deepest on, the message, the
+// exceptions behind it and what the test printed, in that order.
 type traceback struct {
 	// frames are the user's, or else the innermost of a library.
 	frames []frame
@@ -96,6 +96,11 @@ func (t *traceback) addNative(text string, number int) {
 		t.endFrame()
 		file, _ := scan.Between(body, `"`, `"`)
 		t.locate(body, file, number)
+		if place, ok := trace.Place(body); ok {
+			t.current.place = pipeline.Copy(place.String())
+			_, function, _ := strings.Cut(body, ", in ")
+			t.current.function = pipeline.Copy(function)
+		}
 	case t.current.place != "":
 		t.extend(body)
 	}
@@ -108,6 +113,8 @@ func (t *traceback) addFramed(text, body string, number int) {
 	case isPlace && strings.HasPrefix(rest, ": in "):
 		t.endFrame()
 		t.locate(text, place.File, number)
+		t.current.place = pipeline.Copy(place.String())
+		t.current.function = pipeline.Copy(rest[len(": in "):])
 	case isPlace && !strings.Contains(strings.TrimSpace(strings.TrimPrefix(rest, ":")), " "):
 		t.locate(text[:len(text)-len(rest)], place.File, number)
 		t.endFrame()
@@ -255,22 +262,35 @@ func (t *traceback) chain(link string) {
 
 func (f frame) quote(indent string, weight pipeline.Weight) pipeline.Quote {
 	text := indent + f.place
+	if f.function != "" {
+		text += " in " + f.function
+	}
 	if f.statement != "" && f.statement != "???" {
 		text += ": " + f.statement
 	}
 	return pipeline.Quote{Text: text, Line: f.line, Weight: weight}
 }
 
-// moveTo adds what was read to detail.
-func (t *traceback) moveTo(detail *pipeline.Detail) {
-	t.endFrame()
-	for i, frame := range t.frames {
+// addFrames adds the frames, the deepest first. That and the test's own are
+// clues. An assertion's helper is not, since unrelated failures share it.
+func (t *traceback) addFrames(detail *pipeline.Detail) {
+	deepest := len(t.frames) - 1
+	for deepest > 0 && scan.HasPrefix(t.frames[deepest].function, "assert", "_assert") {
+		deepest--
+	}
+	for i, frame := range slices.Backward(t.frames) {
 		weight := pipeline.Context
-		if i == 0 || i == len(t.frames)-1 {
+		if i == 0 || i == deepest {
 			weight = pipeline.Clue
 		}
 		detail.Add(frame.quote("", weight))
 	}
+}
+
+// moveTo adds what was read to detail.
+func (t *traceback) moveTo(detail *pipeline.Detail) {
+	t.endFrame()
+	t.addFrames(detail)
 	if t.message.Empty() {
 		t.message = t.loose
 		t.loose = scan.Message{}

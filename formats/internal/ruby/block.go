@@ -23,6 +23,8 @@ type block struct {
 	inCause bool
 	// cause is put before the next line of the message.
 	cause string
+	// source is the failing statement, until the frame that it stands in comes.
+	source pipeline.Quote
 }
 
 func newBlock(record *pipeline.Record, line *pipeline.Line) *block {
@@ -69,9 +71,16 @@ func (b *block) add(line *pipeline.Line, text string) {
 	case strings.HasPrefix(text, "Failure/Error:") || isSubheading(text):
 		b.nextPart()
 		b.inSource = strings.HasSuffix(text, "Failure/Error:")
-		if !b.inSource && !strings.Contains(text, "Unable to find") {
+		switch {
+		case b.inSource || strings.Contains(text, "Unable to find"):
+		case isSubheading(text):
 			b.record.Detail.Add(quote)
+		default:
+			b.source = quote
+			b.source.Text = pipeline.Copy(text)
 		}
+	case text == b.statement():
+		// Ruby's message quotes the statement again.
 	case b.inSource && !trace.IsException(strings.ReplaceAll(text, "::", ".")) && !strings.HasPrefix(text, "expected"):
 		quote.Weight = pipeline.Context
 		b.record.Detail.Add(quote)
@@ -98,8 +107,14 @@ func (b *block) addFrame(text string, number int) {
 	if strings.Contains(rest, "<top (required)>") {
 		text = place.String()
 	}
+	if b.source.Text != "" {
+		text += ": " + b.statement()
+		b.source = pipeline.Quote{}
+	}
 	b.record.Detail.Add(pipeline.Quote{Text: text, Line: number, Weight: weight})
 }
+
+func (b *block) statement() string { return strings.TrimPrefix(b.source.Text, "Failure/Error: ") }
 
 func (b *block) say(text string, number int) {
 	if !scan.IsRuler(text) {
@@ -116,6 +131,8 @@ func isSubheading(text string) bool {
 }
 
 func (b *block) nextPart() {
+	b.record.Detail.Add(b.source)
+	b.source = pipeline.Quote{}
 	b.message.MoveTo(&b.record.Detail)
 	b.frames = trace.Folder{}
 	b.inCause = false

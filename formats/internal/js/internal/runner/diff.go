@@ -19,6 +19,7 @@ type diff struct {
 	legend string
 	// unchanged are the last lines since a change, which say where the next is.
 	unchanged [2]pipeline.Quote
+	changes   scan.Changes
 }
 
 func (f *Failure) diffLine(text string, number int) bool {
@@ -47,7 +48,7 @@ func (f *Failure) diffLine(text string, number int) bool {
 		f.Detail.Add(d.unchanged[0])
 		f.Detail.Add(d.unchanged[1])
 		d.unchanged = [2]pipeline.Quote{}
-		quote.Weight = pipeline.Cause
+		quote.Weight = d.changes.Weigh(body[0])
 		if d.repeated {
 			quote.Weight = pipeline.Context
 		}
