@@ -35,6 +35,8 @@ type Group struct {
 	// Explained says that a WrapUp has a cause elsewhere, and is not counted.
 	Explained bool
 
+	// Cause is set for a failed test, and shared by those that fail for the same reason.
+	Cause *FailureCause
 	// Places are the first few places of the records.
 	Places []Place
 	// Variety lists what differs between the records.

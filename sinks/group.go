@@ -20,11 +20,14 @@ const (
 
 func (l *layout) lineWidth() int { return min(usualWidth, l.budget/4) }
 
+// longerWidth is the most bytes of a line when there is budget to spare.
+func (l *layout) longerWidth() int { return l.budget / 4 }
+
 // clipped returns the node of a line that may be long. Only its middle is cut.
 func (l *layout) clipped(before, text, after string, rank int) *pipeline.Node {
 	node := line(before+pipeline.Clip(text, l.lineWidth())+after, rank)
 	if len(text) > l.lineWidth() {
-		node.Longer = before + pipeline.Clip(text, max(l.budget/4, l.lineWidth())) + after
+		node.Longer = before + pipeline.Clip(text, l.longerWidth()) + after
 		node.LongerRank = max(rank+1, rankLonger)
 	}
 	return node

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/pith/pith/internal/failure"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -36,9 +36,20 @@ type Document struct {
 	} `json:"tokens"`
 	Counts  pipeline.Counts   `json:"counts"`
 	Failed  []pipeline.Change `json:"failed"`
+	Causes  []DocumentCause   `json:"causes"`
 	History *DocumentHistory  `json:"history,omitempty"`
 	Warning string            `json:"warning,omitempty"`
 	Text    string            `json:"text"`
+}
+
+// A DocumentCause is the failed tests of a [Document] that fail for one reason.
+type DocumentCause struct {
+	Message string `json:"message"`
+	Place   string `json:"place,omitempty"`
+	Count   int    `json:"count"`
+	// Example is the name of the test that Message and Place are from.
+	Example string `json:"example"`
+	Ref     string `json:"ref"`
 }
 
 // DocumentHistory is what a [Document] says of the changes since the last run.
@@ -59,6 +70,7 @@ type DocumentHistory struct {
 func (r *Report) Document() *Document {
 	d := &Document{
 		SchemaVersion: schemaVersion, Ref: r.Ref, Formats: []string{}, Counts: r.Counts,
+		Failed: []pipeline.Change{}, Causes: []DocumentCause{},
 		Warning: strings.Join(r.Notices, "; "), Text: r.Text,
 	}
 	d.Input.Bytes = r.Bytes
@@ -73,16 +85,17 @@ func (r *Report) Document() *Document {
 	if r.Exit != nil {
 		d.ExitCode = &r.Exit.Code
 	}
-	for _, group := range r.Groups {
-		if group.Level == pipeline.Fail && isListable(group) {
-			failed := pipeline.Change{Name: group.Name()}
-			if r.Ref != "" && group.Number > 0 {
-				failed.Ref = r.Ref + ":g" + strconv.Itoa(group.Number)
-			}
-			d.Failed = append(d.Failed, failed)
-		}
+	failed := slices.DeleteFunc(slices.Clone(r.Groups), func(g *pipeline.Group) bool { return g.Level != pipeline.Fail || !isListable(g) })
+	for _, test := range listed(failed) {
+		d.Failed = append(d.Failed, pipeline.Change{Name: test.Name(), Ref: r.referenceTo(test)})
 	}
-	d.Failed = listed(d.Failed)
+	for _, cause := range listed(causesOf(failed)) {
+		reading := failure.Read(cause.Example)
+		d.Causes = append(d.Causes, DocumentCause{
+			Message: messageOf(reading, reading.Gist, usualWidth), Place: reading.Place.String(),
+			Count: len(cause.Tests), Example: cause.Example.Name(), Ref: r.referenceTo(cause.Tests...),
+		})
+	}
 	if c := r.Changes; c != nil {
 		d.History = &DocumentHistory{
 			Run: c.Run, Unchanged: c.Unchanged, Still: c.Still,
@@ -93,9 +106,17 @@ func (r *Report) Document() *Document {
 	return d
 }
 
+func (r *Report) referenceTo(tests ...*pipeline.Group) string {
+	selector := selectorOf(tests)
+	if r.Ref == "" || selector == "" {
+		return ""
+	}
+	return r.Ref + ":" + selector
+}
+
 // listed bounds a list, and makes an empty one [] and not null.
-func listed(list []pipeline.Change) []pipeline.Change {
-	return append([]pipeline.Change{}, list[:min(len(list), maxListed)]...)
+func listed[T any](list []T) []T {
+	return append([]T{}, list[:min(len(list), maxListed)]...)
 }
 
 // WriteJSON writes value on one line, with <, > and & as they are.

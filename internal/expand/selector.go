@@ -19,11 +19,14 @@ var ErrNothingThere = errors.New("nothing there")
 type Reference struct {
 	ID string
 	// Of these, the whole input has none and any other reference has one.
-	group   int
+	groups  groupRange
 	lines   pipeline.LineRange
 	level   pipeline.Level
 	pointer *pointer
 }
+
+// A groupRange is the groups from first to last.
+type groupRange struct{ first, last int }
 
 // Parse reads "ID" or "ID:selector", also as pasted from a report with its brackets.
 func Parse(text string) (Reference, error) {
@@ -37,7 +40,7 @@ func Parse(text string) (Reference, error) {
 		return ref, fmt.Errorf("%q is not a reference; those look like 3e35712ad529 or 3e35712ad529:g2", text)
 	}
 	if !ref.parseSelector(selector) {
-		return ref, fmt.Errorf("unknown selector %q; use gN, L10, L10-40, fail, error, warn, info, pass, skip, keep or a JSON pointer such as /items/3", selector)
+		return ref, fmt.Errorf("unknown selector %q; use gN, gN-M, L10, L10-40, fail, error, warn, info, pass, skip, keep or a JSON pointer such as /items/3", selector)
 	}
 	return ref, nil
 }
@@ -55,20 +58,19 @@ func (r *Reference) parseSelector(selector string) (ok bool) {
 		return true
 	}
 	first, rest, ok := scan.Number(selector[1:])
-	switch {
-	case !ok || first == 0:
-		return false
-	case selector[0] == 'g':
-		r.group = first
-	case selector[0] != 'L':
-		return false
-	case rest == "":
-		r.lines = pipeline.LineRange{First: first, Last: first}
-	default:
-		r.lines.First = first
-		r.lines.Last, rest, _ = scan.Number(strings.TrimPrefix(strings.TrimPrefix(rest, "-"), "L"))
+	last := first
+	if end, isRange := strings.CutPrefix(rest, "-"); isRange {
+		last, rest, _ = scan.Number(strings.TrimPrefix(end, selector[:1]))
 	}
-	return rest == "" && r.lines.First <= r.lines.Last
+	switch selector[0] {
+	case 'g':
+		r.groups = groupRange{first, last}
+	case 'L':
+		r.lines = pipeline.LineRange{First: first, Last: last}
+	default:
+		return false
+	}
+	return ok && rest == "" && 0 < first && first <= last
 }
 
 // windowSize is how much of the text is looked up in the index at a time,
@@ -91,14 +93,14 @@ func (r Reference) selectIn(original *store.Original) (selection, error) {
 	switch {
 	case r.lines.First > 0:
 		return s, s.narrowToLines(r.lines)
-	case r.group > len(original.Groups):
+	case r.groups.last > len(original.Groups):
 		return s, fmt.Errorf("%w: %s has %d groups", ErrNothingThere, r.ID, len(original.Groups))
-	case r.group > 0 && original.Groups[r.group-1].Leftover:
-		s.exclude(func(store.Group) bool { return true })
-	case r.group > 0:
-		s.include(func(number int) bool { return number == r.group })
+	case r.groups.last > 0 && original.Groups[r.groups.last-1].Leftover: // It is always the last.
+		s.exclude(func(number int) bool { return number < r.groups.first })
+	case r.groups.last > 0:
+		s.include(func(number int) bool { return r.groups.first <= number && number <= r.groups.last })
 	case r.level == pipeline.Info:
-		s.exclude(func(group store.Group) bool { return group.Level != pipeline.Info })
+		s.exclude(func(number int) bool { return original.Groups[number-1].Level != pipeline.Info })
 	case r.level != pipeline.Unrated:
 		s.include(func(number int) bool { return original.Groups[number-1].Level == r.level })
 	}
@@ -133,11 +135,11 @@ func (s *selection) include(wants func(number int) bool) {
 
 // exclude selects all but some groups. Kept lines have a group of their own
 // beside their format's, so those groups never count.
-func (s *selection) exclude(unwanted func(store.Group) bool) {
+func (s *selection) exclude(unwanted func(number int) bool) {
 	s.wanted = make([]bool, len(s.original.Groups)+1)
 	s.inverse = true
 	for i, group := range s.original.Groups {
-		s.wanted[i+1] = group.Level != pipeline.Keep && unwanted(group)
+		s.wanted[i+1] = group.Level != pipeline.Keep && unwanted(i+1)
 	}
 }
 

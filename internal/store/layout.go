@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/minio/minlz"
@@ -99,7 +100,8 @@ func ManifestOf(summary *pipeline.Summary) Manifest {
 	for _, number := range summary.Slots {
 		manifest.Slots = append(manifest.Slots, uint32(number))
 	}
-	for _, group := range summary.Groups {
+	byNumber := func(a, b *pipeline.Group) int { return a.Number - b.Number }
+	for _, group := range slices.SortedFunc(slices.Values(summary.Groups), byNumber) {
 		if group.Number > 0 {
 			manifest.Groups = append(manifest.Groups, Group{Level: group.Level, Leftover: group == summary.Leftover, Span: group.Span})
 		}

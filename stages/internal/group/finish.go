@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/causes"
 	"github.com/pith/pith/stages/internal/normalize"
 	"github.com/pith/pith/stages/internal/signals"
 	"github.com/pith/pith/stages/internal/steps"
@@ -174,16 +175,30 @@ func (g *Grouper) number(groups []*group) {
 		}
 		summary.Groups = append(summary.Groups, summary.Leftover)
 	}
+	causes.Assign(slices.DeleteFunc(slices.Clone(summary.Groups), func(group *pipeline.Group) bool {
+		return group.Level != pipeline.Fail || group.Role != pipeline.Test || group.Bulk
+	}))
 	for _, group := range summary.Groups {
-		if group.First != 0 {
-			summary.Counts.Groups++
-			group.Number = summary.Counts.Groups
-		}
+		g.numberWithCause(group)
 	}
 	for _, group := range g.slots {
 		for group.mergedInto != nil {
 			group = group.mergedInto
 		}
 		summary.Slots = append(summary.Slots, group.Number)
+	}
+}
+
+// numberWithCause numbers the tests of one cause in a row, so that one selector stands for them.
+func (g *Grouper) numberWithCause(first *pipeline.Group) {
+	groups := []*pipeline.Group{first}
+	if first.Cause != nil && first.Cause.Tests[0] == first {
+		groups = first.Cause.Tests
+	}
+	for _, group := range groups {
+		if group.First != 0 && group.Number == 0 {
+			g.summary.Counts.Groups++
+			group.Number = g.summary.Counts.Groups
+		}
 	}
 }

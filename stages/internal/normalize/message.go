@@ -26,13 +26,14 @@ func Message(detail pipeline.Detail) uint64 {
 	}
 	var stable []byte
 	for _, quote := range quotes {
-		stable = appendStable(stable, strings.TrimSpace(quote.Text))
+		stable = AppendStable(stable, strings.TrimSpace(quote.Text))
 		stable = append(stable, '\n')
 	}
 	return xxh3.Hash(stable)
 }
 
-func appendStable(stable []byte, text string) []byte {
+// AppendStable appends text without what differs between two runs that fail in the same way.
+func AppendStable(stable []byte, text string) []byte {
 	for at := 0; at < len(text); {
 		start, end := NextVariable(text, at)
 		if start < len(text) && isIncidental(text[:start], text[start:end], text[end:]) {

@@ -1,0 +1,161 @@
+// Package failure reads the detail of a failed test, whatever runner printed
+// it: which lines say what went wrong and where, and how the values that it
+// compared differ.
+package failure
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/pipeline"
+)
+
+// None is the index of a line that a detail does not have.
+const None = -1
+
+// A Reading says what the lines of a detail are. It holds indexes of Quotes.
+type Reading struct {
+	Quotes []pipeline.Quote
+	// Message is the lines that say what went wrong, and Gist the few of them that say it best.
+	Message, Gist []int
+	// Filler is the lines that add nothing to the others, such as a diff's header.
+	Filler []int
+	// Exception is the root exception from its type on, if that is no failed assertion.
+	Exception string
+	// Caught says that Exception is only quoted, in the values of an assertion.
+	Caught bool
+	// Comparisons are the pairs of values that differ, the clearest first.
+	Comparisons []Comparison
+	// Place is where the test failed. Frame is the line that says so, and Source the code there.
+	Place         pipeline.Place
+	Frame, Source int
+}
+
+// Read reads the detail of a failed test.
+func Read(test *pipeline.Group) *Reading {
+	r := &Reading{Quotes: test.Detail.Quotes, Frame: None, Source: None}
+	r.findPlace(test)
+	for i, quote := range r.Quotes {
+		switch {
+		case isFiller(quote.Text):
+			r.Filler = append(r.Filler, i)
+		case quote.Weight == pipeline.Cause && !isOnlyPlace(quote.Text):
+			r.Message = append(r.Message, i)
+		}
+	}
+	r.Comparisons = findComparisons(r.Quotes, r.Message)
+	r.findGist(&test.Detail)
+	return r
+}
+
+// Text returns a line without its indentation.
+func (r *Reading) Text(line int) string { return strings.TrimSpace(r.Quotes[line].Text) }
+
+func isFiller(text string) bool {
+	text = strings.TrimSpace(text)
+	switch text {
+	case "AssertionError:", "Diff:", "--- Expected", "+++ Actual":
+		return true
+	}
+	return strings.HasPrefix(text, "@@ -") && strings.HasSuffix(text, " @@")
+}
+
+func (r *Reading) findGist(detail *pipeline.Detail) {
+	switch {
+	case len(r.Quotes) == 0:
+	case len(r.Message) == 0:
+		r.Gist = detail.Order()[:1]
+	case r.findException(), r.findCaughtException():
+	case len(r.Comparisons) > 0:
+		r.Gist = r.gistOf(r.Comparisons[0])
+	default:
+		r.Gist = r.passageAt(0)
+	}
+}
+
+// passageAt returns the nth line of the message, with those that it announces by a colon.
+func (r *Reading) passageAt(nth int) []int {
+	const maxLines = 3
+	end := nth + 1
+	for end < min(len(r.Message), nth+maxLines) && strings.HasSuffix(r.Text(r.Message[end-1]), ":") {
+		end++
+	}
+	return slices.Clone(r.Message[nth:end])
+}
+
+// gistOf returns the lines of a comparison. A diff comes with the line that says what it is of.
+func (r *Reading) gistOf(c Comparison) []int {
+	lines := []int{c.Left.Line, c.Right.Line}
+	if c.IsDiff && diffMark(r.Text(r.Message[0])) == 0 {
+		lines = append(lines, r.Message[0])
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+// findException takes the exception that a chain of causes ends in, or else the first.
+func (r *Reading) findException() bool {
+	root := None
+	for nth, line := range r.Message {
+		text, isCause := strings.CutPrefix(r.Text(line), "Caused by: ")
+		if isException(text) && (nth == 0 || isCause) {
+			root = nth
+		}
+	}
+	if root == None {
+		return false
+	}
+	r.Gist = r.passageAt(root)
+	r.Exception = strings.TrimPrefix(r.Join(r.Gist), "Caused by: ")
+	return true
+}
+
+// findCaughtException finds the KeyError(0) in "where 1 = <Result KeyError(0)>.exit_code".
+func (r *Reading) findCaughtException() bool {
+	for _, line := range r.Message {
+		text := r.Text(line)
+		_, value, isExplanation := strings.Cut(text, " = <")
+		open := strings.IndexByte(value, '(')
+		end := strings.Index(value, ")>")
+		if !isExplanation || open < 0 || end < open {
+			continue
+		}
+		start := scan.SkipBack(value, open, scan.IsAlnum)
+		if isExceptionType(value[start:open]) {
+			r.Exception = value[start : end+1]
+			r.Caught = true
+			r.Gist = slices.Compact([]int{r.Message[0], line})
+			return true
+		}
+	}
+	return false
+}
+
+// Join returns lines as one.
+func (r *Reading) Join(lines []int) string {
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = r.Text(line)
+	}
+	return strings.Join(texts, " ")
+}
+
+// ExceptionType returns the first word of Exception.
+func (r *Reading) ExceptionType() string { return typeOf(r.Exception) }
+
+func typeOf(text string) string {
+	end := scan.Skip(text, 0, func(c byte) bool { return scan.IsAlnum(c) || strings.IndexByte(`._$\:`, c) >= 0 })
+	return strings.TrimRight(text[:end], ":")
+}
+
+func isException(text string) bool {
+	name := typeOf(text)
+	return name == "panic" || isExceptionType(name)
+}
+
+// isExceptionType leaves out a bare "Error", which matchers throw too.
+func isExceptionType(name string) bool {
+	isAssertion := scan.Contains(name, "Assert", "Expectation", "Comparison", "Multiple")
+	return name != "Error" && !isAssertion && scan.HasSuffix(name, "Error", "Exception")
+}

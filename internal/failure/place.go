@@ -1,0 +1,105 @@
+package failure
+
+import (
+	"strings"
+
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/pipeline"
+)
+
+// findPlace takes the format's own place, or else the first frame outside the
+// tests, or else the first frame.
+func (r *Reading) findPlace(test *pipeline.Group) {
+	isGiven := len(test.Places) > 0
+	if isGiven {
+		r.Place = test.Places[0]
+	}
+	for i, quote := range r.Quotes {
+		place, isFrame := placeIn(quote.Text)
+		switch {
+		case !isFrame:
+			if quote.Weight == pipeline.Clue && r.Source == None && isSource(quote.Text) {
+				r.Source = i
+			}
+		case isGiven:
+			if r.Frame == None && isSameLine(place, r.Place) {
+				r.Frame = i
+			}
+		case quote.Weight == pipeline.Context:
+		case r.Frame == None, IsTestFile(r.Place.File) && !IsTestFile(place.File):
+			r.Frame = i
+			r.Place = place
+		}
+	}
+}
+
+func isSameLine(a, b pipeline.Place) bool {
+	return a.Line == b.Line && (strings.HasSuffix(a.File, b.File) || strings.HasSuffix(b.File, a.File))
+}
+
+func isSource(text string) bool { return scan.HasPrefix(scan.Unindent(text), ">", "Failure/Error:") }
+
+// placeIn returns the place that a line starts with, or that a stack frame names.
+func placeIn(text string) (pipeline.Place, bool) {
+	text = scan.Unindent(text)
+	if rest, isPython := strings.CutPrefix(text, `File "`); isPython {
+		file, rest, _ := strings.Cut(rest, `", line `)
+		line, _, ok := scan.Number(rest)
+		return pipeline.Place{File: file, Line: line}, ok
+	}
+	if frame, isFrame := scan.CutPrefix(text, "at ", "# ", "❯ "); isFrame {
+		text = frame[strings.LastIndexAny(frame, "( ")+1:]
+	}
+	place, _, ok := scan.Place(text)
+	return place, ok
+}
+
+// WithoutPlace returns a line without the place that it starts with.
+func WithoutPlace(text string) string {
+	_, rest, ok := scan.Place(scan.Unindent(text))
+	if !ok {
+		return text
+	}
+	return strings.TrimLeft(rest, ": ")
+}
+
+func isOnlyPlace(text string) bool {
+	rest := WithoutPlace(text)
+	return rest == "" || rest == "Failure" || rest == "unknown file: Failure"
+}
+
+// IsTestFile reports whether a path is named as tests and their helpers are.
+func IsTestFile(path string) bool {
+	for word := range strings.FieldsFuncSeq(path, func(r rune) bool { return strings.ContainsRune(`/\._-`, r) }) {
+		switch word {
+		case "test", "tests", "spec", "specs", "conftest":
+			return true
+		}
+		if scan.HasSuffix(word, "Test", "Tests", "Spec") {
+			return true
+		}
+	}
+	return false
+}
+
+// Home returns the file, package or class that a test is in, or "" if nothing says.
+func Home(test *pipeline.Group) string {
+	if test.Scope != "" {
+		return test.Scope
+	}
+	if place, _, ok := scan.Place(test.Note); ok {
+		return place.File
+	}
+	if file, _, found := strings.Cut(test.Text, "::"); found {
+		return file
+	}
+	name, rest, _ := strings.Cut(test.Text, " ")
+	if class, found := strings.CutPrefix(rest, "("); found { // unittest: "name (module.Class.name)"
+		class, _, _ = strings.Cut(class, ")")
+		return strings.TrimSuffix(class, "."+name)
+	}
+	if class, _, found := scan.CutLast(name, "."); found {
+		return class
+	}
+	return test.Lane
+}

@@ -1,0 +1,183 @@
+package sinks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/internal/failure"
+	"github.com/pith/pith/internal/words"
+	"github.com/pith/pith/pipeline"
+)
+
+// A causeEntry lays out one cause of failed tests.
+type causeEntry struct {
+	*layout
+	*pipeline.FailureCause
+	// reading is that of the example.
+	reading                   *failure.Reading
+	turn                      int
+	hasFewTests, hasFewCauses bool
+	node                      *pipeline.Node
+	// inHeading are the lines of detail that the heading shows.
+	inHeading []int
+}
+
+func (e *causeEntry) tests() []*pipeline.Group { return e.FailureCause.Tests }
+
+// heading returns the entry's first line: the name of a lone test, or the message of several.
+func (e *causeEntry) heading() *pipeline.Node {
+	var node *pipeline.Node
+	if len(e.tests()) == 1 {
+		node = e.testNode("- ", e.Example, 0)
+	} else {
+		e.inHeading = headlineOf(e.reading)
+		before := "- x" + words.Number(len(e.tests())) + " "
+		node = line(before+messageOf(e.reading, e.inHeading, e.lineWidth())+standings(e.tests()), 0)
+		e.allowLonger(node, before+messageOf(e.reading, e.inHeading, e.longerWidth())+standings(e.tests()))
+	}
+	node.Selector = selectorOf(e.tests())
+	return node
+}
+
+func (l *layout) allowLonger(node *pipeline.Node, longer string) {
+	if longer != node.Text {
+		node.Longer = longer
+		node.LongerRank = max(node.Rank+1, rankLonger)
+	}
+}
+
+// headlineOf returns the lines of the gist that can stand on one line, which a diff's cannot.
+func headlineOf(r *failure.Reading) []int {
+	if r.Exception == "" && len(r.Comparisons) > 0 && r.Comparisons[0].IsDiff {
+		return r.Gist[:1]
+	}
+	return r.Gist
+}
+
+// messageOf joins lines of detail.
+func messageOf(r *failure.Reading, lines []int, width int) string {
+	if len(lines) == 0 {
+		return "(no message)"
+	}
+	texts := make([]string, len(lines))
+	for i, at := range lines {
+		texts[i] = strings.TrimSpace(r.Cut(at, width))
+	}
+	return strings.Join(texts, "  ")
+}
+
+// fill ranks the heading and adds the lines below it.
+func (e *causeEntry) fill(allHeadingsFit bool) {
+	gistRank := rankFailures + e.turn
+	if e.turn < leadGroups && !allHeadingsFit {
+		gistRank = rankLead + e.turn
+	}
+	e.node.Rank = gistRank
+	if allHeadingsFit {
+		e.node.Rank = rankLead + e.turn
+	}
+	for _, test := range e.tests() {
+		e.nodes[test] = append(e.nodes[test], e.node)
+		e.quoted[test.Heading.Line] = e.node
+	}
+	e.addDetail(gistRank)
+	if len(e.tests()) > 1 {
+		e.addOtherPlaces()
+		e.addTests()
+	}
+}
+
+func (e *causeEntry) add(node *pipeline.Node) { e.node.Children = append(e.node.Children, node) }
+
+// addDetail adds the example's detail in its own order.
+func (e *causeEntry) addDetail(gistRank int) {
+	r := e.reading
+	ranks := e.detailRanks(gistRank)
+	var lines []int
+	for at, quote := range r.Quotes {
+		if _, isOffered := ranks[at]; isOffered {
+			lines = append(lines, at)
+		} else {
+			e.quoted[quote.Line] = e.node
+		}
+	}
+	texts, longer := cutLines(r, lines, e.lineWidth()), cutLines(r, lines, e.longerWidth())
+	for i, at := range lines {
+		node := line(detailIndent+texts[i], ranks[at])
+		e.allowLonger(node, detailIndent+longer[i])
+		e.quoted[r.Quotes[at].Line] = node
+		// Only a message that is cut short needs a mark. The reference has the rest.
+		node.From = e.node.Items
+		if slices.Contains(r.Message, at) {
+			e.node.Items++
+		}
+		node.To = e.node.Items
+		e.add(node)
+	}
+	if items := e.node.Items; items > 0 && len(e.tests()) == 1 && e.hasFewCauses {
+		e.node.OneGap = true
+		e.node.Gap = func(gap pipeline.Gap) string {
+			if gap.Count == items {
+				return ""
+			}
+			return detailIndent + pipeline.Ellipsis + " " + words.Count(gap.Count, "more line")
+		}
+	}
+	if r.Frame == failure.None && r.Place.File != "" && !e.mentions(r.Place) {
+		e.add(e.clipped(detailIndent+"at ", r.Place.String(), "", e.placeRank()))
+	}
+}
+
+// mentions reports whether the example's name or detail holds a place in some form.
+func (e *causeEntry) mentions(place pipeline.Place) bool {
+	place.Column = 0
+	holds := func(quote pipeline.Quote) bool { return strings.Contains(quote.Text, place.String()) }
+	return place.Line == 0 || strings.Contains(e.Example.Note, place.String()) || slices.ContainsFunc(e.reading.Quotes, holds)
+}
+
+func cutLines(r *failure.Reading, lines []int, width int) []string {
+	quotes := make([]pipeline.Quote, len(lines))
+	for i, at := range lines {
+		quotes[i].Text = r.Cut(at, width)
+	}
+	return dedent(quotes)
+}
+
+func (e *causeEntry) placeRank() int { return rankFailures + rankBand/2 + e.turn }
+
+// detailRanks returns the rank of each line of detail that is worth offering.
+func (e *causeEntry) detailRanks(gistRank int) map[int]int {
+	r := e.reading
+	ranks := map[int]int{r.Source: rankRound1 + e.turn}
+	ranks[r.Frame] = e.placeRank()
+	for _, at := range r.Gist {
+		ranks[at] = gistRank
+	}
+	delete(ranks, failure.None)
+	nth := rounds[0].lines
+	for _, at := range e.Example.Detail.Order() {
+		if _, isRanked := ranks[at]; isRanked || slices.Contains(r.Filler, at) {
+			continue
+		}
+		ranks[at] = detailRank(nth)
+		isNeeded := e.hasFewCauses && len(e.tests()) <= fewTests || e.hasFewTests && r.Quotes[at].Weight == pipeline.Cause
+		if !isNeeded {
+			ranks[at] = max(ranks[at], rankRound3+nth)
+		}
+		nth++
+	}
+	for _, at := range e.inHeading {
+		delete(ranks, at)
+	}
+	return ranks
+}
+
+func (e *causeEntry) addOtherPlaces() {
+	places := make([]string, len(e.OtherPlaces))
+	for i, place := range e.OtherPlaces {
+		places[i] = place.String()
+	}
+	if len(places) > 0 {
+		e.add(e.clipped(detailIndent+"also at ", strings.Join(places, ", "), "", rankRound1+e.turn))
+	}
+}

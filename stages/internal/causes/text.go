@@ -1,0 +1,107 @@
+package causes
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/stages/internal/normalize"
+)
+
+// commonWords are those of assertions, and the values that any bug can give.
+var commonWords = map[string]bool{}
+
+func init() {
+	const words = `true false nil null none undefined nan ok err some
+		assert assertion assertionerror assertionfailederror error failed failure fail expect expected received actual got want
+		value values to be is not in was but should of a an the equal truthy falsy tobe toequal org opentest4j java lang junit`
+	for word := range strings.FieldsSeq(words) {
+		commonWords[word] = true
+	}
+}
+
+func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// tellingWords counts the words of text that are neither common nor numbers.
+func tellingWords(text string) (count int) {
+	for word := range strings.FieldsFuncSeq(text, isPunctuation) {
+		if !scan.IsDigit(word[0]) && !commonWords[strings.ToLower(word)] {
+			count++
+		}
+	}
+	return count
+}
+
+// isVague reports whether unrelated bugs may well have this message.
+func isVague(message string) bool { return tellingWords(message) < 2 }
+
+// isPlain reports whether a value is a number, a truth value or nothing. The
+// string "undefined" is none of these: some code has put it together.
+func isPlain(value string) bool {
+	isString := scan.HasPrefix(value, `"`, "'") && strings.ContainsFunc(value, unicode.IsLetter)
+	return !isString && tellingWords(value) == 0
+}
+
+// isSymbol reports whether a fragment has no word, and is more than the brackets of an empty value.
+func isSymbol(fragment string) bool {
+	hasWord := strings.ContainsFunc(fragment, func(r rune) bool { return !isPunctuation(r) })
+	return !hasWord && strings.Trim(fragment, `"'[]{}()<>`) != ""
+}
+
+// sortOf names the sort of a fragment, for telling how alike two differences are.
+func sortOf(fragment string) string {
+	switch {
+	case fragment == "":
+		return " nothing"
+	case isSymbol(fragment):
+		return " symbol"
+	case strings.ContainsFunc(fragment, unicode.IsLetter):
+		return " word"
+	}
+	return " number"
+}
+
+// lastWord returns the end of text from its last word on, or "" if it has no word.
+func lastWord(text string) string {
+	end := scan.SkipBack(text, len(text), func(c byte) bool { return !scan.IsLetter(c) })
+	if end == 0 {
+		return ""
+	}
+	return text[scan.SkipBack(text, end, scan.IsLetter):]
+}
+
+func withoutNumbers(text string) string { return string(normalize.Append(nil, text)) }
+
+func wordsOf(text string) string {
+	return strings.Join(strings.FieldsFunc(withoutNumbers(" "+text), func(r rune) bool {
+		return strings.ContainsRune(` :()"'`, r)
+	}), " ")
+}
+
+// shapeOf returns the start of a message without numbers and quoted values.
+func shapeOf(message string) string {
+	const length = 80
+	var shape strings.Builder
+	for at := 0; at < len(message) && shape.Len() < length; at++ {
+		c := message[at]
+		opensQuote := (c == '"' || c == '\'' || c == '`') && (at == 0 || !scan.IsLetter(message[at-1]))
+		switch {
+		case opensQuote:
+			at = endOfQuote(message, at)
+		case !scan.IsDigit(c):
+			shape.WriteByte(c)
+		}
+	}
+	return shape.String()
+}
+
+func endOfQuote(text string, open int) int {
+	at := open + 1
+	for at < len(text) && text[at] != text[open] {
+		if text[at] == '\\' {
+			at++
+		}
+		at++
+	}
+	return at
+}
