@@ -27,6 +27,7 @@ type Message struct {
 	unchanged   pipeline.Quote
 	afterChange bool
 	changes     Changes
+	contrast    Contrast
 }
 
 // Empty reports whether the message has no line to show.
@@ -122,7 +123,7 @@ func (m *Message) keep(quote pipeline.Quote) {
 	if len(m.detail.Quotes) >= maxMessage && quote.Weight != pipeline.Cause {
 		quote.Weight = pipeline.Noise
 	}
-	m.detail.Add(quote)
+	m.contrast.Add(&m.detail, quote)
 }
 
 // MoveTo adds the message to detail without its own indentation, and empties it.

@@ -33,6 +33,7 @@ type Folder struct {
 	pythonWeight pipeline.Weight
 	// pythonFirst is the line of the last Python frame that is a clue.
 	pythonFirst int
+	contrast    scan.Contrast
 }
 
 // Line covers line and adds it to the record. It gets the given weight unless
@@ -76,7 +77,7 @@ func (f *Folder) Add(detail *pipeline.Detail, quote pipeline.Quote) {
 		quote.Weight = pipeline.Cause
 		f.frames = 0
 	}
-	detail.Add(quote)
+	f.contrast.Add(detail, quote)
 }
 
 // WeighFrame weighs the next frame of a trace, the innermost first. It is for

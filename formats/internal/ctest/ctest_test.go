@@ -86,3 +86,15 @@ func TestOnlyATestThatPassedIsFixed(t *testing.T) {
 		}
 	}
 }
+
+func TestCasesWithOneCauseAreShownOnce(t *testing.T) {
+	other := strings.NewReplacer("wrong radius", "no centre", "Circle", "Oval").Replace(circle)
+	same := strings.Repeat(strings.ReplaceAll(circle, "Circle", "Ring"), 400)
+	input := project + areaFails + "[==========] Running 802 tests from 1 test suite.\n" + circle + same + other + same + hullOK + halfFails
+	text := formattest.Reduced(t, formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}))
+	for _, want := range []string{"1 failed", "Area.Circle and 800 more: wrong radius", "Area.Oval: no centre"} {
+		if !strings.Contains(text, want) || strings.Contains(text, "Area.Ring") {
+			t.Errorf("want %q and no repeat in:\n%s", want, text)
+		}
+	}
+}

@@ -139,3 +139,19 @@ func TestMoreFailuresThanAreHeld(t *testing.T) {
 		t.Errorf("not all are listed:\n%s", got)
 	}
 }
+
+func TestAnAssertionsHelperIsNotThePlace(t *testing.T) {
+	failure := func(name, line, message string) string {
+		return strings.Repeat("=", 70) + "\nFAIL: " + name + " (t.T." + name + ")\n" + strings.Repeat("-", 70) +
+			"\nTraceback (most recent call last):\n  File \"t.py\", line " + line + ", in " + name + "\n    self.assertRenders()\n" +
+			"  File \"tools.py\", line 7, in assertRenders\n    self.assertTrue(ok)\nAssertionError: " + message + "\n\n"
+	}
+	input := "FF\n" + failure("test_a", "3", "no title") + failure("test_b", "5", "the table is empty") +
+		strings.Repeat("-", 70) + "\nRan 2 tests in 0.001s\n\nFAILED (failures=2)\n"
+	text := formattest.Reduced(t, formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}))
+	for _, want := range []string{"t.py:3 in test_a", "t.py:5 in test_b", "no title", "the table is empty"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("want %q in:\n%s", want, text)
+		}
+	}
+}

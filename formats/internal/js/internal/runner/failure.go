@@ -39,8 +39,9 @@ type Failure struct {
 	// valueDue says that the line before was a label such as "Received:".
 	valueDue bool
 	// hint is the position in the detail, plus 1, of Jest's "expect(a).toBe(b)".
-	hint int
-	diff diff
+	hint     int
+	diff     diff
+	contrast scan.Contrast
 	// code is the last unmarked line of a code frame, which a caret may follow.
 	code   pipeline.Quote
 	folder trace.Folder
@@ -124,7 +125,7 @@ func (f *Failure) add(quote pipeline.Quote) {
 			quote.Weight = pipeline.Context
 		}
 	}
-	f.Detail.Add(quote)
+	f.contrast.Add(&f.Detail, quote)
 }
 
 func (f *Failure) weighProse(text string) pipeline.Weight {
