@@ -39,6 +39,8 @@ type Group struct {
 	Cause *FailureCause
 	// Places are the first few places of the records.
 	Places []Place
+	// Files are those that the records are in, in the order of the input.
+	Files []*File
 	// Variety lists what differs between the records.
 	Variety []Variation
 	// Identities are what history knows the group by.
@@ -47,6 +49,13 @@ type Group struct {
 	MoreIdentities bool
 	// Standing is set by the diff stage.
 	Standing Standing
+}
+
+// A File is where some of a group's records are.
+type File struct {
+	// First is the first of their places, and Count their number.
+	First Place
+	Count int
 }
 
 // Claimed reports whether a tool's own format read the group, not that of logs.

@@ -40,6 +40,9 @@ func (l *layout) rest() []*pipeline.Node {
 		lastLines := l.lastLines()
 		return []*pipeline.Node{l.other(groups, true), lastLines}
 	}
+	if l.repeatsFewKinds() {
+		return []*pipeline.Node{l.kinds(groups)}
+	}
 	text := l.text()
 	return []*pipeline.Node{text, l.other(slices.DeleteFunc(groups, func(g *pipeline.Group) bool { return g.Count == 1 && g.Level == pipeline.Info }), true)}
 }

@@ -1,19 +1,32 @@
 package sinks
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
+
+const httpPort, httpsPort = 80, 443
 
 // listsPlaces reports whether the input ends in findings at places, as a checker prints them.
 func (l *layout) listsPlaces() bool {
 	placed := 0
 	for _, quote := range l.Transcript.Tail {
-		if _, _, ok := scan.Place(quote.Text); ok {
+		if startsWithPlace(quote.Text) {
 			placed++
 		}
 	}
 	return 2*placed > len(l.Transcript.Tail)
+}
+
+// startsWithPlace is false for a host and a port, as in "www.shop.de:443 opened".
+func startsWithPlace(text string) bool {
+	place, _, ok := scan.Place(text)
+	isBare := place.Column == 0 && strings.HasPrefix(text, place.String()+" ") && !strings.ContainsAny(place.File, `/\`)
+	return ok && (!isBare || strings.Count(place.File, ".") == 1 && place.Line != httpPort && place.Line != httpsPort)
 }
 
 // text keeps unrecognised text in its order: start, end, and what stands out.
@@ -36,4 +49,46 @@ func (l *layout) text() *pipeline.Node {
 	}
 	l.pair(passage)
 	return passage.titled("TEXT")
+}
+
+// repeatsFewKinds reports whether the input is a log that repeats a few
+// messages up to its end. Their order then tells less than their counts.
+func (l *layout) repeatsFewKinds() bool {
+	const linesPerKind, lastLines, minWords = 10, 3, 2
+	if l.Counts.Groups*linesPerKind > min(l.Lines, l.budget/2) || l.listsPlaces() {
+		return false
+	}
+	repeated, reachesEnd := 0, false
+	for _, group := range l.Groups {
+		if group.Count >= linesPerKind && countWords(group.Text) >= minWords {
+			repeated += group.Lines
+			reachesEnd = reachesEnd || group.Last > l.Lines-lastLines
+		}
+	}
+	return reachesEnd && 2*repeated > l.Lines
+}
+
+// countWords counts the fields of text that start with a letter.
+func countWords(text string) int {
+	count := 0
+	for field := range strings.FieldsSeq(text) {
+		if scan.IsLetter(field[0]) {
+			count++
+		}
+	}
+	return count
+}
+
+// kinds lists the kinds of line by their counts. If not all fit, those that
+// speak of a failure come first, and then the most and the least frequent in turn.
+func (l *layout) kinds(groups []*pipeline.Group) *pipeline.Node {
+	slices.SortStableFunc(groups, func(a, b *pipeline.Group) int { return cmp.Compare(b.Count, a.Count) })
+	entries := make([]entry, len(groups))
+	for i, group := range groups {
+		entries[i] = entry{Group: group, rank: rankLastLines + min(i, len(groups)-1-i), late: rankOther}
+		if group.Alarm >= pipeline.Alarming {
+			entries[i].rank = rankEvidence + i
+		}
+	}
+	return l.section(kindsTitle("OTHER", groups), entries)
 }

@@ -15,16 +15,23 @@ func (l *layout) addVariety(node *pipeline.Node, entry entry) {
 	add := func(text string, rank int) {
 		lines = append(lines, l.clipped(detailIndent, text, "", max(rank, entry.late, entry.rank+1)))
 	}
-	if places := otherPlaces(entry.Group); places != "" {
+	if isWidespread(entry.Group) {
+		for nth, text := range l.fileLines(entry.Group) {
+			lines = append(lines, line(detailIndent+text, max(rankRound1+nth, entry.late+nth, entry.rank+1)))
+		}
+	} else if places := otherPlaces(entry.Group); places != "" {
 		add(places, rankRound1)
 	}
-	sampled := map[int]bool{}
+	sampled, listed := map[int]bool{}, map[string]bool{}
 	for _, variation := range entry.Variety {
 		rank := rankRound3
-		if first := variation.Values[0]; variation.Code || first.Count > 1 || !scan.IsDigit(first.Text[0]) {
+		if first := variation.Values[0]; variation.Code || variation.Label == "port" || first.Count > 1 || !scan.IsDigit(first.Text[0]) {
 			rank = rankRound1
 		}
-		add(describe(variation), rank)
+		if values := listValues(variation); !listed[values] && isTelling(variation) {
+			listed[values] = true
+			add(cmp.Or(variation.Label, "values")+" "+values, rank)
+		}
 		for _, value := range variation.Values {
 			if sample := value.Sample; sample.Line > 0 && !sampled[sample.Line] {
 				sampled[sample.Line] = true
@@ -38,8 +45,21 @@ func (l *layout) addVariety(node *pipeline.Node, entry entry) {
 	node.Children = append(lines, node.Children...)
 }
 
-// describe writes "status 503 x20, 502 x9".
-func describe(variation pipeline.Variation) string {
+// isTelling reports whether a reader can know what the values are. A bare
+// number needs a noun before it.
+func isTelling(variation pipeline.Variation) bool {
+	if variation.Code || !scan.All(variation.Values[0].Text, scan.IsDigit) {
+		return true
+	}
+	switch strings.ToLower(variation.Label) {
+	case "", "of", "at", "in", "on", "to", "for", "from", "by", "with", "and", "or", "is", "was", "the", "a":
+		return false
+	}
+	return true
+}
+
+// listValues writes "503 x20, 502 x9".
+func listValues(variation pipeline.Variation) string {
 	values := make([]string, len(variation.Values))
 	for i, value := range variation.Values {
 		values[i] = value.Text
@@ -50,7 +70,7 @@ func describe(variation pipeline.Variation) string {
 	if variation.More > 0 {
 		values[len(values)-1] += " and " + words.Number(variation.More) + " more"
 	}
-	return cmp.Or(variation.Label, "values") + " " + strings.Join(values, ", ")
+	return strings.Join(values, ", ")
 }
 
 // otherPlaces writes "also at a.c:3, :9, b.c:4 and 20 more".

@@ -56,34 +56,42 @@ func (g *Grouper) count(home *group, record *pipeline.Record) {
 }
 
 func (g *Grouper) addPlace(home *group, place pipeline.Place) {
-	isFollowed := g.followsNewFile(home, place.File)
-	isListed := len(home.Places) < maxPlaces
-	if !isFollowed && !isListed {
+	file := g.fileOf(home, place)
+	if file != nil {
+		file.Count++
+	}
+	if len(home.Places) == maxPlaces {
 		return
 	}
-	file := pipeline.Copy(place.File)
-	place.File = g.options.Rewrite(file)
-	if isListed {
-		home.Places = append(home.Places, place)
+	if file != nil {
+		place.File = file.First.File
+	} else {
+		place.File = g.copy(place.File)
 	}
-	if isFollowed {
-		if home.files == nil {
-			home.files = map[string]pipeline.Place{}
-		}
-		home.files[file] = place
-		g.levels[home.Level].files++
-	}
+	home.Places = append(home.Places, place)
 }
 
-// followsNewFile reports whether a history is to follow the group in one more file.
-func (g *Grouper) followsNewFile(home *group, file string) bool {
-	if _, known := home.files[file]; known || !g.options.Identify {
-		return false
+// fileOf returns the group's entry for the file of a place, or nil if there is no room for one.
+func (g *Grouper) fileOf(home *group, place pipeline.Place) *pipeline.File {
+	if file := home.files[place.File]; file != nil {
+		return file
 	}
 	// A group's first file is free, since the groups are bounded already.
 	if len(home.files) > 0 && g.levels[home.Level].files >= MaxKinds {
-		home.MoreIdentities = true
-		return false
+		home.MoreIdentities = g.options.Identify
+		return nil
 	}
-	return true
+	if home.files == nil {
+		home.files = map[string]*pipeline.File{}
+	}
+	name := pipeline.Copy(place.File)
+	place.File = g.options.Rewrite(name)
+	file := home.files[name]
+	if file == nil { // A very long name is known by its cut form.
+		file = &pipeline.File{First: place}
+		home.files[name] = file
+		home.Files = append(home.Files, file)
+		g.levels[home.Level].files++
+	}
+	return file
 }

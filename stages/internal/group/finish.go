@@ -12,11 +12,7 @@ import (
 	"github.com/pith/pith/stages/internal/normalize"
 	"github.com/pith/pith/stages/internal/signals"
 	"github.com/pith/pith/stages/internal/steps"
-	"github.com/pith/pith/stages/internal/templates"
 )
-
-// MaxTemplated is how many groups are tried for merging, the largest first.
-const MaxTemplated = 2000
 
 // Finish puts the numbered groups into the summary, whose size must be set.
 func (g *Grouper) Finish(job *steps.Job) {
@@ -32,8 +28,10 @@ func (g *Grouper) Finish(job *steps.Job) {
 		}
 	}
 	g.summary.Kinds = max(len(groups), g.levels[pipeline.Info].kinds)
+	g.mergeKnownTemplates()
 	g.chooseInformation(groups, neighbours)
-	mergeTemplates(groups)
+	mergeTemplates(groups, job)
+	mergeDiagnostics(groups)
 	g.number(groups)
 }
 
@@ -87,7 +85,7 @@ func (g *group) identify() {
 	case len(g.files) > 0:
 		for _, file := range slices.Sorted(maps.Keys(g.files)) {
 			key := normalize.Mix(g.Fingerprint, xxh3.HashString(file))
-			g.Identities = append(g.Identities, pipeline.Identity{Key: key, Name: g.files[file].String() + ": " + g.Text})
+			g.Identities = append(g.Identities, pipeline.Identity{Key: key, Name: g.files[file].First.String() + ": " + g.Text})
 		}
 	default:
 		g.Identities = []pipeline.Identity{{Key: g.Fingerprint, Name: g.Name(), Codes: g.codes()}}
@@ -99,7 +97,7 @@ func (g *group) identify() {
 func (g *Grouper) chooseInformation(groups []*group, neighbours map[*group]bool) {
 	var raw []*group
 	for _, group := range groups {
-		if group.raw {
+		if group.raw && group.mergedInto == nil {
 			raw = append(raw, group)
 		}
 	}
@@ -120,41 +118,6 @@ func (g *Grouper) chooseInformation(groups []*group, neighbours map[*group]bool)
 func byProminence(a, b *group) int {
 	isAlarming := func(g *group) int { return int(g.Alarm / pipeline.Alarming) }
 	return cmp.Or(isAlarming(b)-isAlarming(a), b.Count-a.Count, a.slot-b.slot)
-}
-
-// mergeTemplates merges each cluster of log entries into its first group.
-func mergeTemplates(groups []*group) {
-	entries := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
-		return g.Bulk || g.Role != pipeline.Entry || g.Claimed()
-	})
-	if len(entries) > MaxTemplated {
-		slices.SortStableFunc(entries, func(a, b *group) int { return cmp.Or(cmp.Compare(b.Level, a.Level), b.Count-a.Count) })
-		entries = entries[:MaxTemplated]
-		slices.SortStableFunc(entries, byStart)
-	}
-	plain := make([]*pipeline.Group, len(entries))
-	for i, entry := range entries {
-		plain[i] = &entry.Group
-	}
-	for _, cluster := range templates.Find(plain) {
-		first := entries[cluster.Members[0]]
-		first.Variety = cluster.Variety
-		if first.variety != nil {
-			first.variety.keepCodes()
-		}
-		for _, at := range cluster.Members[1:] {
-			first.merge(entries[at])
-		}
-	}
-}
-
-func (g *group) merge(other *group) {
-	if g.variety != nil && other.variety != nil {
-		g.variety.addCodes(other.variety)
-	}
-	g.Identities = append(g.Identities, other.Identities...)
-	g.Fingerprint ^= other.Fingerprint
-	g.absorb(other)
 }
 
 // number gives a number to each group that can be expanded, which is each that

@@ -54,6 +54,7 @@ type Grouper struct {
 	// slots are the groups in the order in which they were made, or nil for singles.
 	slots   []*group
 	singles singles
+	known   *knownTemplates
 	levels  [pipeline.Levels]levelState
 	// varied counts the groups that are watched for varying values.
 	varied int
@@ -87,8 +88,10 @@ type group struct {
 	// firstNamesake is the fingerprint of "name" if the test is "name #2".
 	firstNamesake uint64
 	variety       *variety
-	// files are those of a diagnostic's places, each with the first place in it.
-	files map[string]pipeline.Place
+	// files are those of a diagnostic's places, by their names in the input.
+	files map[string]*pipeline.File
+	// isMixed says that it holds other words than its text has, which were not counted.
+	isMixed bool
 	// raw says that Text and Heading have not been through Rewrite yet.
 	raw bool
 	// resultStart is where a test's result stands, if the output that it was
@@ -151,6 +154,9 @@ func (g *Grouper) groupFor(record *pipeline.Record, key uint64) *group {
 	}
 	if slot, known := g.byKey[key]; known {
 		return g.groupAt(slot)
+	}
+	if g.isMatching(record, key) {
+		return g.groupByTemplate(record, key)
 	}
 	return g.create(record, key)
 }

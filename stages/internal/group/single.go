@@ -47,11 +47,10 @@ func (s *singles) copy(text string) string {
 }
 
 func (g *Grouper) mayBeSingle(record *pipeline.Record, key uint64) bool {
-	if record.Level != pipeline.Info || g.levels[pipeline.Info].kinds <= g.options.ShownKinds {
+	if g.levels[pipeline.Info].kinds <= g.options.ShownKinds {
 		return false
 	}
-	isPlainLine := record.Role == pipeline.Entry && record.Body == nil && record.Lines == 1
-	return isPlainLine && key == record.Fingerprint
+	return isPlainLine(record, key) && !g.hasFewTemplates()
 }
 
 func (g *Grouper) addSingle(record *pipeline.Record, alarm pipeline.Alarm) {

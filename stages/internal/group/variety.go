@@ -2,11 +2,14 @@ package group
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/normalize"
+	"github.com/pith/pith/stages/internal/templates"
 )
 
 const (
@@ -21,6 +24,8 @@ const (
 	// A value is rare, and gets its own line, if the usual one is so many times as frequent.
 	rareValue = 10
 	rareCode  = 4
+
+	portLabel = "port"
 )
 
 // A variety counts the values that the numbers of one group's message take.
@@ -32,6 +37,8 @@ type variety struct {
 type variation struct {
 	pipeline.Variation
 	tooMany bool
+	// inAddress says that the values are the ports at the end of an address.
+	inAddress bool
 }
 
 func (v *variety) add(record *pipeline.Record, keep func(string) string) {
@@ -40,12 +47,16 @@ func (v *variety) add(record *pipeline.Record, keep func(string) string) {
 		if int(number.End) > len(record.Text) {
 			break // A custom stage has cut the text since it was fingerprinted.
 		}
-		before, value := record.Text[:number.Start], record.Text[number.Start:number.End]
 		if i == len(v.numbers) {
-			label := labelOf(before)
-			code := isCode(before, label, value, record.Text[number.End:])
-			v.numbers = append(v.numbers, variation{Variation: pipeline.Variation{Label: strings.Clone(label), Code: code}})
+			v.numbers = append(v.numbers, newVariation(record.Text, number))
 		}
+		if v.numbers[i].tooMany {
+			continue
+		}
+		if v.numbers[i].inAddress {
+			number = portAt(record.Text, number)
+		}
+		before, value := record.Text[:number.Start], record.Text[number.Start:number.End]
 		if added := v.numbers[i].add(value, 1); added != nil {
 			if sample.Line == 0 {
 				sample = pipeline.Quote{Text: keep(pipeline.Clip(record.Text, maxSample)), Line: record.Line}
@@ -60,6 +71,31 @@ func (v *variety) add(record *pipeline.Record, keep func(string) string) {
 	if record.Lane != "" {
 		v.lanes.add(record.Lane, 1)
 	}
+}
+
+func newVariation(text string, number pipeline.Number) variation {
+	if port := portAt(text, number); port.End > port.Start {
+		return variation{Variation: pipeline.Variation{Label: portLabel}, inAddress: true}
+	}
+	before := text[:number.Start]
+	label := labelOf(before)
+	code := isCode(before, label, text[number.Start:number.End], text[number.End:])
+	return variation{Variation: pipeline.Variation{Label: strings.Clone(label), Code: code}}
+}
+
+// portAt returns the port that a variable ends in, or an empty number.
+func portAt(text string, variable pipeline.Number) pipeline.Number {
+	_, end := normalize.NextVariable(text, int(variable.Start))
+	start := scan.SkipBack(text, int(variable.Start), func(c byte) bool { return !strings.ContainsRune(" \t\"'(=@>", rune(c)) })
+	address := text[start:end]
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		address = rest
+	}
+	port := templates.PortOf(address)
+	if end > math.MaxUint16 {
+		return pipeline.Number{}
+	}
+	return pipeline.Number{Start: uint16(end - len(port)), End: uint16(end)}
 }
 
 // add counts a value, and returns it if it is new.
@@ -89,21 +125,29 @@ func (v *variation) giveUp() {
 
 func byCount(a, b pipeline.Value) int { return cmp.Compare(b.Count, a.Count) }
 
-// keepCodes forgets the numbers that cannot be matched up with another group's.
+// keepCodes forgets the numbers that cannot be matched up with another group's,
+// which are all but codes and ports.
 func (v *variety) keepCodes() {
-	v.numbers = slices.DeleteFunc(v.numbers, func(number variation) bool { return !number.Code })
+	v.numbers = slices.DeleteFunc(v.numbers, func(number variation) bool { return !number.Code && number.Label != portLabel })
 	v.lanes.giveUp()
 }
 
-// addCodes adds the codes of a group that is merged into v's.
+// addCodes adds the codes and ports of a group that is merged into v's. What
+// that group has not counted cannot be listed.
 func (v *variety) addCodes(other *variety) {
-	for _, theirs := range other.numbers {
-		at := slices.IndexFunc(v.numbers, func(ours variation) bool { return ours.Label == theirs.Label })
-		if !theirs.Code || at < 0 {
+	if other == nil {
+		v.numbers = nil
+		return
+	}
+	other.keepCodes()
+	for i := range v.numbers {
+		ours := &v.numbers[i]
+		if i >= len(other.numbers) || other.numbers[i].tooMany {
+			ours.giveUp()
 			continue
 		}
-		for _, value := range theirs.Values {
-			if added := v.numbers[at].add(value.Text, value.Count); added != nil {
+		for _, value := range other.numbers[i].Values {
+			if added := ours.add(value.Text, value.Count); added != nil {
 				added.Sample = value.Sample
 			}
 		}

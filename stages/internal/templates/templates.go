@@ -4,10 +4,7 @@
 package templates
 
 import (
-	"cmp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/zeebo/xxh3"
 
@@ -26,6 +23,8 @@ const (
 	// maxFixedWords keeps long ones from costing too much.
 	minFixedWords = 3
 	maxFixedWords = 40
+	// A variable that one pass finds may reveal another in the next.
+	maxPasses = 2
 	// A cluster lists maxVariations of its variable words, with maxListed values each.
 	maxVariations = 5
 	maxListed     = 24
@@ -48,33 +47,49 @@ type template struct {
 	context uint64
 }
 
-type word struct {
-	text     string
-	variable bool
-}
-
 // Find returns the clusters among groups. Errors and warnings cluster only on
 // words that look like values, so that those which mean different things stay apart.
 func Find(groups []*pipeline.Group) []Cluster {
-	templates := make([]*template, len(groups))
-	for i, group := range groups {
-		templates[i] = &template{Group: group, index: i, words: splitWords(group.Text), context: contextOf(group)}
-	}
-	findVariableWords(templates)
-	var shared []uint64
-	members := map[uint64][]*template{}
-	for _, template := range templates {
-		key := template.hash(-1)
-		if len(members[key]) == 1 {
-			shared = append(shared, key)
+	var clusters []Cluster
+	for _, members := range partition(groups) {
+		if len(members) > 1 {
+			clusters = append(clusters, clusterOf(members))
 		}
-		members[key] = append(members[key], template)
-	}
-	clusters := make([]Cluster, len(shared))
-	for i, key := range shared {
-		clusters[i] = clusterOf(members[key])
 	}
 	return clusters
+}
+
+// partition returns the groups of each template, in their order.
+func partition(groups []*pipeline.Group) [][]*template {
+	templates := make([]*template, len(groups))
+	var words []word
+	for i, group := range groups {
+		words = appendWords(words[:0], group.Text)
+		templates[i] = &template{Group: group, index: i, words: slices.Clone(words), context: contextOf(group)}
+	}
+	findVariableNames(templates)
+	classes := partitionBy(templates, (*template).key)
+	for range maxPasses {
+		if !findVariableWords(classes) {
+			break
+		}
+		classes = partitionBy(templates, (*template).key)
+	}
+	return classes
+}
+
+func partitionBy(templates []*template, keyOf func(*template) uint64) [][]*template {
+	var classes [][]*template
+	index := make(map[uint64]int, len(templates))
+	for _, template := range templates {
+		key := keyOf(template)
+		if _, seen := index[key]; !seen {
+			index[key] = len(classes)
+			classes = append(classes, nil)
+		}
+		classes[index[key]] = append(classes[index[key]], template)
+	}
+	return classes
 }
 
 func contextOf(group *pipeline.Group) uint64 {
@@ -94,15 +109,24 @@ func contextOf(group *pipeline.Group) uint64 {
 	return xxh3.Hash(context)
 }
 
-// hash stands for the template's fixed words, without the one at skip. Variables
-// in a row count as one, as a list of any length does.
-func (t *template) hash(skip int) uint64 {
+// key stands for the template's fixed words.
+func (t *template) key() uint64 { return t.hash(value, -1) }
+
+// keyWithoutNames stands for its plain words.
+func (t *template) keyWithoutNames() uint64 { return t.hash(name, -1) }
+
+// keyWithout stands for its fixed words but one.
+func (t *template) keyWithout(at int) uint64 { return t.hash(value, at) }
+
+// hash takes for variables the words from a class up, and the one at skip.
+// Variables in a row count as one, as a list of any length does.
+func (t *template) hash(from class, skip int) uint64 {
 	hash, afterVariable := t.context, false
-	for i, word := range t.words {
-		isVariable := word.variable || i == skip
+	for i := range t.words {
+		isVariable := t.words[i].class >= from || i == skip
 		switch {
 		case !isVariable:
-			hash = normalize.Mix(hash, xxh3.HashString(word.text))
+			hash = normalize.Mix(hash, t.words[i].hash)
 		case !afterVariable:
 			hash = normalize.Mix(hash, 1)
 		}
@@ -111,92 +135,123 @@ func (t *template) hash(skip int) uint64 {
 	return hash
 }
 
-// findVariableWords marks a word as variable if many lines of information are
-// equal but for it.
-func findVariableWords(templates []*template) {
-	alternatives := map[uint64][]*word{}
-	for _, template := range templates {
-		for _, at := range template.doubtfulWords() {
-			key := template.hash(at)
-			alternatives[key] = append(alternatives[key], &template.words[at])
+// countBelow counts the words of lower classes.
+func (t *template) countBelow(limit class) int {
+	count := 0
+	for i := range t.words {
+		if t.words[i].class < limit {
+			count++
 		}
 	}
-	for _, words := range alternatives {
-		if len(words) >= manyNames && takeManyValues(words) {
-			for _, word := range words {
-				word.variable = true
+	return count
+}
+
+func (t *template) isCalm() bool { return t.Level == pipeline.Info && t.Alarm < pipeline.Alarming }
+
+// findVariableNames marks names as variables if lines of information are equal but for them.
+func findVariableNames(templates []*template) {
+	calm := slices.DeleteFunc(slices.Clone(templates), func(t *template) bool { return !t.isCalm() })
+	for _, members := range partitionBy(calm, (*template).keyWithoutNames) {
+		plainWords := members[0].countBelow(name)
+		isEnough := plainWords >= minFixedWords || plainWords == minFixedWords-1 && len(members) >= manyWords
+		if len(members) == 1 || !isEnough {
+			continue
+		}
+		for _, member := range members {
+			for i := range member.words {
+				if member.words[i].class == name {
+					member.words[i].class = value
+				}
 			}
 		}
 	}
 }
 
-// doubtfulWords returns the places of the fixed words that may yet be variables.
-func (t *template) doubtfulWords() []int {
-	if t.Level != pipeline.Info || t.Alarm >= pipeline.Alarming {
-		return nil
+// findVariableWords marks a word as variable if many lines of information are
+// equal but for it. Lines that have a value in its place count among those.
+// Classes are the templates by their keys. It reports whether it has marked any.
+func findVariableWords(classes [][]*template) bool {
+	type place struct {
+		members []*template
+		at      int
 	}
-	var fixed []int
-	for i, word := range t.words {
-		if !word.variable {
-			fixed = append(fixed, i)
+	sizes, alternatives := map[uint64]int{}, map[uint64][]place{}
+	for _, members := range classes {
+		first := members[0]
+		sizes[first.key()] = len(members)
+		for at := range first.doubtfulWords {
+			key := first.keyWithout(at)
+			alternatives[key] = append(alternatives[key], place{members, at})
 		}
 	}
-	if len(fixed) <= minFixedWords || len(fixed) > maxFixedWords {
-		return nil
-	}
-	return fixed[1:]
-}
-
-func takeManyValues(words []*word) bool {
-	values, needed := map[string]bool{}, manyNames
-	for _, word := range words {
-		values[word.text] = true
-		if scan.All(word.text, scan.IsLetter) {
+	var variables []*word
+	for key, places := range alternatives {
+		if len(places) < manyNames && sizes[key] < manyNames {
+			continue
+		}
+		needed := manyNames
+		if slices.ContainsFunc(places, func(p place) bool { return scan.All(p.members[0].words[p.at].text, scan.IsLetter) }) {
 			needed = manyWords
 		}
+		for _, place := range places {
+			first := place.members[0]
+			isAmongValues := sizes[key] >= manyNames && first.mayStandForValue(place.at)
+			if len(places) >= needed || isAmongValues {
+				variables = append(variables, nthFixed(place.members, first.fixedBefore(place.at))...)
+			}
+		}
 	}
-	return len(values) >= needed
+	for _, word := range variables {
+		word.class = value
+	}
+	return len(variables) > 0
 }
 
-func clusterOf(members []*template) Cluster {
-	var cluster Cluster
-	for _, member := range members {
-		cluster.Members = append(cluster.Members, member.index)
+// doubtfulWords yields the places of the fixed words that may yet be variables,
+// which are all but the first.
+func (t *template) doubtfulWords(yield func(int) bool) {
+	fixed := t.countBelow(value)
+	if !t.isCalm() || fixed <= minFixedWords || fixed > maxFixedWords {
+		return
 	}
-	for at, word := range members[0].words {
-		if !word.variable || !strings.ContainsFunc(word.text, unicode.IsLetter) {
+	isFirst := true
+	for i := range t.words {
+		if t.words[i].class >= value {
 			continue
 		}
-		variation := variationAt(members, at)
-		if len(variation.Values) > 1 && len(cluster.Variety) < maxVariations {
-			cluster.Variety = append(cluster.Variety, variation)
+		if !isFirst && !yield(i) {
+			return
 		}
+		isFirst = false
 	}
-	return cluster
 }
 
-// variationAt lists the values of the word at a place. Those that differ only in an ID are one.
-func variationAt(members []*template, at int) pipeline.Variation {
-	var variation pipeline.Variation
-	first := members[0]
-	if at > 0 && !first.words[at-1].variable {
-		variation.Label = first.words[at-1].text
-	}
-	index := map[string]int{}
+// mayStandForValue reports whether a word may fill the place that a value has
+// in other lines. One beside a variable is more likely an addition to the message.
+func (t *template) mayStandForValue(at int) bool {
+	followsVariable := at > 0 && t.words[at-1].class >= value
+	precedesVariable := at+1 < len(t.words) && t.words[at+1].class >= value
+	return !followsVariable && !precedesVariable && !isProse(t.words[at].text)
+}
+
+func (t *template) fixedBefore(at int) int {
+	return (&template{words: t.words[:at]}).countBelow(value)
+}
+
+// nthFixed returns a fixed word of each of the members, which have one key.
+func nthFixed(members []*template, nth int) []*word {
+	found := make([]*word, 0, len(members))
 	for _, member := range members {
-		if len(member.words) != len(first.words) || !member.words[at].variable {
-			continue
+		seen := 0
+		for i := range member.words {
+			if member.words[i].class >= value {
+				continue
+			}
+			if seen == nth {
+				found = append(found, &member.words[i])
+			}
+			seen++
 		}
-		text := member.words[at].text
-		kind := string(normalize.Append(nil, text))
-		if _, seen := index[kind]; !seen {
-			index[kind] = len(variation.Values)
-			variation.Values = append(variation.Values, pipeline.Value{Text: text})
-		}
-		variation.Values[index[kind]].Count += member.Count
 	}
-	slices.SortStableFunc(variation.Values, func(a, b pipeline.Value) int { return cmp.Compare(b.Count, a.Count) })
-	variation.More = max(len(variation.Values)-maxListed, 0)
-	variation.Values = variation.Values[:len(variation.Values)-variation.More]
-	return variation
+	return found
 }
