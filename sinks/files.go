@@ -3,6 +3,7 @@ package sinks
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pith/pith/internal/words"
@@ -21,7 +22,7 @@ func isWidespread(group *pipeline.Group) bool {
 	return isMerged || len(group.Files) > 1 && group.Count > fewPlaces
 }
 
-// fileLines writes "in 3 files under src/: a.ts x2, api/{b.ts, c.ts x4}", in as
+// fileLines writes "in 3 files under src/: a.ts x2, api/{b.ts:7, c.ts x4}", in as
 // many lines as it takes and the budget could hold.
 func (l *layout) fileLines(group *pipeline.Group) []string {
 	root := sharedDirectory(group.Files)
@@ -39,13 +40,20 @@ func (l *layout) fileLines(group *pipeline.Group) []string {
 		if len(files) > 0 {
 			text += ", "
 		}
-		if len(files) == 0 || len(text)+len(files[0].First.File)-len(root) > l.lineWidth() {
+		if len(files) == 0 || !l.fitsWhole(files, root, len(text)) {
 			lines = append(lines, strings.TrimSpace(text))
 			size += len(text)
 			text = ""
 		}
 	}
 	return lines
+}
+
+// fitsWhole reports whether the rest of a line holds all files of the first one's directory.
+func (l *layout) fitsWhole(files []*pipeline.File, root string, used int) bool {
+	run := l.nextRun(files, root, used)
+	isAll := run == len(files) || directoryOf(files[run]) != directoryOf(files[0])
+	return isAll && used+len(l.listRun(files[:run], root)) <= l.lineWidth()
 }
 
 // nextRun counts the files of the first one's directory that fit the rest of a line.
@@ -69,6 +77,8 @@ func (l *layout) listRun(files []*pipeline.File, root string) string {
 		names[i] = pipeline.Clip(file.First.File[len(directory):], l.lineWidth())
 		if file.Count > 1 {
 			names[i] += " x" + words.Number(file.Count)
+		} else if file.First.Line > 0 {
+			names[i] += ":" + strconv.Itoa(file.First.Line)
 		}
 	}
 	list := strings.Join(names, ", ")

@@ -15,11 +15,7 @@ func (l *layout) addVariety(node *pipeline.Node, entry entry) {
 	add := func(text string, rank int) {
 		lines = append(lines, l.clipped(detailIndent, text, "", max(rank, entry.late, entry.rank+1)))
 	}
-	if isWidespread(entry.Group) {
-		for nth, text := range l.fileLines(entry.Group) {
-			lines = append(lines, line(detailIndent+text, max(rankRound1+nth, entry.late+nth, entry.rank+1)))
-		}
-	} else if places := otherPlaces(entry.Group); places != "" {
+	if places := otherPlaces(entry.Group); places != "" {
 		add(places, rankRound1)
 	}
 	sampled, listed := map[int]bool{}, map[string]bool{}
@@ -37,6 +33,11 @@ func (l *layout) addVariety(node *pipeline.Node, entry entry) {
 				sampled[sample.Line] = true
 				add(strings.TrimSpace(sample.Text), rank+1)
 			}
+		}
+	}
+	if isWidespread(entry.Group) {
+		for nth, text := range l.fileLines(entry.Group) {
+			lines = append(lines, line(detailIndent+text, max(rankRound1+nth, entry.late+nth, entry.rank+1)))
 		}
 	}
 	if node.Items == 0 {
@@ -75,7 +76,7 @@ func listValues(variation pipeline.Variation) string {
 
 // otherPlaces writes "also at a.c:3, :9, b.c:4 and 20 more".
 func otherPlaces(group *pipeline.Group) string {
-	if group.Role == pipeline.Test || len(group.Places) < 2 {
+	if group.Role == pipeline.Test || len(group.Places) < 2 || isWidespread(group) {
 		return ""
 	}
 	const maxLength = 3 * usualWidth

@@ -85,17 +85,20 @@ func newVariation(text string, number pipeline.Number) variation {
 
 // portAt returns the port that a variable ends in, or an empty number.
 func portAt(text string, variable pipeline.Number) pipeline.Number {
-	_, end := normalize.NextVariable(text, int(variable.Start))
-	start := scan.SkipBack(text, int(variable.Start), func(c byte) bool { return !strings.ContainsRune(" \t\"'(=@>", rune(c)) })
+	first := int(variable.Start)
+	_, end := normalize.NextVariable(text, first)
+	if slash := strings.IndexByte(text[first:end], '/'); slash >= 0 {
+		end = first + slash // A path follows.
+	}
+	start := scan.SkipBack(text, first, func(c byte) bool { return !strings.ContainsRune(" \t\"'(=@>", rune(c)) })
 	address := text[start:end]
 	if _, rest, ok := strings.Cut(address, "://"); ok {
 		address = rest
 	}
-	port := templates.PortOf(address)
 	if end > math.MaxUint16 {
 		return pipeline.Number{}
 	}
-	return pipeline.Number{Start: uint16(end - len(port)), End: uint16(end)}
+	return pipeline.Number{Start: uint16(end - len(templates.PortOf(address))), End: uint16(end)}
 }
 
 // add counts a value, and returns it if it is new.

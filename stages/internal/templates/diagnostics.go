@@ -48,7 +48,7 @@ func FindDiagnostics(groups []*pipeline.Group) []Cluster {
 			for _, member := range members {
 				values.add(parsed[member.index].others[at].text, member.Count)
 			}
-			cluster.addVariation(other.label, values)
+			cluster.addVariation(other.label, values, maxListed)
 		}
 		clusters = append(clusters, cluster)
 	}

@@ -19,6 +19,8 @@ const (
 	// "started" and "stopped" are not values.
 	manyNames = 3
 	manyWords = 6
+	// In a short line, such as "Unpacking curl", a word needs still more.
+	manyInShortLine = 20
 	// minFixedWords keeps short lines from merging on too little, and
 	// maxFixedWords keeps long ones from costing too much.
 	minFixedWords = 3
@@ -26,8 +28,10 @@ const (
 	// A variable that one pass finds may reveal another in the next.
 	maxPasses = 2
 	// A cluster lists maxVariations of its variable words, with maxListed values each.
+	// Of information, maxExamples are enough.
 	maxVariations = 5
 	maxListed     = 24
+	maxExamples   = 5
 )
 
 // A Cluster is two or more groups that have one template.
@@ -190,7 +194,10 @@ func findVariableWords(classes [][]*template) bool {
 			continue
 		}
 		needed := manyNames
-		if slices.ContainsFunc(places, func(p place) bool { return scan.All(p.members[0].words[p.at].text, scan.IsLetter) }) {
+		switch {
+		case places[0].members[0].isShort():
+			needed = manyInShortLine
+		case slices.ContainsFunc(places, func(p place) bool { return scan.All(p.members[0].words[p.at].text, scan.IsLetter) }):
 			needed = manyWords
 		}
 		for _, place := range places {
@@ -210,8 +217,7 @@ func findVariableWords(classes [][]*template) bool {
 // doubtfulWords yields the places of the fixed words that may yet be variables,
 // which are all but the first.
 func (t *template) doubtfulWords(yield func(int) bool) {
-	fixed := t.countBelow(value)
-	if !t.isCalm() || fixed <= minFixedWords || fixed > maxFixedWords {
+	if !t.isCalm() || t.countBelow(value) > maxFixedWords {
 		return
 	}
 	isFirst := true
@@ -231,8 +237,10 @@ func (t *template) doubtfulWords(yield func(int) bool) {
 func (t *template) mayStandForValue(at int) bool {
 	followsVariable := at > 0 && t.words[at-1].class >= value
 	precedesVariable := at+1 < len(t.words) && t.words[at+1].class >= value
-	return !followsVariable && !precedesVariable && !isProse(t.words[at].text)
+	return !followsVariable && !precedesVariable && !t.isShort() && !isProse(t.words[at].text)
 }
+
+func (t *template) isShort() bool { return t.countBelow(value) <= minFixedWords }
 
 func (t *template) fixedBefore(at int) int {
 	return (&template{words: t.words[:at]}).countBelow(value)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
@@ -18,14 +19,16 @@ type slot struct {
 	text string
 }
 
-func (t *template) slots() []slot {
+// slots has status codes in their text if asked.
+func (t *template) slots(withCodes bool) []slot {
 	var slots []slot
 	previous := word{}
 	for _, word := range t.words {
 		if word.class >= value && previous.class < value {
 			slots = append(slots, slot{label: previous.text})
 		}
-		if word.class == value {
+		isCode := word.class == number && scan.HasSuffix(previous.text, "status", "code", "errno")
+		if word.class == value || isCode && withCodes {
 			last := &slots[len(slots)-1]
 			host, _ := splitPort(word.text)
 			last.text = words.Join(" ", last.text, host)
@@ -38,27 +41,34 @@ func (t *template) slots() []slot {
 func clusterOf(members []*template) Cluster {
 	var cluster Cluster
 	slots := make([][]slot, len(members))
+	// Nothing counts the codes of information, so they are known only of single lines.
+	isInformation := members[0].Level == pipeline.Info
+	withCodes := isInformation && !slices.ContainsFunc(members, func(t *template) bool { return t.Count > 1 })
+	limit := maxListed
+	if members[0].isCalm() {
+		limit = maxExamples
+	}
 	for i, member := range members {
 		cluster.Members = append(cluster.Members, member.index)
-		slots[i] = member.slots()
+		slots[i] = member.slots(withCodes)
 	}
 	for at, slot := range slots[0] {
 		var values tally
 		for i, member := range members {
 			values.add(slots[i][at].text, member.Count)
 		}
-		cluster.addVariation(slot.label, values)
+		cluster.addVariation(slot.label, values, limit)
 	}
 	return cluster
 }
 
-func (c *Cluster) addVariation(label string, counted tally) {
+func (c *Cluster) addVariation(label string, counted tally, limit int) {
 	values := counted.values
 	if len(values) < 2 || len(c.Variety) == maxVariations {
 		return
 	}
 	slices.SortStableFunc(values, func(a, b pipeline.Value) int { return cmp.Compare(b.Count, a.Count) })
-	listed := min(len(values), maxListed)
+	listed := min(len(values), limit)
 	c.Variety = append(c.Variety, pipeline.Variation{Label: label, Values: values[:listed], More: len(values) - listed})
 }
 
@@ -78,7 +88,7 @@ func (t *tally) add(text string, count int) {
 		t.index = map[uint64]int{}
 	}
 	key := hashWithoutNumbers(text)
-	if t.isExact {
+	if t.isExact || scan.All(text, scan.IsDigit) {
 		key = xxh3.HashString(text)
 	}
 	if _, seen := t.index[key]; !seen {

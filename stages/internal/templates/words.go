@@ -219,13 +219,14 @@ func isAboutSource(word string) bool {
 	return isPlace && !isEndpoint(word) || isTestName
 }
 
-// isNumber also knows IDs, and a number with a unit or a short prefix.
+// isNumber also knows IDs, versions, and a number with a unit or a short prefix.
 func isNumber(word string) bool {
 	start, end := normalize.NextVariable(word, 0)
 	if start == len(word) {
 		return word == pipeline.Ellipsis || len(word) > 1 && strings.Trim(word, "*") == ""
 	}
-	return len(word)-(end-start) <= len("ms") || !strings.ContainsFunc(word, unicode.IsLetter)
+	isVersion := start == 0 && strings.Contains(word[:end], ".") && strings.ContainsAny(word, "-+~") && !strings.Contains(word, "/")
+	return isVersion || len(word)-(end-start) <= len("ms") || !strings.ContainsFunc(word, unicode.IsLetter)
 }
 
 func isValue(word string) bool {
@@ -273,8 +274,10 @@ func isSourceFile(name, line string) bool {
 	isWebPort := line == "80" || line == "443" || line == "8080" || line == "8443"
 	_, ending, _ := scan.CutLast(name, ".")
 	switch ending {
-	case "py", "rs", "sh", "pl", "cc", "md", "ml", "tf": // These are countries too.
+	case "py", "rs", "sh", "cc", "md", "ml", "tf": // These are countries too.
 		return !isWebPort || strings.Count(name, ".") == 1
+	case "pl":
+		return !isWebPort
 	case "c", "h", "cpp", "hpp", "go", "js", "jsx", "mjs", "cjs", "ts", "tsx", "vue", "rb", "cs", "kt", "java", "scala", "php",
 		"ex", "exs", "erl", "lua", "dart", "swift", "css", "scss", "html", "json", "yml", "yaml", "toml", "xml":
 		return true
