@@ -25,7 +25,7 @@ func isWidespread(group *pipeline.Group) bool {
 // fileLines writes "in 3 files under src/: a.ts x2, api/{b.ts:7, c.ts x4}", in as
 // many lines as it takes and the budget could hold.
 func (l *layout) fileLines(group *pipeline.Group) []string {
-	root := sharedDirectory(group.Files)
+	root := sharedDirectory(group.Files, directoryOf)
 	text := "in " + words.Count(len(group.Files), "file")
 	if root != "" {
 		text += " under " + pipeline.Clip(root, l.lineWidth())
@@ -98,10 +98,10 @@ func directoryOf(file *pipeline.File) string { return upToLastSlash(file.First.F
 
 func upToLastSlash(path string) string { return path[:strings.LastIndexAny(path, `/\`)+1] }
 
-func sharedDirectory(files []*pipeline.File) string {
-	shared := directoryOf(files[0])
-	for _, file := range files {
-		for !strings.HasPrefix(file.First.File, shared) {
+func sharedDirectory[T any](items []T, pathOf func(T) string) string {
+	shared := upToLastSlash(pathOf(items[0]))
+	for _, item := range items {
+		for !strings.HasPrefix(pathOf(item), shared) {
 			shared = upToLastSlash(shared[:len(shared)-1])
 		}
 	}

@@ -131,7 +131,7 @@ func listHomes(homes []home, width int) string {
 	case 1:
 		return " in " + pipeline.Clip(homes[0].name, width)
 	}
-	directory := sharedDirectory(homes)
+	directory := sharedDirectory(homes, func(h home) string { return h.name })
 	text := ": "
 	if directory != "" {
 		text = " in " + directory + ": "
@@ -147,14 +147,4 @@ func listHomes(homes []home, width int) string {
 		text += ", "
 	}
 	return strings.TrimSuffix(text, ", ")
-}
-
-func sharedDirectory(homes []home) string {
-	directory := homes[0].name
-	for _, home := range homes {
-		for !strings.HasPrefix(home.name, directory) {
-			directory = directory[:len(directory)-1]
-		}
-	}
-	return directory[:strings.LastIndexAny(directory, `/\`)+1]
 }

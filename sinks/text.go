@@ -26,7 +26,9 @@ func (l *layout) listsPlaces() bool {
 func startsWithPlace(text string) bool {
 	place, _, ok := scan.Place(text)
 	isBare := place.Column == 0 && strings.HasPrefix(text, place.String()+" ") && !strings.ContainsAny(place.File, `/\`)
-	return ok && (!isBare || strings.Count(place.File, ".") == 1 && place.Line != httpPort && place.Line != httpsPort)
+	looksLikeHost := strings.Count(place.File, ".") > 1 || place.Line == httpPort || place.Line == httpsPort
+	isEndpoint := isBare && looksLikeHost
+	return ok && !isEndpoint
 }
 
 // text keeps unrecognised text in its order: start, end, and what stands out.

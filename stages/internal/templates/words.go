@@ -142,7 +142,10 @@ func isHex(word string) bool {
 	return len(word) >= len("ffffff") && scan.All(word, isHexOrColon) && !isEnglish
 }
 
-func isHexOrColon(c byte) bool { return scan.IsDigit(c) || c == ':' || c|0x20 >= 'a' && c|0x20 <= 'f' }
+func isHexOrColon(c byte) bool {
+	isHexLetter := c|0x20 >= 'a' && c|0x20 <= 'f'
+	return isHexLetter || scan.IsDigit(c) || c == ':'
+}
 
 func isLiteral(word string) bool {
 	return word == "true" || word == "false" || word == "null" || word == "nil"
@@ -170,8 +173,8 @@ func isIdentifier(word string) bool {
 		return false
 	}
 	head, _, _ := strings.Cut(word, ":")
-	hasDigit := strings.ContainsAny(head, "0123456789")
-	return strings.ContainsAny(head, "./@\\") || hasDigit && strings.ContainsAny(head, "-_") || strings.Count(head, "-") > 1
+	isNumbered := strings.ContainsAny(head, "0123456789") && strings.ContainsAny(head, "-_")
+	return isNumbered || strings.ContainsAny(head, `./@\`) || strings.Count(head, "-") > 1
 }
 
 // isNamedValue reports whether the words around one say that it is a user or a host.
