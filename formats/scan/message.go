@@ -78,7 +78,7 @@ func (m *Message) Add(text string, number int) {
 		m.afterChange = true
 		quote.Weight = m.changes.Weigh(body[0])
 		m.keep(quote)
-	case !m.Empty() && (IsRuler(body) || body[0] == '?' && IsRuler(body[1:])):
+	case !m.Empty() && IsRuler(strings.TrimPrefix(body, "?")):
 	default:
 		m.inDiff = false
 		m.unchanged = quote
@@ -87,8 +87,10 @@ func (m *Message) Add(text string, number int) {
 }
 
 func (m *Message) isChange(body string) bool {
-	return m.inDiff && strings.IndexByte("+-<>", body[0]) >= 0 ||
-		!m.Empty() && HasPrefix(body, "- ", "+ ") && !HasPrefix(body, "+  where ", "+  and ", "+   ")
+	if m.inDiff && strings.IndexByte("+-<>", body[0]) >= 0 {
+		return true
+	}
+	return !m.Empty() && HasPrefix(body, "- ", "+ ") && !HasPrefix(body, "+  where ", "+  and ", "+   ")
 }
 
 // takeBackUnchanged handles a diff without a heading, which is known only at its

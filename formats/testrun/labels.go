@@ -7,8 +7,12 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-// maxLabel is the length of the longest label. A longer line tells something itself.
-const maxLabel = 60
+const (
+	// maxLabel is the length of the longest label. A longer line tells something itself.
+	maxLabel = 60
+	// operandSeparator is what GoogleTest itself puts between the values of other comparisons.
+	operandSeparator = " vs "
+)
 
 // demoteHeadings takes the weight of a cause from the lines that only say where
 // an assertion is or that it failed, if another line tells more.
@@ -30,10 +34,10 @@ func weighHeading(line string) pipeline.Weight {
 	switch {
 	case isPlace && isEmptyVerdict(strings.TrimLeft(rest, ": ")):
 		return pipeline.Clue
-	case text == "unknown file: Failure", strings.HasPrefix(text, "Diff is ") && strings.Contains(text, "maxDiff"):
+	case isEmptyVerdict(text), isAssertionClass(text), text == "unknown file: Failure":
 		return pipeline.Noise
-	case isEmptyVerdict(text), isAssertionClass(text):
-		return pipeline.Context
+	case strings.HasPrefix(text, "Diff is ") && strings.Contains(text, "maxDiff"):
+		return pipeline.Noise
 	}
 	return pipeline.Cause
 }
@@ -58,13 +62,24 @@ func isAssertionClass(text string) bool {
 func joinLabels(quotes []pipeline.Quote) {
 	last := 0
 	for i := 1; i < len(quotes); i++ {
-		if !belongTogether(quotes[last], quotes[i]) {
+		separator := " "
+		switch {
+		case belongTogether(quotes[last], quotes[i]):
+		case lacksOperand(quotes[last].Text) && quotes[i].Weight == pipeline.Cause:
+			separator = operandSeparator
+		default:
 			last = i
 			continue
 		}
-		quotes[last].Text = pipeline.Copy(quotes[last].Text + " " + scan.Unindent(quotes[i].Text))
+		quotes[last].Text = pipeline.Copy(quotes[last].Text + separator + scan.Unindent(quotes[i].Text))
 		quotes[i] = pipeline.Quote{Weight: pipeline.Noise}
 	}
+}
+
+// lacksOperand reports whether text has only the first of the two values that
+// GoogleTest lists. One alone does not say what is wrong.
+func lacksOperand(text string) bool {
+	return strings.Contains(text, "Expected equality of these values: ") && !strings.Contains(text, operandSeparator)
 }
 
 func belongTogether(first, second pipeline.Quote) bool {

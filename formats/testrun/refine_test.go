@@ -29,7 +29,8 @@ func linesOf(failure *pipeline.Record, weight pipeline.Weight) string {
 
 func TestCauseIsWhatTells(t *testing.T) {
 	for lines, want := range map[string]string{
-		"0AssertionError:\n0assert 1 == 0":                                           "assert 1 == 0",
+		"0AssertionError:\n0assert 1 == 0":                                        "assert 1 == 0",
+		"0Expected equality of these values:\n0  1\n0  n\n0    Which is: 2\n0why": "Expected equality of these values: 1 vs n Which is: 2|why",
 		"0AssertionError":                                                            "AssertionError",
 		"0NoMethodError:\n0  undefined method":                                       "NoMethodError: undefined method",
 		"0unknown file: Failure\n0C++ exception":                                     "C++ exception",

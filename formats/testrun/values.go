@@ -121,21 +121,34 @@ func (v value) keepLine(n int) {
 // chooseValuesOrDiff is for two values whose diff may follow, which says the same.
 func chooseValuesOrDiff(first, second value, after []pipeline.Quote) {
 	end := slices.IndexFunc(after, func(quote pipeline.Quote) bool {
-		return quote.Weight < pipeline.Context && !scan.HasPrefix(scan.Unindent(quote.Text), "-", "+")
+		return quote.Weight < pipeline.Context && !isDiffLine(quote)
 	})
 	if end >= 0 {
 		after = after[:end]
 	}
-	if !slices.ContainsFunc(after, func(quote pipeline.Quote) bool { return quote.Weight == pipeline.Cause }) {
+	for len(after) > 0 && after[len(after)-1].Weight >= pipeline.Context {
+		after = after[:len(after)-1]
+	}
+	if len(after) == 0 {
 		return
 	}
 	values := first[0].Text + second[0].Text
-	if len(values) > 2*maxPlainValue || strings.Contains(values, `\n`) {
+	hasManyLines := strings.Contains(strings.ReplaceAll(values, `\n"`, ""), `\n`)
+	if len(values) > 2*maxPlainValue || hasManyLines {
 		first[0].Weight = pipeline.Context
 		second[0].Weight = pipeline.Context
 		return
 	}
-	for i := range after {
-		after[i].Weight = pipeline.Context
+	// A diff without unchanged lines only repeats the values.
+	weight := pipeline.Noise
+	if slices.ContainsFunc(after, func(quote pipeline.Quote) bool { return !isDiffLine(quote) }) {
+		weight = pipeline.Context
 	}
+	for i := range after {
+		after[i].Weight = weight
+	}
+}
+
+func isDiffLine(quote pipeline.Quote) bool {
+	return scan.HasPrefix(scan.Unindent(quote.Text), "-", "+")
 }

@@ -15,7 +15,8 @@ func Place(line string) (place pipeline.Place, ok bool) {
 		return cutPlace(rest, `", line `)
 	}
 	frame, isFrame := scan.CutPrefix(text, "at ", "panicked at ", "from ", "# ", "❯ ")
-	if place, _, ok = scan.Place(frame); ok && !strings.Contains(place.File, "(") {
+	place, _, ok = scan.Place(frame)
+	if ok && !strings.Contains(place.File, "(") {
 		return place, true
 	}
 	isSanitizerFrame := scan.At(text, 0) == '#' && scan.IsDigit(scan.At(text, 1))

@@ -41,6 +41,8 @@ type weigher struct {
 	diffEnd int
 	// restated says that quicktest has gone on to what its diff or the message's place says.
 	restated bool
+	// inErrorTrace says that testify is listing the callers of its assertion.
+	inErrorTrace bool
 }
 
 func newWeigher(test *testrun.Test) testrun.Weigher { return &weigher{test: test} }
@@ -94,7 +96,7 @@ func (w *weigher) addContinuation(quote pipeline.Quote) {
 	body := scan.Unindent(quote.Text)
 	switch {
 	case body == "":
-	case w.restated || body == "stack:" || w.inDiff && body == "got:":
+	case w.restated, body == "stack:", w.inDiff && body == "got:":
 		w.restated = true
 		w.test.Detail.Dropped++
 	case body == "Diff:":
@@ -133,6 +135,7 @@ func (w *weigher) endMessage() {
 	w.diff.MoveTo(&w.test.Detail)
 	w.inDiff = false
 	w.restated = false
+	w.inErrorTrace = false
 }
 
 // weighMessage weighs what follows the place in a line of the testing package's log.
@@ -155,7 +158,10 @@ func (w *weigher) continuation(quote pipeline.Quote) pipeline.Quote {
 		if label, value, ok := strings.Cut(padded, "\t"); ok {
 			label = strings.TrimSpace(label)
 			quote.Text = label + " " + value
-			if label == "Error Trace:" || label == "Test:" {
+			if label != "" {
+				w.inErrorTrace = label == "Error Trace:"
+			}
+			if w.inErrorTrace || label == "Test:" {
 				quote.Weight = pipeline.Noise
 			}
 		}
