@@ -44,7 +44,7 @@ func TestResults(t *testing.T) {
 			"BenchmarkAdd-2  \t--- FAIL: BenchmarkAdd-2\n    cart_test.go:5: no fixture\nFAIL\nexit status 1\n" + cartDies, "0 1, 0 errors", "no fixture",
 		},
 		"an exit within the last subtest": {
-			runPay + "=== RUN   TestPay/a\n=== RUN   TestPay/a/x\n=== RUN   TestPay/b\ncannot open config\n" + cartDies, "0 2, 0 errors", "FAILED (1):\n- TestPay/b",
+			runPay + "=== RUN   TestPay/a\n=== RUN   TestPay/a/x\n=== RUN   TestPay/b\ncannot open config\n" + cartDies, "0 2, 0 errors", "FAILED (1 and 1 parent test):\n- TestPay/b",
 		},
 		"an exit within a parallel subtest": {
 			runPay + "=== RUN   TestPay/a\n=== PAUSE TestPay/a\n=== RUN   TestPay/b\n=== CONT  TestPay/a\ncannot open config\n" + cartDies, "0 3, 0 errors", "- TestPay/a",

@@ -37,7 +37,7 @@ func TestNextRun(t *testing.T) {
 func TestEveryCauseIsShown(t *testing.T) {
 	for failures, want := range map[string]string{
 		"  1) Kiln cools\n     Failure/Error: cool\n  2) Kiln cools\n     Failure/Error: cool\n" + finished + "2 examples, 2 failures\n" +
-			"rspec ./a_spec.rb:2 # Kiln cools\nrspec ./a_spec.rb:7 # Kiln cools\n": "- Kiln cools #2 (./a_spec.rb:7)",
+			"rspec ./a_spec.rb:2 # Kiln cools\nrspec ./a_spec.rb:7 # Kiln cools\n": "Kiln cools #2 (./a_spec.rb:7)",
 		"  1) Kiln cools\n     Failure/Error: cool\n       too hot\n  2) Kiln cools\n     Failure/Error: open\n       door stuck\n" +
 			finished + "2 examples, 2 failures\n": "too hot\n- Kiln cools #2\n    Failure/Error: open\n    door stuck",
 		"  1) Kiln cools\n     Got 0 failures and 2 other errors:\n     1.1) Failure/Error: cool\n          too hot\n" +
