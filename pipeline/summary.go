@@ -35,6 +35,9 @@ type Summary struct {
 	Outlines   []*Outline
 	Transcript Transcript
 	Tests      TestResults
+	// Figures and Tables are empty if a custom stage has edited records.
+	Figures Figures
+	Tables  []Table
 	// Rewrite redacts input text and applies the program's own hook.
 	Rewrite func(text string) string
 

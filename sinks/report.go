@@ -79,7 +79,15 @@ func (l *layout) report() *Page {
 	add(line(l.status(), rankRequired), line(l.failedSteps(), rankNews), legend)
 	add(l.failures(), l.errors(), l.matches(), l.warnings())
 	add(l.outlines()...)
-	add(l.rest()...)
+	add(l.tables()...)
+	figures := l.figures()
+	if l.failed {
+		add(l.rest()...)
+		add(figures...)
+	} else {
+		add(figures...)
+		add(l.rest()...)
+	}
 	if l.Transcript.IsJob {
 		legend.Text = shortenPaths(page.Root, l.budget)
 	}

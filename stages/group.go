@@ -5,7 +5,9 @@ import (
 	"github.com/pith/pith/internal/terminal"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages/internal/edits"
+	"github.com/pith/pith/stages/internal/figures"
 	"github.com/pith/pith/stages/internal/group"
+	"github.com/pith/pith/stages/internal/tables"
 	"github.com/pith/pith/stages/internal/transcript"
 )
 
@@ -61,6 +63,8 @@ func Group(g *pipeline.Graph, options GroupOptions) *pipeline.Stage[*pipeline.Ba
 			ShownKinds: max(group.MaxTemplated, options.Budget/transcript.ShortLine),
 			Identify:   options.History, Index: options.Index, Rewrite: options.Shown,
 		}),
+		figures: figures.New(options.Shown),
+		tables:  tables.New(options.Budget/transcript.ShortLine, options.Shown),
 		recorder: transcript.New(transcript.Options{
 			Budget: options.Budget, EndLines: options.EndLines, Stamps: options.Stamps, Rewrite: options.Shown,
 		}),
@@ -72,6 +76,10 @@ type groupStage struct {
 	summary  *pipeline.Summary
 	grouper  *group.Grouper
 	recorder *transcript.Recorder
+	figures  *figures.Reader
+	tables   *tables.Reader
+	// edited says that the lines may hold text that a custom stage has taken out of the records.
+	edited bool
 }
 
 func (s *groupStage) Step(batch *pipeline.Batch, _ func(*pipeline.Summary)) error {
@@ -80,6 +88,9 @@ func (s *groupStage) Step(batch *pipeline.Batch, _ func(*pipeline.Summary)) erro
 	}
 	changes := edits.Find(batch)
 	s.grouper.Add(batch.Records, changes)
+	s.edited = s.edited || len(changes) > 0
+	s.figures.Add(batch.Lines)
+	s.tables.Add(batch.Lines)
 	s.recorder.Add(batch, changes)
 	if s.options.Progress != nil {
 		s.options.Progress(Progress{Bytes: s.recorder.Bytes, Lines: s.recorder.Lines, Failed: s.grouper.Failed, Errors: s.grouper.Errors})
@@ -93,6 +104,10 @@ func (s *groupStage) Flush(emit func(*pipeline.Summary)) error {
 	summary.Lines = s.recorder.Lines
 	summary.Transcript = s.recorder.Finish(s.grouper.Explains())
 	s.grouper.Finish(s.recorder.Job)
+	if !s.edited {
+		summary.Figures = s.figures.Finish()
+		summary.Tables = s.tables.Finish()
+	}
 	if s.options.Exit != nil {
 		summary.Exit = s.options.Exit()
 	}

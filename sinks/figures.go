@@ -1,0 +1,114 @@
+package sinks
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/internal/words"
+	"github.com/pith/pith/pipeline"
+)
+
+// briefFigures is how many figures of a kind a failed run shows.
+const briefFigures = 3
+
+// figures lays out the benchmarks and the coverage.
+func (l *layout) figures() []*pipeline.Node {
+	return []*pipeline.Node{l.figureSection("BENCHMARKS", pipeline.Benchmark), l.figureSection("COVERAGE", pipeline.Coverage)}
+}
+
+func (l *layout) figureSection(title string, kind pipeline.FigureKind) *pipeline.Node {
+	figures := slices.DeleteFunc(slices.Clone(l.Figures.List), func(f pipeline.Figure) bool { return f.Kind != kind })
+	if len(figures) == 0 {
+		return &pipeline.Node{WithChildren: true}
+	}
+	lines := figures[0].Lines
+	hasScopes := false
+	for _, figure := range figures {
+		lines.Last = max(lines.Last, figure.Lines.Last)
+		hasScopes = hasScopes || figure.Scope != figures[0].Scope
+	}
+	count := len(figures) + l.Figures.Dropped[kind]
+	if kind == pipeline.Coverage {
+		slices.SortStableFunc(figures, byLowestCoverage)
+	}
+	section := referringTitle(title+" ("+words.Number(count)+")", lines)
+	section.Items = count
+	section.Gap = func(gap pipeline.Gap) string {
+		return "- " + pipeline.Ellipsis + " " + words.Number(gap.Count) + " more"
+	}
+	base, limit := rankContent, l.budget/shortestLine
+	if l.failed {
+		base, limit = rankOther, briefFigures
+	}
+	for i, figure := range figures[:min(len(figures), limit)] {
+		if !hasScopes {
+			figure.Scope = ""
+		}
+		node := l.clipped("- ", describeFigure(figure), "", base+i)
+		if i < briefFigures && !l.failed {
+			node.Rank = rankRound1 + i
+		}
+		node.From, node.To = i, i+1
+		section.Children = append(section.Children, node)
+	}
+	l.standFor(section, lines, l.statesFigure)
+	return section
+}
+
+// referringTitle returns a section whose title refers to all its lines, and
+// which counts what it leaves out in one last line.
+func referringTitle(title string, lines pipeline.LineRange) *pipeline.Node {
+	return &pipeline.Node{Text: title, WithChildren: true, OneGap: true, Refer: func(text string, ref pipeline.Referrer) string {
+		return text + ref.Bracketed(lines.Selector()) + ":"
+	}}
+}
+
+// standFor makes a section answer for the information that starts at one of its own lines.
+func (l *layout) standFor(section *pipeline.Node, lines pipeline.LineRange, isOwn func(line int) bool) {
+	for _, group := range l.Groups {
+		isWithin := lines.Holds(group.First) && lines.Holds(group.Last)
+		if isWithin && group.Level == pipeline.Info && isOwn(group.First) {
+			l.nodes[group] = append(l.nodes[group], section)
+		}
+	}
+}
+
+func (l *layout) statesFigure(line int) bool {
+	ranges := l.Figures.Lines
+	at, _ := slices.BinarySearchFunc(ranges, line, func(r pipeline.LineRange, line int) int { return cmp.Compare(r.Last, line) })
+	return at < len(ranges) && ranges[at].Holds(line)
+}
+
+// byLowestCoverage puts totals first, and then what is covered least.
+func byLowestCoverage(a, b pipeline.Figure) int {
+	switch {
+	case a.Total == b.Total:
+		return cmp.Compare(a.Measures[0].Low.Value, b.Measures[0].Low.Value)
+	case a.Total:
+		return -1
+	}
+	return 1
+}
+
+func describeFigure(figure pipeline.Figure) string {
+	var measures []string
+	for _, measure := range figure.Measures {
+		measures = append(measures, describeRange(measure.Low, measure.High))
+	}
+	remark := figure.Note
+	if figure.Runs > 1 {
+		remark = words.Count(figure.Runs, "run")
+	}
+	return figure.Name + pipeline.Parenthesize(figure.Lane, figure.Scope) + ": " + strings.Join(measures, ", ") + pipeline.Parenthesize(remark)
+}
+
+func describeRange(low, high pipeline.Reading) string {
+	switch {
+	case low == high:
+		return low.Number + low.Suffix
+	case low.Suffix == high.Suffix:
+		return low.Number + " to " + high.Number + high.Suffix
+	}
+	return low.Number + low.Suffix + " to " + high.Number + high.Suffix
+}
