@@ -7,10 +7,16 @@ type Transcript struct {
 	// Whole is the input without its colour, if that Fits the budget.
 	Whole string
 	Fits  bool
+	// Unread are the lines of Whole that no tool's format has read, and Passing
+	// those that one has, but as no part of a failure or an error.
+	Unread, Passing []Quote
 	// Head is the first lines, and Tail the last.
 	Head, Tail []Quote
 	// Kept is the first lines that a keep pattern matched.
 	Kept []Quote
+	// Short is lines that could be shorter than an excerpt's marker in their place:
+	// those that follow a kept line, and those near the end.
+	Short []Quote
 
 	// IsJob says that the input is the log of a CI job, and JobPassed that the
 	// log ends by saying so. Job is its name, if the log states it.

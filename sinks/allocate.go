@@ -23,10 +23,15 @@ func (p *Page) Fit(budget int) (*Page, error) {
 		return p, err
 	}
 	fallback, fallbackErr := p.Fallback.Fit(budget)
-	if err != nil || fallbackErr == nil && len(fallback.String()) < len(p.String()) {
+	if err != nil || fallbackErr == nil && p.yieldsTo(fallback) {
 		return fallback, fallbackErr
 	}
 	return p, nil
+}
+
+func (p *Page) yieldsTo(fallback *Page) bool {
+	isShorter := len(fallback.String()) < len(p.String())
+	return isShorter && (p.Rejects == nil || !p.Rejects(fallback))
 }
 
 // A slot is a node with its place in the tree.

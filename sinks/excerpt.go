@@ -3,6 +3,7 @@ package sinks
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
@@ -84,8 +85,9 @@ func (e *excerpt) folded() *Page {
 		passage.offer(quote, rankEvidence+i)
 	}
 	e.offerFailures(passage)
-	lines := passage.node("", func(lines pipeline.LineRange, ref pipeline.Referrer) string {
-		return "... [" + words.Join(", ", countLines(lines)+" omitted", ref(lines.Selector())) + "]"
+	known := e.knownLines()
+	lines := passage.node("", func(gap pipeline.LineRange, ref pipeline.Referrer) string {
+		return markGap(gap, ref, known)
 	})
 	lines.WithChildren = false
 	page := e.page(lines)
@@ -99,6 +101,29 @@ func (e *excerpt) folded() *Page {
 	warning := e.warning()
 	page.Footer = func(size int) string { return status + e.savings(size) + warning }
 	return page
+}
+
+// markGap returns the marker for a gap, or its lines if they are no longer than that.
+func markGap(gap pipeline.LineRange, ref pipeline.Referrer, known map[int]string) string {
+	marker := "... [" + words.Join(", ", countLines(gap)+" omitted", ref(gap.Selector())) + "]"
+	var hidden strings.Builder
+	for number := gap.First; number <= gap.Last; number++ {
+		text, isKnown := known[number]
+		if !isKnown || hidden.Len()+len(text) > len(marker) {
+			return marker
+		}
+		hidden.WriteString(text + "\n")
+	}
+	return strings.TrimSuffix(hidden.String(), "\n")
+}
+
+// knownLines returns the text of the lines that could fill a short gap, by number.
+func (e *excerpt) knownLines() map[int]string {
+	known := map[int]string{}
+	for _, quote := range slices.Concat(e.Transcript.Head, e.Transcript.Tail, e.Transcript.Kept, e.Transcript.Short) {
+		known[quote.Line] = pipeline.Unpad(quote.Text)
+	}
+	return known
 }
 
 // endRank keeps a large -head or -tail from crowding out the failures.

@@ -28,6 +28,7 @@ func (l *layout) figureSection(title string, kind pipeline.FigureKind) *pipeline
 		lines.Last = max(lines.Last, figure.Lines.Last)
 		hasScopes = hasScopes || figure.Scope != figures[0].Scope
 	}
+	lines = pipeline.LineRange{First: l.figureBlock(lines.First).First, Last: max(lines.Last, l.figureBlock(lines.Last).Last)}
 	count := len(figures) + l.Figures.Dropped[kind]
 	if kind == pipeline.Coverage {
 		slices.SortStableFunc(figures, byLowestCoverage)
@@ -74,10 +75,16 @@ func (l *layout) standFor(section *pipeline.Node, lines pipeline.LineRange, isOw
 	}
 }
 
-func (l *layout) statesFigure(line int) bool {
+func (l *layout) statesFigure(line int) bool { return l.figureBlock(line).Holds(line) }
+
+// figureBlock returns the run of figures and their headers that holds a line, or an empty range.
+func (l *layout) figureBlock(line int) pipeline.LineRange {
 	ranges := l.Figures.Lines
 	at, _ := slices.BinarySearchFunc(ranges, line, func(r pipeline.LineRange, line int) int { return cmp.Compare(r.Last, line) })
-	return at < len(ranges) && ranges[at].Holds(line)
+	if at < len(ranges) && ranges[at].Holds(line) {
+		return ranges[at]
+	}
+	return pipeline.LineRange{First: line, Last: line - 1}
 }
 
 // byLowestCoverage puts totals first, and then what is covered least.

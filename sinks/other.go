@@ -9,7 +9,11 @@ import (
 
 // other lists groups by how often they occur, after those that speak of a failure.
 func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
+	isToolOutput := l.Has(pipeline.Tests, pipeline.Build) || l.isPassingBuild()
 	groups = slices.DeleteFunc(groups, func(g *pipeline.Group) bool {
+		if isToolOutput && g.Level == pipeline.Info && g.Alarm < pipeline.Alarming && isNoise(g.Text) {
+			return true
+		}
 		// Beside the last lines, a sample of other chatter adds nothing.
 		isChatter := l.Transcript.IsJob || l.failed && g.Count*10 < l.Lines && g.Alarm < pipeline.Alarming && !g.Claimed()
 		return len(l.nodes[g]) > 0 || g.Level == pipeline.Info && isChatter && len(l.Evidence) > 0

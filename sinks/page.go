@@ -22,6 +22,8 @@ type Page struct {
 	// PrefersShorter is set, if the fallback comes out shorter.
 	Fallback       *Page
 	PrefersShorter bool
+	// Rejects, if set, can turn down a shorter fallback once that is allocated.
+	Rejects func(fallback *Page) bool
 }
 
 // A Report is the finished text, with the summary behind it.

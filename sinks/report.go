@@ -49,6 +49,9 @@ func ReportView(options ReportOptions) View {
 		whole := l.whole()
 		whole.Fallback = report
 		whole.PrefersShorter = summary.Has(pipeline.Tests, pipeline.Build)
+		if !l.isOneLine() {
+			whole.Rejects = l.dropsContent
+		}
 		return whole
 	}
 }
@@ -150,11 +153,20 @@ func (l *layout) status() string {
 		}
 	}
 	problems := words.Join(", ", l.problems(pipeline.Error, counts.Errors, "error"), l.problems(pipeline.Warn, counts.Warnings, "warning"))
-	if tests+problems == "" && !l.failed && !l.Has(pipeline.Content) && (l.Has(pipeline.Build) || !l.listsPlaces()) &&
-		!slices.ContainsFunc(l.Groups, func(g *pipeline.Group) bool { return g.Alarm >= pipeline.Alarming }) {
+	if tests+problems == "" && l.isKnownClean() {
 		problems = "no errors or warnings"
 	}
 	return words.Join("; ", tests, problems, exitStatus(l.Summary))
+}
+
+// isKnownClean reports whether a problem would have been noticed. In content, a
+// table or a checker's list of places, it need not have been.
+func (l *layout) isKnownClean() bool {
+	isFindings := !l.Has(pipeline.Build) && l.listsPlaces()
+	if l.failed || isFindings || l.Has(pipeline.Content) || len(l.shownTables()) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(l.Groups, func(g *pipeline.Group) bool { return g.Alarm >= pipeline.Alarming })
 }
 
 // failedSteps names the job and the steps that failed in it.

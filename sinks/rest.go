@@ -34,8 +34,11 @@ func (l *layout) rest() []*pipeline.Node {
 		}
 	}
 	switch {
-	case len(l.Evidence) == 0:
-		return []*pipeline.Node{l.other(groups, l.Has(pipeline.Tests, pipeline.Build) || l.IsContent())}
+	case !l.failed && l.isTabular():
+		return []*pipeline.Node{l.other(groups, false)}
+	case len(l.Evidence) == 0 || l.isPassingBuild() || l.isMeasurement():
+		verdict := l.verdict()
+		return []*pipeline.Node{l.other(groups, l.failed), verdict}
 	case l.failed || l.Transcript.IsJob || l.Has(pipeline.Tests, pipeline.Build) || l.IsContent():
 		lastLines := l.lastLines()
 		return []*pipeline.Node{l.other(groups, true), lastLines}

@@ -8,15 +8,18 @@ import (
 	"github.com/pith/pith/formats/scan"
 )
 
-// The classes of cells that hold numbers. That of any other cell is its words.
+// The classes of cells that hold numbers or names. That of any other cell is its words.
 const (
 	amount     = "#"
+	name       = "#name"
 	zero       = "#zero"
 	highShare  = "#high"
 	incomplete = "#incomplete"
 
-	// highPercent is where a disk or a processor is close to full.
-	highPercent = 85
+	// fullPercent is where a disk is close to full, and busyPercent where one
+	// process takes much of a machine.
+	fullPercent = 85
+	busyPercent = 50
 )
 
 // timeWords tell an age, which sets no row apart.
@@ -28,7 +31,7 @@ func classOf(title, text string) string {
 		return wordsOf(text)
 	}
 	if number, isPercent := strings.CutSuffix(text, "%"); isPercent || strings.Contains(title, "%") {
-		if share, err := strconv.ParseFloat(number, 64); err == nil && share >= highPercent {
+		if share, err := strconv.ParseFloat(number, 64); err == nil && share >= highPercentOf(title) {
 			return highShare
 		}
 		return amount
@@ -43,18 +46,30 @@ func classOf(title, text string) string {
 	return amount
 }
 
+func highPercentOf(title string) float64 {
+	if strings.HasPrefix(title, "%") {
+		return busyPercent
+	}
+	return fullPercent
+}
+
 func isCount(text string) bool { return text != "" && scan.Skip(text, 0, scan.IsDigit) == len(text) }
 
-// wordsOf leaves out ages, and the words with digits other than an exit code such as "(137)".
+// wordsOf leaves out ages and names.
 func wordsOf(text string) string {
-	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool {
-		isCode := word[0] == '(' && isCount(strings.Trim(word, "()"))
-		return !isCode && strings.ContainsAny(word, "0123456789") || slices.Contains(timeWords, word)
-	})
+	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool { return isName(word) || slices.Contains(timeWords, word) })
 	if len(words) == 0 && text != "" {
-		return amount
+		return name
 	}
 	return strings.Join(words, " ")
 }
 
-func isNumeric(class string) bool { return strings.HasPrefix(class, amount) }
+// isName reports whether a word is an ID, a path or a number. A state such as
+// "Init:0/1" is not, nor is an exit code such as "(137)".
+func isName(word string) bool {
+	isCode := word[0] == '(' && isCount(strings.Trim(word, "()"))
+	isState := scan.IsUpper(word[0]) && strings.Contains(word, ":")
+	return !isCode && !isState && strings.ContainsAny(word, "0123456789-/._")
+}
+
+func isWords(class string) bool { return class != "" && !strings.HasPrefix(class, amount) }

@@ -133,8 +133,9 @@ func (c *column) odd(rows int) (odd []*class) {
 	for i, class := range c.classes {
 		hasUsual := 100*c.classes[0].count >= usualPercent*rows
 		isRare := class.count*rareShare < rows && len(c.classes) <= maxTallied
-		// A zero among amounts is only a small amount.
-		isUnlike := i > 0 && (hasUsual || isRare) && class.name != zero
+		// A zero among amounts is only a small amount, and a name only another name.
+		isTelling := class.name != zero && class.name != name && c.classes[0].name != name
+		isUnlike := i > 0 && (hasUsual || isRare) && isTelling
 		if isUnlike || class.alarm() >= pipeline.Alarming {
 			odd = append(odd, class)
 		}
@@ -157,7 +158,7 @@ func (c *column) tally(rewrite func(string) string) (values []pipeline.Value) {
 	for _, class := range c.classes {
 		// The words of a longer cell may hold a secret that only its whole row gives away.
 		isSafe := rewrite(class.rows[0].Text) == class.rows[0].Text
-		if isNumeric(class.name) || class.name == "" || !isSafe {
+		if !isWords(class.name) || !isSafe {
 			return nil
 		}
 		values = append(values, pipeline.Value{Text: rewrite(class.name), Count: class.count})

@@ -94,6 +94,7 @@ func (r *Recorder) edit(changes []edits.Edit) {
 			r.eachHeld(span, func(line *pipeline.Line) { r.editHeld(line, change) })
 			editCopies(r.head, span, change)
 			editCopies(r.kept, span, change)
+			editCopies(r.short, span, change)
 		}
 	}
 }

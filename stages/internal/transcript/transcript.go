@@ -17,6 +17,8 @@ const (
 	minEndLines = 60
 	// ShortLine is the length of line at which the kept lines fill any budget.
 	ShortLine = 40
+	// maxMarker is more than an excerpt's marker for a gap takes.
+	maxMarker = 80
 )
 
 // Options tune a [Recorder]. They are those of the group stage.
@@ -48,6 +50,9 @@ type Recorder struct {
 	fits      bool
 	kept      []copiedLine
 	keptBytes int
+	// short is the lines after kept ones, and shortRoom how many more bytes of them are wanted.
+	short     []copiedLine
+	shortRoom int
 }
 
 // New returns a recorder before the first batch.
@@ -69,7 +74,7 @@ func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
 	}
 	r.window.add(batch)
 	for i := range batch.Lines {
-		if line := &batch.Lines[i]; line.Kept || r.fits || r.headLines < r.endLines {
+		if line := &batch.Lines[i]; line.Kept || r.shortRoom > 0 || r.fits || r.headLines < r.endLines {
 			r.copyIfNeeded(line)
 		}
 	}
@@ -105,6 +110,10 @@ func (r *Recorder) copyIfNeeded(line *pipeline.Line) {
 	if line.Kept && !line.Continued && r.keptBytes < 2*r.options.Budget {
 		r.kept = append(r.kept, copyLine(line, maxCopied))
 		r.keptBytes += min(len(line.Text)+1, ShortLine)
+		r.shortRoom = maxMarker
+	} else if r.shortRoom > 0 {
+		r.short = append(r.short, copyLine(line, maxCopied))
+		r.shortRoom -= len(line.Text) + len("\n")
 	}
 }
 
@@ -117,10 +126,12 @@ func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript 
 	transcript := pipeline.Transcript{
 		Head: r.quotes(r.head, r.endLines), Tail: r.tail(), Kept: r.quotes(r.kept, len(r.kept)),
 		IsJob: job.IsJob, JobPassed: job.Passed, Job: r.options.Rewrite(job.Name), StepsKnown: job.Known,
-		Candidates: r.candidates(explains),
+		Short: r.shortLines(), Candidates: r.candidates(explains),
 	}
 	if r.fits {
 		transcript.Whole = r.whole()
+		transcript.Unread = r.headWhere(func(line copiedLine) bool { return !line.claimed })
+		transcript.Passing = r.headWhere(func(line copiedLine) bool { return line.claimed && !explains(line.span.Start) })
 		transcript.Fits = len(transcript.Whole) <= r.options.Budget
 	}
 	for _, step := range job.Failed {
@@ -142,6 +153,29 @@ func (r *Recorder) whole() string {
 		}
 	}
 	return whole.String()
+}
+
+// headWhere returns some lines of the head, without their envelopes.
+func (r *Recorder) headWhere(isWanted func(copiedLine) bool) (quotes []pipeline.Quote) {
+	for _, line := range r.head {
+		if isWanted(line) {
+			quotes = append(quotes, pipeline.Quote{Text: r.options.Rewrite(pipeline.Unpad(line.whole[line.envelopeWidth:])), Line: line.number})
+		}
+	}
+	return quotes
+}
+
+func (r *Recorder) shortLines() []pipeline.Quote {
+	if !r.options.Stamps {
+		return nil // Only an excerpt has markers.
+	}
+	lines := r.short
+	for _, line := range r.window.hold(pipeline.LineRange{First: r.Lines - windowLines + 1, Last: r.Lines}) {
+		if len(line.Text) <= maxMarker {
+			lines = append(lines, copyLine(line, maxCopied))
+		}
+	}
+	return r.quotes(lines, len(lines))
 }
 
 func (r *Recorder) tail() []pipeline.Quote {
@@ -207,7 +241,7 @@ type copiedLine struct {
 	number int
 	// stampWidth is the length of the timestamp, and envelopeWidth that with the lane prefix.
 	stampWidth, envelopeWidth uint16
-	ended, continued          bool
+	ended, continued, claimed bool
 }
 
 func copyLine(line *pipeline.Line, limit int) copiedLine {
@@ -216,6 +250,6 @@ func copyLine(line *pipeline.Line, limit int) copiedLine {
 	return copiedLine{
 		whole: strings.Clone(line.Whole[:min(len(line.Whole), envelope+limit)]), span: line.Span, number: line.Number,
 		stampWidth: uint16(envelope - lane), envelopeWidth: uint16(envelope),
-		ended: line.Ended, continued: line.Continued,
+		ended: line.Ended, continued: line.Continued, claimed: line.Claimed,
 	}
 }
