@@ -39,6 +39,7 @@ var runnerShapes = []string{
 	`=+ .* =+$|\[ *\d+%\]$|\S+\.py::\S+$|_{3,} coverage: |platform \S+ -- Python|(cachedir|rootdir|configfile|plugins|testpaths): |collect(ing|ed) .*items?`,
 	`(\S+\.py )?[.suxXFE*]+ *(\[ *\d+%\])?$|\S+::.* (PASSED|FAILED|SKIPPED|XFAIL)\b.*%\]$|-- Docs: |\w+ \(\S+\) \.\.\. (ok|FAIL|ERROR)$`,
 	`Ran \d+ tests? in |(OK|FAILED) \(.*\d.*\)$`,
+	`Found \d+ test\(s\)|(Creating|Destroying) test database|System check identified no issues`,
 	// JavaScript
 	`[✓✔√▶○↓] |(PASS|FAIL) +\S+( \(.*\))?$|(Test Suites|Tests|Snapshots|Time): +\d|Ran all test suites|RUN +v\d|(Test Files|Tests|Start at|Duration) +\d`,
 	`[#ℹ] (tests|suites|pass|fail|cancelled|skip|skipped|todo|duration_ms) +\d|ok \d+ |# Subtest: |TAP version|1\.\.\d+$|duration_ms: |> \S+@\S+ \S+$`,
