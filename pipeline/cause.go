@@ -1,5 +1,8 @@
 package pipeline
 
+// FewTests is how many failed tests a report has room to name, whatever their causes.
+const FewTests = 16
+
 // A FailureCause is the failed tests that fail for one reason, as far as the output tells.
 type FailureCause struct {
 	// Tests are in input order. Their numbers are consecutive.

@@ -46,9 +46,10 @@ func (l *layout) allowLonger(node *pipeline.Node, longer string) {
 	}
 }
 
-// headlineOf returns the lines of the gist that can stand on one line, which a diff's cannot.
+// headlineOf returns the gist, or only its first line if a diff stands below that.
 func headlineOf(r *failure.Reading) []int {
-	if r.Exception == "" && len(r.Comparisons) > 0 && r.Comparisons[0].IsDiff {
+	const titleAndDiff = 3
+	if r.Exception == "" && len(r.Gist) == titleAndDiff && len(r.Comparisons) > 0 && r.Comparisons[0].IsDiff {
 		return r.Gist[:1]
 	}
 	return r.Gist
@@ -108,7 +109,7 @@ func (e *causeEntry) addDetail(gistRank int) {
 		e.quoted[r.Quotes[at].Line] = node
 		// Only a message that is cut short needs a mark. The reference has the rest.
 		node.From = e.node.Items
-		if slices.Contains(r.Message, at) {
+		if slices.Contains(r.Message, at) && !slices.Contains(r.Repeats, at) {
 			e.node.Items++
 		}
 		node.To = e.node.Items
@@ -160,8 +161,7 @@ func (e *causeEntry) detailRanks(gistRank int) map[int]int {
 			continue
 		}
 		ranks[at] = detailRank(nth)
-		isNeeded := e.hasFewCauses && len(e.tests()) <= fewTests || e.hasFewTests && r.Quotes[at].Weight == pipeline.Cause
-		if !isNeeded {
+		if !e.isNeeded(at) {
 			ranks[at] = max(ranks[at], rankRound3+nth)
 		}
 		nth++
@@ -170,6 +170,18 @@ func (e *causeEntry) detailRanks(gistRank int) map[int]int {
 		delete(ranks, at)
 	}
 	return ranks
+}
+
+// isNeeded reports whether a line beyond the gist and the place is worth its bytes at any budget.
+func (e *causeEntry) isNeeded(at int) bool {
+	r := e.reading
+	switch {
+	case slices.Contains(r.Repeats, at):
+		return false
+	case slices.Contains(r.Message, at):
+		return e.hasFewTests || e.hasFewCauses || at == r.Message[0]
+	}
+	return e.hasFewCauses && e.hasFewTests
 }
 
 func (e *causeEntry) addOtherPlaces() {

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// fewTests is how many failed tests are all named, whatever their causes.
-	fewTests = 16
 	// fewCauses is how many causes get more than their message and place at any budget.
 	fewCauses = 4
 	// frameSize is about what the header, the counts and the footer take.
@@ -71,7 +69,7 @@ func (l *layout) failures() *pipeline.Node {
 	for turn, cause := range inTurn(causes, l.budget/shortestLine) {
 		entry := &causeEntry{
 			layout: l, FailureCause: cause, reading: failure.Read(cause.Example), turn: turn,
-			hasFewTests: len(tests) <= fewTests, hasFewCauses: len(causes) <= fewCauses,
+			hasFewTests: len(tests) <= pipeline.FewTests, hasFewCauses: len(causes) <= fewCauses,
 		}
 		entry.node = entry.heading()
 		entries[cause] = entry
@@ -117,11 +115,8 @@ func (l *layout) failedTitle(tests []*pipeline.Group, causes int) string {
 		title += " and " + words.Count(min(repeats, missing), "repeat")
 		missing -= min(repeats, missing)
 	}
-	switch {
-	case missing > 0:
-		title += " and " + words.Number(missing) + " not named"
-	case missing < 0:
-		title += ", which the runner counts as " + words.Number(l.Counts.Failed)
+	if missing != 0 { // Such as a test that fails again in its teardown.
+		title += " named, " + words.Number(l.Counts.Failed) + " counted by the runner"
 	}
 	if causes < len(tests) {
 		title += ", " + words.Count(causes, "cause")

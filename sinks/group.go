@@ -1,7 +1,6 @@
 package sinks
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -33,25 +32,18 @@ func (l *layout) clipped(before, text, after string, rank int) *pipeline.Node {
 	return node
 }
 
-// groupNode lays out a group. Told holds the groups of its section by message,
-// so that one message is spelled out once.
-func (l *layout) groupNode(entry entry, told map[string]*pipeline.Group) *pipeline.Node {
+// groupNode lays out a group that is no failed test.
+func (l *layout) groupNode(entry entry) *pipeline.Node {
 	group := entry.Group
-	var before, text, after string
+	var before string
 	if group.Count > 1 {
 		before = "x" + words.Number(group.Count) + " "
 	}
-	switch {
-	case group.Role == pipeline.Test:
-		text = group.Text
-		after = pipeline.Clip(pipeline.Parenthesize(group.Lane, group.Scope, group.Note), l.lineWidth())
-	case group.Lane != "":
+	if group.Lane != "" {
 		before += "[" + group.Lane + "] "
-		fallthrough
-	default:
-		text = strings.TrimSpace(group.Name())
-		after = pipeline.Clip(pipeline.Parenthesize(group.Scope, group.Note), l.lineWidth())
 	}
+	text := strings.TrimSpace(group.Name())
+	after := pipeline.Clip(pipeline.Parenthesize(group.Scope, group.Note), l.lineWidth())
 	node := l.clipped("- "+before, text, after+standing(group), entry.rank)
 	if group.Number > 0 {
 		node.Selector = "g" + strconv.Itoa(group.Number)
@@ -63,7 +55,7 @@ func (l *layout) groupNode(entry entry, told map[string]*pipeline.Group) *pipeli
 	if entry.lead {
 		node.LongerRank = rankEvidence
 	}
-	l.addDetail(node, entry, sharedDetail(group, told))
+	l.addDetail(node, entry, group.Detail)
 	l.addVariety(node, entry)
 	return node
 }
@@ -85,33 +77,6 @@ func standing(group *pipeline.Group) string {
 		return " (recurring for " + words.Count(s.Streak, "run") + ")"
 	}
 	return ""
-}
-
-// sharedDetail returns a group's detail, with a long message that an earlier
-// failure has too replaced by that one's name.
-func sharedDetail(group *pipeline.Group, told map[string]*pipeline.Group) pipeline.Detail {
-	var message strings.Builder
-	for _, quote := range group.Detail.Quotes {
-		if quote.Weight == pipeline.Cause {
-			message.WriteString(quote.Text + "\n")
-		}
-	}
-	first := told[message.String()]
-	if first == nil || group.Role != pipeline.Test {
-		told[message.String()] = group
-		return group.Detail
-	}
-	note := pipeline.Quote{Text: "same message as " + pipeline.Clip(first.Text, 60)}
-	if message.Len() <= len(note.Text) {
-		return group.Detail
-	}
-	shared := pipeline.Detail{Quotes: []pipeline.Quote{note}}
-	for _, quote := range group.Detail.Quotes {
-		if !slices.ContainsFunc(first.Detail.Quotes, func(q pipeline.Quote) bool { return q.Text == quote.Text }) {
-			shared.Quotes = append(shared.Quotes, quote)
-		}
-	}
-	return shared
 }
 
 // addDetail adds a group's detail in its own order, ranked by the rounds.

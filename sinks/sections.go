@@ -72,9 +72,8 @@ func (l *layout) section(title string, entries []entry) *pipeline.Node {
 		entries = slices.DeleteFunc(entries, func(c entry) bool { return c.rank > ranks[limit] })
 	}
 	section := &pipeline.Node{Text: title, WithChildren: true}
-	told := map[string]*pipeline.Group{}
 	for _, entry := range entries {
-		section.Children = append(section.Children, l.groupNode(entry, told))
+		section.Children = append(section.Children, l.groupNode(entry))
 	}
 	return section
 }

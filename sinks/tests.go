@@ -92,7 +92,7 @@ func (e *causeEntry) summaryOfTests() *pipeline.Node {
 	start := detailIndent + pipeline.Clip(e.Example.Text, e.lineWidth()) + " and " + words.Number(len(e.tests())-1) + " more"
 	homes := homesOf(e.tests())
 	if len(homes) == 1 && strings.Contains(e.Example.Text, homes[0].name) {
-		return line(start+" there", e.placeRank())
+		return line(start, e.placeRank())
 	}
 	node := line(start+listHomes(homes, e.lineWidth()), e.placeRank())
 	e.allowLonger(node, start+listHomes(homes, e.budget/2))

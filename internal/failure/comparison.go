@@ -2,6 +2,7 @@ package failure
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
@@ -21,6 +22,8 @@ type Comparison struct {
 	Labelled bool
 	// IsDiff says that the values are a removed and an added line.
 	IsDiff bool
+	// Skip is where in Right the likest match for Left starts, if Right should only have contained it.
+	Skip int
 }
 
 // findComparisons puts values on lines of their own first, since runners
@@ -30,8 +33,49 @@ func findComparisons(quotes []pipeline.Quote, message []int) []Comparison {
 	for i, line := range message {
 		lines[i] = Value{Text: quotes[line].Text, Line: line}.trimmed()
 	}
-	all := slices.Concat(labelledLines(lines), diffLines(lines), sharedLines(lines))
-	return slices.DeleteFunc(all, func(c Comparison) bool { return c.Left.Text == c.Right.Text })
+	all := slices.Concat(labelledLines(lines), operandLines(lines), diffLines(lines), sharedLines(lines))
+	return slices.DeleteFunc(all, func(c Comparison) bool { return c.Left.Text == c.Right.Text || c.Skip < 0 })
+}
+
+// containment compares a quoted part with the place in whole where most of its start stands.
+// If there is no such place, Skip is negative.
+func containment(part, whole Value) Comparison {
+	isQuoted := len(part.Text) > 1 && scan.HasPrefix(part.Text, `"`, "'")
+	if isQuoted {
+		part = Value{Text: part.Text[1 : len(part.Text)-1], Line: part.Line, Start: part.Start + 1}
+	}
+	length := sort.Search(len(part.Text), func(n int) bool { return !strings.Contains(whole.Text, part.Text[:n+1]) })
+	skip := strings.Index(whole.Text, part.Text[:length])
+	if length < agreement {
+		skip = -1
+	}
+	return Comparison{Left: part, Right: whole, Labelled: true, Skip: skip}
+}
+
+// expectation compares what was expected, which may be only a part, with what came.
+func expectation(expected, actual Value, isPart bool) Comparison {
+	const matcher = "has substring "
+	if strings.HasPrefix(expected.Text, matcher) {
+		return containment(expected.from(len(matcher)), actual)
+	}
+	if isPart {
+		return containment(expected, actual)
+	}
+	return Comparison{Left: expected, Right: actual, Labelled: true}
+}
+
+// operandLines reads GoogleTest's two expressions, each with its value unless it is a literal.
+func operandLines(lines []Value) (found []Comparison) {
+	valueOf := func(operand Value) Value {
+		_, value, _ := cutAtAny(operand, []string{" Which is"})
+		return value
+	}
+	for i := 1; i < len(lines); i++ {
+		if _, first, isStart := cutAtAny(lines[i-1], []string{"Expected equality of these values"}); isStart && first.Text != "" {
+			found = append(found, Comparison{Left: valueOf(first), Right: valueOf(lines[i])})
+		}
+	}
+	return found
 }
 
 func (v Value) from(at int) Value {
@@ -54,6 +98,8 @@ type side int
 const (
 	noSide side = iota
 	expectedSide
+	// partSide is what the actual value should have contained.
+	partSide
 	actualSide
 	eitherSide
 )
@@ -62,12 +108,12 @@ var sides = map[string]side{
 	"expected": expectedSide, "want": expectedSide, "wanted": expectedSide, "expected value": expectedSide, "expected string": expectedSide,
 	"actual": actualSide, "got": actualSide, "received": actualSide, "have": actualSide, "but was": actualSide, "but": actualSide,
 	"received value": actualSide, "received string": actualSide, "obtained": actualSide,
-	"left": eitherSide, "right": eitherSide, "which is": eitherSide,
+	"left": eitherSide, "right": eitherSide, "expected substring": partSide,
 }
 
 // labelled reads a line such as `Received: "a"`.
 func labelled(line Value) (Value, side) {
-	const maxLabel = len("expected string  :")
+	const maxLabel = len("expected substring:")
 	line = line.from(len(line.Text) - len(WithoutPlace(line.Text)))
 	colon := strings.IndexByte(line.Text[:min(len(line.Text), maxLabel)], ':')
 	if colon < 0 || colon+1 == len(line.Text) {
@@ -83,8 +129,8 @@ func labelledLines(lines []Value) (found []Comparison) {
 		switch {
 		case secondSide == noSide:
 			continue
-		case firstSide == expectedSide && secondSide == actualSide:
-			found = append(found, Comparison{Left: first, Right: second, Labelled: true})
+		case (firstSide == expectedSide || firstSide == partSide) && secondSide == actualSide:
+			found = append(found, expectation(first, second, firstSide == partSide))
 		case firstSide == actualSide && secondSide == expectedSide:
 			found = append(found, Comparison{Left: second, Right: first, Labelled: true})
 		case firstSide == eitherSide && secondSide == eitherSide:
@@ -104,9 +150,8 @@ func diffMark(text string) byte {
 	if mark != '-' && mark != '+' || scan.HasPrefix(text, "--- ", "+++ ") {
 		return 0
 	}
-	isLegend := scan.HasPrefix(strings.ToLower(scan.Unindent(text[1:])), "expected", "received", "actual")
 	isExplanation := scan.HasPrefix(text, "+  ") && scan.HasPrefix(scan.Unindent(text[1:]), "where ", "and ")
-	if isLegend || isExplanation {
+	if isExplanation {
 		return 0
 	}
 	return mark
@@ -141,13 +186,20 @@ func diffLines(lines []Value) (found []Comparison) {
 type phrase struct {
 	before, between []string
 	first           side
+	// contains says that the actual value should only have contained the other.
+	contains bool
 }
 
 var phrases = []phrase{
-	{[]string{"expected", "Expected", "want"}, []string{" but was", " but got", " but found", " got", " actual", " received", " Got"}, expectedSide},
-	{[]string{"got", "Got", " = ", "returned"}, []string{" wanted", " want", " expected"}, actualSide},
-	{[]string{"expected", "Expected", "asserting that"}, []string{" to deeply equal", " to strictly equal", " to equal", " to be ", " is identical to", " matches expected"}, actualSide},
-	{[]string{"assert ", "Error: "}, []string{" == ", " != "}, eitherSide},
+	{first: expectedSide, before: []string{"expected", "Expected", "want"},
+		between: []string{" but was", " but got", " but found", " got", " actual", " received", " Got"}},
+	{first: actualSide, before: []string{"got", "Got", " = ", "returned"}, between: []string{" wanted", " want", " expected"}},
+	{first: actualSide, before: []string{"expected", "Expected", "asserting that"},
+		between: []string{" to deeply equal", " to strictly equal", " to equal", " to be ", " is identical to", " matches expected"}},
+	{first: eitherSide, before: []string{"assert ", "Error: "}, between: []string{" == ", " != "}},
+	{first: actualSide, contains: true, before: []string{"Error:", "expected ", "asserting that"},
+		between: []string{" does not contain", " to contain", " to include", " contains"}},
+	{first: expectedSide, contains: true, before: []string{"assert ", "Error: "}, between: []string{" not found in ", " in "}},
 }
 
 func sharedLines(lines []Value) (found []Comparison) {
@@ -171,7 +223,13 @@ func (p phrase) read(line Value) (Comparison, bool) {
 	if p.first == actualSide {
 		first, second = second, first
 	}
-	return Comparison{Left: first, Right: second, Labelled: p.first != eitherSide}, found && first.Text != ""
+	if !found || first.Text == "" {
+		return Comparison{}, false
+	}
+	if p.contains {
+		return containment(first, second), scan.HasPrefix(first.Text, `"`, "'")
+	}
+	return Comparison{Left: first, Right: second, Labelled: p.first != eitherSide}, true
 }
 
 // cutAtAny cuts around the first of the separators that the value holds, and a colon after it.

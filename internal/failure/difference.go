@@ -1,6 +1,7 @@
 package failure
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -23,7 +24,7 @@ type Difference struct {
 
 // Difference returns where the values first differ.
 func (c Comparison) Difference() Difference {
-	left, right := c.Left.Text, c.Right.Text
+	left, right := c.Left.Text, c.Right.Text[c.Skip:]
 	start := commonPrefix(left, right)
 	for start > 0 && (isWithinWord(left, start) || isWithinWord(right, start)) {
 		start--
@@ -40,11 +41,16 @@ func commonPrefix(a, b string) int {
 	return length
 }
 
+// isWithinWord takes an escape such as \n for a word of its own.
 func isWithinWord(text string, at int) bool {
 	if at == 0 || at >= len(text) {
 		return false
 	}
-	return !utf8.RuneStart(text[at]) || scan.IsAlnum(text[at-1]) && scan.IsAlnum(text[at])
+	if text[at-1] == '\\' || !utf8.RuneStart(text[at]) {
+		return true
+	}
+	followsEscape := at > 1 && text[at-2] == '\\'
+	return !followsEscape && scan.IsAlnum(text[at-1]) && scan.IsAlnum(text[at])
 }
 
 // backInStep returns the shortest starts of a and b after which they agree again.
@@ -54,7 +60,7 @@ func backInStep(a, b string) (aEnd, bEnd int) {
 		aEnd--
 		bEnd--
 	}
-	for isWithinWord(a, aEnd) || isWithinWord(b, bEnd) {
+	for isWithinWord(a, aEnd) || isWithinWord(b, bEnd) { // What is left of both is equally long.
 		aEnd++
 		bEnd++
 	}
@@ -78,28 +84,38 @@ func (r *Reading) Cut(line, width int) string {
 		return text
 	}
 	for _, c := range r.Comparisons {
-		first, second := c.Left, c.Right
-		if first.Start > second.Start {
-			first, second = second, first
-		}
-		same := commonPrefix(first.Text, second.Text)
-		switch {
-		case first.Line == line && second.Line == line:
-			room := width * 2 / 5 // The last fifth is for the words around them.
-			between := text[first.Start+len(first.Text) : second.Start]
-			return pipeline.Clip(text[:first.Start], room) + around(first.Text, same, room) + between + around(second.Text, same, room)
-		case first.Line == line:
-			return text[:first.Start] + around(first.Text, same, width*2/3)
-		case second.Line == line:
-			return text[:second.Start] + around(second.Text, same, width*2/3)
+		same := commonPrefix(c.Left.Text, c.Right.Text[c.Skip:])
+		values := []focus{{c.Left, same}, {c.Right, c.Skip + same}}
+		values = slices.DeleteFunc(values, func(f focus) bool { return f.Line != line })
+		if len(values) > 0 {
+			return cutValues(text, values, width)
 		}
 	}
 	return pipeline.Clip(text, width)
 }
 
+// A focus is a value with the byte at which it first differs.
+type focus struct {
+	Value
+	at int
+}
+
+func cutValues(text string, values []focus, width int) string {
+	slices.SortFunc(values, func(a, b focus) int { return a.Start - b.Start })
+	room := width * 2 / 3 / len(values) // The last third is for the words around them.
+	var cut strings.Builder
+	end := 0
+	for _, value := range values {
+		cut.WriteString(pipeline.Clip(text[end:value.Start], width/3))
+		cut.WriteString(around(value.Text, value.at, room))
+		end = value.Start + len(value.Text)
+	}
+	return cut.String() + text[end:]
+}
+
 // around returns width bytes of a value, of which a third stand before the byte at.
 func around(value string, at, width int) string {
-	start := max(at-max(width/3, 1), 0)
+	start := max(at-1-width/3, 0)
 	if start <= len(pipeline.Ellipsis) {
 		start = 0
 	}

@@ -21,6 +21,8 @@ type Reading struct {
 	Message, Gist []int
 	// Filler is the lines that add nothing to the others, such as a diff's header.
 	Filler []int
+	// Repeats is the lines of a diff whose two values stand whole on other lines.
+	Repeats []int
 	// Exception is the root exception from its type on, if that is no failed assertion.
 	Exception string
 	// Caught says that Exception is only quoted, in the values of an assertion.
@@ -40,12 +42,13 @@ func Read(test *pipeline.Group) *Reading {
 		switch {
 		case isFiller(quote.Text):
 			r.Filler = append(r.Filler, i)
-		case quote.Weight == pipeline.Cause && !isOnlyPlace(quote.Text):
+		case quote.Weight == pipeline.Cause && !isOnlyPlace(quote.Text) && !isLegend(quote.Text):
 			r.Message = append(r.Message, i)
 		}
 	}
 	r.Comparisons = findComparisons(r.Quotes, r.Message)
 	r.findGist(&test.Detail)
+	r.findRepeats()
 	return r
 }
 
@@ -55,10 +58,33 @@ func (r *Reading) Text(line int) string { return strings.TrimSpace(r.Quotes[line
 func isFiller(text string) bool {
 	text = strings.TrimSpace(text)
 	switch text {
-	case "AssertionError:", "Diff:", "--- Expected", "+++ Actual":
+	case "AssertionError:", "Diff:", "Error: Not equal:":
 		return true
 	}
 	return strings.HasPrefix(text, "@@ -") && strings.HasSuffix(text, " @@")
+}
+
+// isLegend reports whether a line says which mark of a diff is which.
+func isLegend(text string) bool {
+	if !scan.HasPrefix(scan.Unindent(text), "-", "+") {
+		return false
+	}
+	switch strings.ToLower(strings.Trim(text, "-+ \t0123456789")) {
+	case "expected", "received", "actual", "expected + received", "expected - actual", "actual - expected":
+		return true
+	}
+	return false
+}
+
+func (r *Reading) findRepeats() {
+	if len(r.Comparisons) == 0 || !r.Comparisons[0].Labelled || r.Comparisons[0].Left.Line == r.Comparisons[0].Right.Line {
+		return
+	}
+	for i := range r.Quotes {
+		if text := r.Text(i); diffMark(text) != 0 || isLegend(text) {
+			r.Repeats = append(r.Repeats, i)
+		}
+	}
 }
 
 func (r *Reading) findGist(detail *pipeline.Detail) {
@@ -84,14 +110,42 @@ func (r *Reading) passageAt(nth int) []int {
 	return slices.Clone(r.Message[nth:end])
 }
 
-// gistOf returns the lines of a comparison. A diff comes with the line that says what it is of.
+// gistOf returns the lines of a comparison. A diff comes with the line that
+// says what it is of, and gives way to that line if it shows the difference too.
 func (r *Reading) gistOf(c Comparison) []int {
-	lines := []int{c.Left.Line, c.Right.Line}
-	if c.IsDiff && diffMark(r.Text(r.Message[0])) == 0 {
-		lines = append(lines, r.Message[0])
+	const maxPassage = 4
+	first, last := min(c.Left.Line, c.Right.Line), max(c.Left.Line, c.Right.Line)
+	lines := slices.Compact([]int{first, last})
+	title := r.Message[0]
+	switch {
+	case !c.IsDiff && last-first < maxPassage:
+		return slices.Clone(r.Message[slices.Index(r.Message, first) : slices.Index(r.Message, last)+1])
+	case !c.IsDiff || diffMark(r.Text(title)) != 0:
+		return lines
 	}
-	slices.Sort(lines)
-	return slices.Compact(lines)
+	wanted := c.Difference()
+	isInTitle := slices.ContainsFunc(r.Comparisons, func(other Comparison) bool {
+		if other.Left.Line != title {
+			return false
+		}
+		d := other.Difference()
+		return d.Left == wanted.Left && d.Right == wanted.Right || d.Left == wanted.Right && d.Right == wanted.Left
+	})
+	if isInTitle {
+		return []int{title}
+	}
+	return append([]int{title}, lines...)
+}
+
+// IsRelay reports whether the code at the place passes on an exception that other code made.
+func (r *Reading) IsRelay() bool {
+	if r.Exception == "" {
+		return false
+	}
+	code := r.Join(slices.DeleteFunc([]int{r.Frame, r.Source}, func(line int) bool { return line == None }))
+	name := r.ExceptionType()
+	name = name[strings.LastIndexAny(name, `.:\`)+1:]
+	return scan.Contains(code+" ", " raise ", " throw ") && !strings.Contains(code, name)
 }
 
 // findException takes the exception that a chain of causes ends in, or else the first.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/failure"
 	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
@@ -45,13 +46,15 @@ func annotationsOf(summary *pipeline.Summary, w *workspace) []annotation {
 	return append(choose("error", errors, w), choose("warning", warnings, w)...)
 }
 
-// choose gives each group one annotation, what is new first, before any gets a second.
+// choose gives each cause and each diagnostic one annotation, what is new first, before any gets a second.
 func choose(level string, groups []*pipeline.Group, w *workspace) []annotation {
 	urgency := func(g *pipeline.Group) int {
 		isResult := g.Role == pipeline.Test || g.Role == pipeline.Diagnostic
 		return slices.Index([]bool{isResult && (g.Standing.New || g.Standing.Changed), isResult && !g.Standing.Flaky, isResult, true}, true)
 	}
-	slices.SortStableFunc(groups, func(a, b *pipeline.Group) int { return cmp.Compare(urgency(a), urgency(b)) })
+	slices.SortStableFunc(groups, func(a, b *pipeline.Group) int {
+		return cmp.Or(cmp.Compare(repetition(a), repetition(b)), cmp.Compare(urgency(a), urgency(b)))
+	})
 	var first, further, unplaced []annotation
 	for _, group := range groups[:min(len(groups), maxTried)] {
 		if len(first) == maxAnnotations {
@@ -81,6 +84,15 @@ func choose(level string, groups []*pipeline.Group, w *workspace) []annotation {
 	return all[:min(len(all), maxAnnotations)]
 }
 
+// repetition is 1 for a test that another stands for.
+func repetition(group *pipeline.Group) int {
+	cause := group.Cause
+	if cause == nil || cause.Example == group {
+		return 0
+	}
+	return 1
+}
+
 func titleOf(group *pipeline.Group) string {
 	title := "pith"
 	if group.Role == pipeline.Test {
@@ -107,8 +119,10 @@ func messageOf(group *pipeline.Group) string {
 	for _, at := range best {
 		indent = min(indent, scan.Indent(group.Detail.Quotes[at].Text))
 	}
+	reading := failure.Read(group)
 	for i, at := range best {
-		lines[i] = pipeline.Clip(group.Detail.Quotes[at].Text[indent:], messageWidth)
+		line := reading.Cut(at, messageWidth)
+		lines[i] = line[min(indent, scan.Indent(line)):]
 	}
 	detail := strings.Join(lines, "\n")
 	if group.Role == pipeline.Test {

@@ -19,7 +19,7 @@ const (
 func Assign(failed []*pipeline.Group) {
 	tests := make([]*test, len(failed))
 	for i, group := range failed {
-		tests[i] = newTest(group)
+		tests[i] = newTest(group, len(failed) <= pipeline.FewTests)
 	}
 	forgetRelays(tests)
 	joinExceptions(tests)

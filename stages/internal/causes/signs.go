@@ -50,7 +50,9 @@ type test struct {
 	isJoined bool
 }
 
-func newTest(group *pipeline.Group) *test {
+// newTest reads a failed test. Among few, one that failed in several ways is
+// joined only to its like, since the report has room for all that it says.
+func newTest(group *pipeline.Group, isAmongFew bool) *test {
 	r := failure.Read(group)
 	gist := textOf(r, r.Gist)
 	t := &test{Group: group, shape: shapeOf(gist), wording: keyOf(stable(gist))}
@@ -68,20 +70,42 @@ func newTest(group *pipeline.Group) *test {
 	case r.Exception != "":
 		t.readException(r)
 		return t
+	case isAmongFew && hasSeveralDifferences(r):
+		t.signs = []sign{{keyOf("whole", stable(textOf(r, r.Message))), sure}}
+		return t
 	case len(r.Comparisons) > 0:
 		t.readComparison(r)
 	default:
 		t.readMessage(r)
 	}
-	// The cases of one table of tests fail at one assertion.
-	function, _, _ := strings.Cut(strings.ReplaceAll(group.Text, "[", "/"), "/")
-	if _, name, found := scan.CutLast(group.Text, "::"); found {
-		function, _, _ = strings.Cut(name, "[")
-	}
-	if r.Place.File != "" {
-		t.weakSigns = []sign{{keyOf("table", failure.Home(group), function, r.Place.String(), t.shape), possible}}
+	if r.Place.File != "" { // The cases of one table of tests fail at one assertion.
+		t.weakSigns = []sign{{keyOf("table", failure.Home(group), functionOf(group.Text), r.Place.String(), t.shape), possible}}
 	}
 	return t
+}
+
+// functionOf returns a test's name without its case: "TestTotal/eur" or "test_total[eur]".
+func functionOf(name string) string {
+	name, _, _ = strings.Cut(name, "[")
+	if !strings.Contains(name, "::") {
+		name, _, _ = strings.Cut(name, "/")
+	}
+	return name
+}
+
+// hasSeveralDifferences compares like with like, since a runner may print one comparison in two forms.
+func hasSeveralDifferences(r *failure.Reading) bool {
+	type form struct{ isDiff, isOneLine bool }
+	firsts := map[form]key{}
+	for _, c := range r.Comparisons {
+		d := c.Difference()
+		f, change := form{c.IsDiff, c.Left.Line == c.Right.Line}, keyOf(d.Left, d.Right)
+		if first, known := firsts[f]; known && first != change {
+			return true
+		}
+		firsts[f] = change
+	}
+	return false
 }
 
 func (t *test) readException(r *failure.Reading) {
@@ -96,7 +120,7 @@ func (t *test) readException(r *failure.Reading) {
 }
 
 func (t *test) readOwnFrame(r *failure.Reading) {
-	if !failure.IsTestFile(r.Place.File) {
+	if !failure.IsTestFile(r.Place.File) && !r.IsRelay() {
 		t.ownFrame = pipeline.Place{File: r.Place.File, Line: r.Place.Line}
 	}
 }

@@ -1,6 +1,7 @@
 package causes
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -9,42 +10,40 @@ import (
 )
 
 // commonWords are those of assertions, and the values that any bug can give.
-var commonWords = map[string]bool{}
+var commonWords = strings.Fields(`true false nil null none undefined nan ok err some
+	assert assertion assertionerror assertionfailederror error failed failure fail expect expected received actual got want
+	value values to be is not in was but should of a an the equal truthy falsy tobe toequal org opentest4j java lang junit`)
 
-func init() {
-	const words = `true false nil null none undefined nan ok err some
-		assert assertion assertionerror assertionfailederror error failed failure fail expect expected received actual got want
-		value values to be is not in was but should of a an the equal truthy falsy tobe toequal org opentest4j java lang junit`
-	for word := range strings.FieldsSeq(words) {
-		commonWords[word] = true
-	}
-}
+var escapes = strings.NewReplacer(`\n`, " ", `\r`, " ", `\t`, " ")
 
 func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-// tellingWords counts the words of text that are neither common nor numbers.
-func tellingWords(text string) (count int) {
+// hasTellingWords reports whether text has so many words that are neither common nor numbers.
+func hasTellingWords(text string, count int) bool {
 	for word := range strings.FieldsFuncSeq(text, isPunctuation) {
-		if !scan.IsDigit(word[0]) && !commonWords[strings.ToLower(word)] {
-			count++
+		if !scan.IsDigit(word[0]) && !slices.Contains(commonWords, strings.ToLower(word)) {
+			count--
+		}
+		if count == 0 {
+			return true
 		}
 	}
-	return count
+	return false
 }
 
 // isVague reports whether unrelated bugs may well have this message.
-func isVague(message string) bool { return tellingWords(message) < 2 }
+func isVague(message string) bool { return !hasTellingWords(message, 2) }
 
 // isPlain reports whether a value is a number, a truth value or nothing. The
 // string "undefined" is none of these: some code has put it together.
 func isPlain(value string) bool {
 	isString := scan.HasPrefix(value, `"`, "'") && strings.ContainsFunc(value, unicode.IsLetter)
-	return !isString && tellingWords(value) == 0
+	return !isString && !hasTellingWords(value, 1)
 }
 
 // isSymbol reports whether a fragment has no word, and is more than the brackets of an empty value.
 func isSymbol(fragment string) bool {
-	hasWord := strings.ContainsFunc(fragment, func(r rune) bool { return !isPunctuation(r) })
+	hasWord := strings.ContainsFunc(escapes.Replace(fragment), func(r rune) bool { return !isPunctuation(r) })
 	return !hasWord && strings.Trim(fragment, `"'[]{}()<>`) != ""
 }
 

@@ -1,0 +1,103 @@
+package pith_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/pith/pith"
+	"github.com/pith/pith/internal/property"
+)
+
+// failingRun returns the output of go test with one failed test for each message.
+func failingRun(messages []string) string {
+	var run strings.Builder
+	for i, message := range messages {
+		fmt.Fprintf(&run, "--- FAIL: TestCase%dEnd (0.00s)\n    cart_test.go:%d: %s\n", i, 10+i, message)
+	}
+	return run.String() + "FAIL\nFAIL\texample.com/shop\t0.1s\n"
+}
+
+func reduceFailures(tb rapid.TB, messages []string, options pith.Options) *pith.Report {
+	report, err := pith.Reduce(tb.Context(), strings.NewReader(failingRun(messages)), options)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return report
+}
+
+func TestTestsShareACauseOnlyOnEvidence(t *testing.T) {
+	options := pith.Options{Store: t.TempDir()}
+	for name, c := range map[string]struct {
+		messages []string
+		counts   []int
+	}{
+		"one exception":     {[]string{"IndexError: no row 3", "KeyError: 'eur'", "IndexError: no row 17"}, []int{2, 1}},
+		"another key":       {[]string{"KeyError: 0", "KeyError: 'eur'"}, []int{1, 1}},
+		"plain values":      {[]string{"got 1, want 0", "got 1, want 0", "got false, want true"}, []int{1, 1, 1}},
+		"one change":        {[]string{`got "a_b", want "a-b"`, `got "red_door", want "red-door"`, `got "up", want "down"`}, []int{2, 1}},
+		"one actual symbol": {[]string{`got "¤1", want "$1"`, `got "2 ¤", want "2 €"`, `got "¤3", want "£3"`}, []int{3}},
+		"a common word":     {[]string{`got "env: nil", want "env: A"`, `got "dir: nil", want "dir: B"`, `got "key: nil", want "key: C"`}, []int{1, 1, 1}},
+	} {
+		var counts []int
+		for _, cause := range reduceFailures(t, c.messages, options).Document().Causes {
+			counts = append(counts, cause.Count)
+		}
+		if !slices.Equal(counts, c.counts) {
+			t.Errorf("%s: causes of %v tests, want %v", name, counts, c.counts)
+		}
+	}
+}
+
+func TestOneReferenceExpandsACause(t *testing.T) {
+	store := t.TempDir()
+	document := reduceFailures(t, []string{"KeyError: 'eur'", "the till is shut", "KeyError: 'eur'"}, pith.Options{Store: store}).Document()
+	cause := expanded(t, document.Causes[0].Ref, pith.ExpandOptions{Store: store})
+	if strings.Count(cause, "KeyError") != 2 || strings.Contains(cause, "till") {
+		t.Errorf("the cause expands to:\n%s", cause)
+	}
+	for i, test := range document.Failed {
+		own := expanded(t, test.Ref, pith.ExpandOptions{Store: store})
+		if strings.Count(own, "--- FAIL") != 1 || !strings.Contains(own, fmt.Sprintf("TestCase%dEnd", i)) {
+			t.Errorf("%s expands to:\n%s", test.Name, own)
+		}
+	}
+}
+
+func TestALoneFailureIsShownIfALineForEachCauseFits(t *testing.T) {
+	const frameSize, lineSize = 300, 80
+	store := t.TempDir()
+	property.Check(t, func(t *rapid.T) {
+		sizes := rapid.SliceOfN(rapid.SampledFrom([]int{1, 1, 2, 5, 60}), 1, 26).Draw(t, "sizes")
+		var messages []string
+		for cause, size := range sizes {
+			messages = append(messages, slices.Repeat([]string{fmt.Sprintf("KeyError: 'key%c'", 'a'+cause)}, size)...)
+		}
+		messages = rapid.Permutation(messages).Draw(t, "messages")
+		budget := frameSize + lineSize*len(sizes) + rapid.IntRange(0, 2000).Draw(t, "spare")
+		text := reduceFailures(t, messages, pith.Options{Store: store, Budget: budget}).Text
+		for cause, size := range sizes {
+			wanted := fmt.Sprintf("KeyError: 'key%c'", 'a'+cause)
+			if size == 1 {
+				wanted = fmt.Sprintf("TestCase%dEnd", slices.Index(messages, wanted))
+			}
+			if !strings.Contains(text, wanted) {
+				t.Fatalf("%s is not in:\n%s", wanted, text)
+			}
+		}
+	})
+}
+
+func TestTheOddFailureAmongHundredsIsShown(t *testing.T) {
+	var messages []string
+	for i := range 300 {
+		messages = append(messages, fmt.Sprintf("got %d, want %d", i, 2*i+1))
+	}
+	messages[250] = "the till is shut"
+	if text := reduceFailures(t, messages, pith.Options{Store: t.TempDir()}).Text; !strings.Contains(text, messages[250]) {
+		t.Errorf("the odd failure is not in:\n%s", text)
+	}
+}
