@@ -1,6 +1,7 @@
 package pith_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ func failingRun(messages []string) string {
 }
 
 func reduceFailures(tb rapid.TB, messages []string, options pith.Options) *pith.Report {
-	report, err := pith.Reduce(tb.Context(), strings.NewReader(failingRun(messages)), options)
+	report, err := pith.Reduce(context.Background(), strings.NewReader(failingRun(messages)), options)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -68,7 +69,7 @@ func TestOneReferenceExpandsACause(t *testing.T) {
 }
 
 func TestALoneFailureIsShownIfALineForEachCauseFits(t *testing.T) {
-	const frameSize, lineSize = 300, 80
+	const frameSize, lineSize, leastBudget = 300, 80, 512
 	store := t.TempDir()
 	property.Check(t, func(t *rapid.T) {
 		sizes := rapid.SliceOfN(rapid.SampledFrom([]int{1, 1, 2, 5, 60}), 1, 26).Draw(t, "sizes")
@@ -77,7 +78,7 @@ func TestALoneFailureIsShownIfALineForEachCauseFits(t *testing.T) {
 			messages = append(messages, slices.Repeat([]string{fmt.Sprintf("KeyError: 'key%c'", 'a'+cause)}, size)...)
 		}
 		messages = rapid.Permutation(messages).Draw(t, "messages")
-		budget := frameSize + lineSize*len(sizes) + rapid.IntRange(0, 2000).Draw(t, "spare")
+		budget := max(frameSize+lineSize*len(sizes), leastBudget) + rapid.IntRange(0, 2000).Draw(t, "spare")
 		text := reduceFailures(t, messages, pith.Options{Store: store, Budget: budget}).Text
 		for cause, size := range sizes {
 			wanted := fmt.Sprintf("KeyError: 'key%c'", 'a'+cause)

@@ -33,17 +33,25 @@ func (e *causeEntry) heading() *pipeline.Node {
 		e.inHeading = headlineOf(e.reading)
 		before := "- x" + words.Number(len(e.tests())) + " "
 		node = line(before+messageOf(e.reading, e.inHeading, e.lineWidth())+standings(e.tests()), 0)
-		e.allowLonger(node, before+messageOf(e.reading, e.inHeading, e.longerWidth())+standings(e.tests()))
+		allowLonger(node, before+messageOf(e.reading, e.inHeading, e.longerWidth())+standings(e.tests()), e.longerRank())
 	}
 	node.Selector = selectorOf(e.tests())
 	return node
 }
 
-func (l *layout) allowLonger(node *pipeline.Node, longer string) {
+func allowLonger(node *pipeline.Node, longer string, rank int) {
 	if longer != node.Text {
 		node.Longer = longer
-		node.LongerRank = max(node.Rank+1, rankLonger)
+		node.LongerRank = max(node.Rank+1, rank)
 	}
+}
+
+// longerRank is late for compared values, whose short form already shows the difference.
+func (e *causeEntry) longerRank() int {
+	if len(e.reading.Comparisons) > 0 {
+		return rankRound4
+	}
+	return rankLonger
 }
 
 // headlineOf returns the gist, or only its first line if a diff stands below that.
@@ -105,7 +113,7 @@ func (e *causeEntry) addDetail(gistRank int) {
 	texts, longer := cutLines(r, lines, e.lineWidth()), cutLines(r, lines, e.longerWidth())
 	for i, at := range lines {
 		node := line(detailIndent+texts[i], ranks[at])
-		e.allowLonger(node, detailIndent+longer[i])
+		allowLonger(node, detailIndent+longer[i], e.longerRank())
 		e.quoted[r.Quotes[at].Line] = node
 		// Only a message that is cut short needs a mark. The reference has the rest.
 		node.From = e.node.Items
@@ -162,7 +170,7 @@ func (e *causeEntry) detailRanks(gistRank int) map[int]int {
 		}
 		ranks[at] = detailRank(nth)
 		if !e.isNeeded(at) {
-			ranks[at] = max(ranks[at], rankRound3+nth)
+			ranks[at] = max(ranks[at], e.spareRank(at)+nth)
 		}
 		nth++
 	}
@@ -182,6 +190,15 @@ func (e *causeEntry) isNeeded(at int) bool {
 		return e.hasFewTests || e.hasFewCauses || at == r.Message[0]
 	}
 	return e.hasFewCauses && e.hasFewTests
+}
+
+// spareRank leaves repeats, and what one of many tests printed, for a larger budget.
+func (e *causeEntry) spareRank(at int) int {
+	isContext := e.reading.Quotes[at].Weight == pipeline.Context
+	if slices.Contains(e.reading.Repeats, at) || isContext && !e.hasFewTests {
+		return rankRound4
+	}
+	return rankRound3
 }
 
 func (e *causeEntry) addOtherPlaces() {

@@ -81,10 +81,21 @@ func (e *causeEntry) variantOrder(test *pipeline.Group) int {
 	return len(e.Variants)
 }
 
-// variantNode returns the message of a test whose values are not the example's.
+// variantNode returns the message and the place of a test, as far as they are not the example's.
 func (e *causeEntry) variantNode(test *pipeline.Group, nameRank int) *pipeline.Node {
 	r := failure.Read(test)
-	return line(detailIndent+detailIndent+messageOf(r, r.Gist, e.lineWidth()), max(nameRank, rankRound2))
+	var message, place string
+	if lines := r.Beyond(e.reading); len(lines) > 0 {
+		message = messageOf(r, lines, e.lineWidth())
+	}
+	if r.Place != e.reading.Place && !strings.Contains(message, r.Place.String()) {
+		place = "at " + pipeline.Clip(r.Place.String(), e.lineWidth())
+	}
+	text := words.Join("  ", message, place)
+	if text != "" {
+		text = detailIndent + detailIndent + text
+	}
+	return line(text, max(nameRank, rankRound2))
 }
 
 // summaryOfTests writes "test_total and 134 more: test_cart.py x80, test_tax.py x55".
@@ -95,8 +106,7 @@ func (e *causeEntry) summaryOfTests() *pipeline.Node {
 		return line(start, e.placeRank())
 	}
 	node := line(start+listHomes(homes, e.lineWidth()), e.placeRank())
-	e.allowLonger(node, start+listHomes(homes, e.budget/2))
-	node.LongerRank = rankRound1 + e.turn
+	allowLonger(node, start+listHomes(homes, e.budget/2), rankRound1+e.turn)
 	return node
 }
 

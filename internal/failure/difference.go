@@ -41,7 +41,7 @@ func commonPrefix(a, b string) int {
 	return length
 }
 
-// isWithinWord takes an escape such as \n for a word of its own.
+// isWithinWord takes an escape such as \n or %20 for a word of its own.
 func isWithinWord(text string, at int) bool {
 	if at == 0 || at >= len(text) {
 		return false
@@ -49,7 +49,7 @@ func isWithinWord(text string, at int) bool {
 	if text[at-1] == '\\' || !utf8.RuneStart(text[at]) {
 		return true
 	}
-	followsEscape := at > 1 && text[at-2] == '\\'
+	followsEscape := at > 1 && text[at-2] == '\\' || at > 2 && text[at-3] == '%'
 	return !followsEscape && scan.IsAlnum(text[at-1]) && scan.IsAlnum(text[at])
 }
 

@@ -152,7 +152,7 @@ func (r *Reading) IsRelay() bool {
 func (r *Reading) findException() bool {
 	root := None
 	for nth, line := range r.Message {
-		text, isCause := strings.CutPrefix(r.Text(line), "Caused by: ")
+		text, isCause := strings.CutPrefix(WithoutPlace(r.Text(line)), "Caused by: ")
 		if isException(text) && (nth == 0 || isCause) {
 			root = nth
 		}
@@ -161,7 +161,7 @@ func (r *Reading) findException() bool {
 		return false
 	}
 	r.Gist = r.passageAt(root)
-	r.Exception = strings.TrimPrefix(r.Join(r.Gist), "Caused by: ")
+	r.Exception = strings.TrimPrefix(WithoutPlace(r.Join(r.Gist)), "Caused by: ")
 	return true
 }
 
@@ -184,6 +184,19 @@ func (r *Reading) findCaughtException() bool {
 		}
 	}
 	return false
+}
+
+// Beyond returns the gist if it is not that of other, and else the first lines
+// of the message that other lacks.
+func (r *Reading) Beyond(other *Reading) []int {
+	const maxLines = 2
+	if r.Join(r.Gist) != other.Join(other.Gist) {
+		return r.Gist
+	}
+	lines := slices.DeleteFunc(slices.Clone(r.Message), func(line int) bool {
+		return slices.ContainsFunc(other.Message, func(at int) bool { return other.Text(at) == r.Text(line) })
+	})
+	return lines[:min(len(lines), maxLines)]
 }
 
 // Join returns lines as one.

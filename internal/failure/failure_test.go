@@ -37,7 +37,7 @@ func TestDifference(t *testing.T) {
 
 func TestLongValuesAreCutAroundTheirDifference(t *testing.T) {
 	const width = 120
-	padding := strings.Repeat("käse=1&", 100)
+	padding := strings.Repeat("käse=1&", 50)
 	values := strings.NewReplacer("A", `"`+padding+"north"+padding+`"`, "B", `"`+padding+"south"+padding+`"`)
 	for _, form := range []string{"Expected: A\nReceived: B", "- A\n+ B", "assert A == B", "got A, want B", "left: A\nright: B"} {
 		r, shown := read(values.Replace(form)), ""

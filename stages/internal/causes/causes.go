@@ -11,15 +11,18 @@ import (
 )
 
 const (
-	maxVariants    = 12
+	maxVariants    = pipeline.FewTests
 	maxOtherPlaces = 5
 )
 
 // Assign sets the Cause of each failed test.
 func Assign(failed []*pipeline.Group) {
-	tests := make([]*test, len(failed))
+	tests, areFew := make([]*test, len(failed)), len(failed) <= pipeline.FewTests
 	for i, group := range failed {
-		tests[i] = newTest(group, len(failed) <= pipeline.FewTests)
+		tests[i] = newTest(group, areFew)
+		if areFew { // Then there is room for the place of each.
+			tests[i].wording ^= keyOf(tests[i].place.String())
+		}
 	}
 	forgetRelays(tests)
 	joinExceptions(tests)
@@ -97,7 +100,7 @@ func joinExceptions(tests []*test) {
 	}
 }
 
-// joinBySigns joins each test that is still alone by its most common sign. One
+// joinBySigns joins each test that is still alone by its best sign. One
 // sign for each test means that no test can tie two causes together.
 func joinBySigns(tests []*test, signsOf func(*test) []sign) {
 	alone := slices.DeleteFunc(slices.Clone(tests), func(t *test) bool { return t.isJoined })
@@ -109,16 +112,22 @@ func joinBySigns(tests []*test, signsOf func(*test) []sign) {
 	}
 	joined := joiner{}
 	for _, t := range alone {
-		var best key
-		for _, s := range signsOf(t) {
-			if counts[s.key] >= s.quorum && counts[s.key] > counts[best] {
-				best = s.key
-			}
-		}
+		best := bestKey(signsOf(t), counts)
 		if best != 0 {
 			joined.join(t, best)
 		}
 	}
+}
+
+// bestKey returns 0 if no sign has its quorum. The signs are in order of strength,
+// so a later one wins only if it is far more common.
+func bestKey(signs []sign, counts map[key]int) (best key) {
+	for _, s := range signs {
+		if counts[s.key] >= s.quorum && counts[s.key] > 2*counts[best] {
+			best = s.key
+		}
+	}
+	return best
 }
 
 // describe gives the tests of a set their cause, and returns its example.

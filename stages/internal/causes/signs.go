@@ -37,6 +37,8 @@ type test struct {
 	exceptionType string
 	// ownFrame is where an error was raised, if that is outside the tests.
 	ownFrame pipeline.Place
+	// place is where the test failed, in whatever code.
+	place pipeline.Place
 	// weakSigns count only if none of the signs joins the test.
 	signs, weakSigns []sign
 	// wording is the same for tests of which one says all that the other does.
@@ -57,6 +59,7 @@ func newTest(group *pipeline.Group, isAmongFew bool) *test {
 	gist := textOf(r, r.Gist)
 	t := &test{Group: group, shape: shapeOf(gist), wording: keyOf(stable(gist))}
 	t.parent = t
+	t.place = r.Place
 	if !r.Caught {
 		t.clarity++
 	}
@@ -133,7 +136,7 @@ func (t *test) readComparison(r *failure.Reading) {
 	lead := lastWord(d.Before)
 	switch {
 	case !isPlain(d.Left) || !isPlain(d.Right), isSymbol(d.Left), isSymbol(d.Right):
-		t.signs = append(t.signs, sign{keyOf("change", withoutNumbers(d.Left), withoutNumbers(d.Right)), sure})
+		t.signs = append(t.signs, sign{keyOf("change", fragmentKey(d.Left), fragmentKey(d.Right)), sure})
 	case lead != "":
 		t.signs = append(t.signs, sign{keyOf("change", lead, d.Left, d.Right), sure})
 	default:

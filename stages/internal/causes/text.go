@@ -104,3 +104,12 @@ func endOfQuote(text string, open int) int {
 	}
 	return at
 }
+
+// fragmentKey keeps the numbers of a short fragment, since there they are the difference.
+func fragmentKey(fragment string) string {
+	const wordsOfSentence = 3
+	if hasTellingWords(fragment, wordsOfSentence) {
+		return withoutNumbers(fragment)
+	}
+	return fragment
+}
