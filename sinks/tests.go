@@ -54,6 +54,7 @@ func standings(tests []*pipeline.Group) string {
 func (e *causeEntry) addTests() {
 	others := slices.DeleteFunc(slices.Clone(e.tests()), func(test *pipeline.Group) bool { return test == e.Example })
 	slices.SortStableFunc(others, func(a, b *pipeline.Group) int { return cmp.Or(byNews(a, b), e.variantOrder(a)-e.variantOrder(b)) })
+	marks := standings(e.tests())
 	namesAll := e.hasFewTests || len(others) == 1
 	if namesAll {
 		e.add(e.testNode(detailIndent, e.Example, e.placeRank()))
@@ -63,7 +64,8 @@ func (e *causeEntry) addTests() {
 	for nth, test := range others[:min(len(others), e.budget/shortestLine)] {
 		isNews := test.Standing.New || test.Standing.Changed || test.Standing.Flaky
 		rank := rankRound4 + nth
-		if namesAll || isNews && nth < namedNews && standing(test) != standings(e.tests()) {
+		standsOut := isNews && standing(test) != marks
+		if namesAll || standsOut && nth < namedNews {
 			rank = rankRound1 + nth
 		}
 		node := e.testNode(detailIndent, test, rank)

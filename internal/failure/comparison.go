@@ -136,7 +136,8 @@ func labelledLines(lines []Value) (found []Comparison) {
 		case firstSide == eitherSide && secondSide == eitherSide:
 			found = append(found, Comparison{Left: first, Right: second})
 		default:
-			first, firstSide = second, secondSide
+			first = second
+			firstSide = secondSide
 			continue
 		}
 		firstSide = noSide

@@ -49,13 +49,14 @@ func isWithinWord(text string, at int) bool {
 	if text[at-1] == '\\' || !utf8.RuneStart(text[at]) {
 		return true
 	}
-	followsEscape := at > 1 && text[at-2] == '\\' || at > 2 && text[at-3] == '%'
+	followsEscape := strings.HasSuffix(text[:at-1], `\`) || strings.HasSuffix(text[:max(at-2, 0)], "%")
 	return !followsEscape && scan.IsAlnum(text[at-1]) && scan.IsAlnum(text[at])
 }
 
 // backInStep returns the shortest starts of a and b after which they agree again.
 func backInStep(a, b string) (aEnd, bEnd int) {
-	aEnd, bEnd = len(a), len(b)
+	aEnd = len(a)
+	bEnd = len(b)
 	for aEnd > 0 && bEnd > 0 && a[aEnd-1] == b[bEnd-1] {
 		aEnd--
 		bEnd--
@@ -70,7 +71,8 @@ func backInStep(a, b string) (aEnd, bEnd int) {
 		}
 		j := strings.Index(b[:min(len(b), maxChange)], a[i:i+agreement])
 		if j >= 0 && i+j > 0 && i+j < aEnd+bEnd && !isWithinWord(b, j) {
-			aEnd, bEnd = i, j
+			aEnd = i
+			bEnd = j
 		}
 	}
 	return aEnd, bEnd

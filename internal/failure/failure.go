@@ -129,7 +129,8 @@ func (r *Reading) gistOf(c Comparison) []int {
 			return false
 		}
 		d := other.Difference()
-		return d.Left == wanted.Left && d.Right == wanted.Right || d.Left == wanted.Right && d.Right == wanted.Left
+		isSwapped := d.Left == wanted.Right && d.Right == wanted.Left
+		return isSwapped || d.Left == wanted.Left && d.Right == wanted.Right
 	})
 	if isInTitle {
 		return []int{title}

@@ -83,7 +83,8 @@ func shapeOf(message string) string {
 	var shape strings.Builder
 	for at := 0; at < len(message) && shape.Len() < length; at++ {
 		c := message[at]
-		opensQuote := (c == '"' || c == '\'' || c == '`') && (at == 0 || !scan.IsLetter(message[at-1]))
+		isInWord := at > 0 && scan.IsLetter(message[at-1])
+		opensQuote := !isInWord && strings.IndexByte("\"'`", c) >= 0
 		switch {
 		case opensQuote:
 			at = endOfQuote(message, at)
