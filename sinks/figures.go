@@ -40,7 +40,8 @@ func (l *layout) figureSection(title string, kind pipeline.FigureKind) *pipeline
 	}
 	base, limit := rankContent, l.budget/shortestLine
 	if l.failed {
-		base, limit = rankOther, briefFigures
+		base = rankOther
+		limit = briefFigures
 	}
 	for i, figure := range figures[:min(len(figures), limit)] {
 		if !hasScopes {
@@ -50,7 +51,8 @@ func (l *layout) figureSection(title string, kind pipeline.FigureKind) *pipeline
 		if i < briefFigures && !l.failed {
 			node.Rank = rankRound1 + i
 		}
-		node.From, node.To = i, i+1
+		node.From = i
+		node.To = i + 1
 		section.Children = append(section.Children, node)
 	}
 	l.standFor(section, lines, l.statesFigure)

@@ -29,7 +29,7 @@ var progressShapes = []string{
 var runnerShapes = []string{
 	// Go
 	`=== (RUN|PAUSE|CONT|NAME) |--- (PASS|SKIP): |(PASS|FAIL|OK)$|(ok|FAIL|\?) *\t|(goos|goarch|pkg): |exit status \d+$|coverage: `,
-	`\{"Time":.*"Action":"(start|run|pause|cont|pass|fail|skip)"|\{"Time":.*"Output":" *(=== |--- |PASS|FAIL|ok  |\?  )`,
+	`\{.*"Action":"(start|run|pause|cont|pass|fail|skip)"|\{.*"Output":" *(=== |--- |PASS|FAIL|ok  |\?  )`,
 	// Rust
 	`running \d+ tests?$|test .* \.\.\. (ok|FAILED|ignored.*)$|test result: |(Running|Doc-tests) \S+( \S+)?( \(.*\))?$|failures:$`,
 	`Finished .*target\(s\) in |(Starting|Summary) .*\d+ tests? |Benchmarking \S.*|Found \d+ outliers|\d+ \([\d.]+%\) (low|high) `,

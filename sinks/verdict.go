@@ -71,7 +71,8 @@ func (l *layout) verdict() *pipeline.Node {
 
 func (l *layout) closingQuotes() (quotes []pipeline.Quote) {
 	hasEnded := l.Exit != nil || l.Has(pipeline.Tests, pipeline.Build) || l.isPassingBuild() || l.isMeasurement()
-	if l.failed || !hasEnded || l.IsContent() || l.isTabular() || l.Transcript.IsJob {
+	isData := l.IsContent() || l.isTabular()
+	if l.failed || !hasEnded || isData || l.Transcript.IsJob {
 		return nil
 	}
 	tail := slices.DeleteFunc(slices.Clone(l.Transcript.Tail), func(q pipeline.Quote) bool { return q.Text == "" })

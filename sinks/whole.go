@@ -59,8 +59,9 @@ func (l *layout) shownDiagnosticLines() map[int]bool {
 	lines := map[int]bool{}
 	for _, group := range l.Groups {
 		isShown := slices.ContainsFunc(l.nodes[group], func(node *pipeline.Node) bool { return node.Shown })
-		isTold := group.Role == pipeline.WrapUp || group.Level == pipeline.Skip || group.Role == pipeline.Diagnostic && isShown
-		if !isTold {
+		isCounted := group.Role == pipeline.WrapUp || group.Level == pipeline.Skip
+		isTold := group.Role == pipeline.Diagnostic && isShown
+		if !isCounted && !isTold {
 			continue
 		}
 		for nth := range group.Lines / max(group.Count, 1) {

@@ -135,7 +135,8 @@ func (c *column) odd(rows int) (odd []*class) {
 		isRare := class.count*rareShare < rows && len(c.classes) <= maxTallied
 		// A zero among amounts is only a small amount, and a name only another name.
 		isTelling := class.name != zero && class.name != name && c.classes[0].name != name
-		isUnlike := i > 0 && (hasUsual || isRare) && isTelling
+		isMinority := hasUsual || isRare
+		isUnlike := i > 0 && isMinority && isTelling
 		if isUnlike || class.alarm() >= pipeline.Alarming {
 			odd = append(odd, class)
 		}
