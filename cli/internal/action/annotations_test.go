@@ -24,7 +24,7 @@ func checkout(t *testing.T, files ...string) string {
 	return root
 }
 
-func failure(name, scope string, detail ...string) *pipeline.Group {
+func failedTest(name, scope string, detail ...string) *pipeline.Group {
 	group := &pipeline.Group{Role: pipeline.Test, Level: pipeline.Fail, Text: name, Scope: scope}
 	for _, line := range detail {
 		group.Detail.Add(pipeline.Quote{Text: line})
@@ -38,31 +38,31 @@ func TestPlaces(t *testing.T) {
 		"web/src/cart.test.ts", "web/src/(admin)/page.tsx", "web/node_modules/lib/index.js", "admin/src/cart.test.ts", "tests/test_cart.py", "my docs/gen.py",
 		"core/src/test/java/com/shop/cart/CartTest.java", "core/src/test/java/com/shop/tax/CartTest.java", "crates/tax/src/lib.rs", "Shop/Cart.cs")
 	outside := checkout(t, "cart/cart.go")
-	laned := failure("adds", "", "at src/cart.test.ts:4:9")
+	laned := failedTest("adds", "", "at src/cart.test.ts:4:9")
 	laned.Lane = "admin test"
 	for _, c := range []struct {
 		dir   string
 		group *pipeline.Group
 		want  string
 	}{
-		{".", failure("TestA", "example.com/shop/cart", "a_test.go:7: no"), "cart/a_test.go:7"},
-		{"cart", failure("TestA", "example.com/shop", "a_test.go:7: no"), "a_test.go:7"},
-		{".", failure("TestA", "example.com/tools/v2", "a_test.go:7: no"), "tools/a_test.go:7"},
-		{".", failure("TestA", "example.com/shop/cart", "panic: no", "\t"+filepath.Join(root, "cart/cart.go")+":12 +0x1d"), "cart/cart.go:12"},
-		{".", failure("TestA", "", "example.com/shop/cart/cart.go:12 +0x1d"), "cart/cart.go:12"},
-		{".", failure("TestA", "", filepath.Join(outside, "cart/cart.go")+":12", "../x/cart.go:1", "dial example.com:443"), ""},
-		{"web", failure("adds", "", "at f (node_modules/lib/index.js:1:1)", "at Object.<anonymous> (src/cart.test.ts:4:9)"), "web/src/cart.test.ts:4:9"},
-		{"web", failure("adds", "", "at Page (src/(admin)/page.tsx:2:3)"), "web/src/(admin)/page.tsx:2:3"},
-		{"web", failure("adds", "", "src/cart.test.ts(9,7): error TS2322"), "web/src/cart.test.ts:9"},
-		{"web", failure("adds", "src/cart.test.ts", "timed out"), "web/src/cart.test.ts"},
-		{".", failure("adds", "", "at src/cart.test.ts:4:9"), ""},
+		{".", failedTest("TestA", "example.com/shop/cart", "a_test.go:7: no"), "cart/a_test.go:7"},
+		{"cart", failedTest("TestA", "example.com/shop", "a_test.go:7: no"), "a_test.go:7"},
+		{".", failedTest("TestA", "example.com/tools/v2", "a_test.go:7: no"), "tools/a_test.go:7"},
+		{".", failedTest("TestA", "example.com/shop/cart", "panic: no", "\t"+filepath.Join(root, "cart/cart.go")+":12 +0x1d"), "cart/cart.go:12"},
+		{".", failedTest("TestA", "", "example.com/shop/cart/cart.go:12 +0x1d"), "cart/cart.go:12"},
+		{".", failedTest("TestA", "", filepath.Join(outside, "cart/cart.go")+":12", "../x/cart.go:1", "dial example.com:443"), ""},
+		{"web", failedTest("adds", "", "at f (node_modules/lib/index.js:1:1)", "at Object.<anonymous> (src/cart.test.ts:4:9)"), "web/src/cart.test.ts:4:9"},
+		{"web", failedTest("adds", "", "at Page (src/(admin)/page.tsx:2:3)"), "web/src/(admin)/page.tsx:2:3"},
+		{"web", failedTest("adds", "", "src/cart.test.ts(9,7): error TS2322"), "web/src/cart.test.ts:9"},
+		{"web", failedTest("adds", "src/cart.test.ts", "timed out"), "web/src/cart.test.ts"},
+		{".", failedTest("adds", "", "at src/cart.test.ts:4:9"), ""},
 		{".", laned, "admin/src/cart.test.ts:4:9"},
-		{".", failure("test_a", "", `File "/app/tests/test_cart.py", line 12, in test_a`), "tests/test_cart.py:12"},
-		{".", failure("test_a", "", `File "my docs/gen.py", line 3, in <module>`), "my docs/gen.py:3"},
-		{".", failure("tests/test_cart.py::test_a", "", "assert 1 == 2"), "tests/test_cart.py"},
-		{".", failure("adds", "core", "at com.shop.tax.CartTest.adds(CartTest.java:31)"), "core/src/test/java/com/shop/tax/CartTest.java:31"},
-		{".", failure("rates", "", "thread 'rates' panicked at src/lib.rs:8:5:"), "crates/tax/src/lib.rs:8:5"},
-		{".", failure("Adds", "", `at Shop.Cart.Add() in Q:\a\shop\Shop\Cart.cs:line 5`), "Shop/Cart.cs:5"},
+		{".", failedTest("test_a", "", `File "/app/tests/test_cart.py", line 12, in test_a`), "tests/test_cart.py:12"},
+		{".", failedTest("test_a", "", `File "my docs/gen.py", line 3, in <module>`), "my docs/gen.py:3"},
+		{".", failedTest("tests/test_cart.py::test_a", "", "assert 1 == 2"), "tests/test_cart.py"},
+		{".", failedTest("adds", "core", "at com.shop.tax.CartTest.adds(CartTest.java:31)"), "core/src/test/java/com/shop/tax/CartTest.java:31"},
+		{".", failedTest("rates", "", "thread 'rates' panicked at src/lib.rs:8:5:"), "crates/tax/src/lib.rs:8:5"},
+		{".", failedTest("Adds", "", `at Shop.Cart.Add() in Q:\a\shop\Shop\Cart.cs:line 5`), "Shop/Cart.cs:5"},
 	} {
 		got := ""
 		if places := newWorkspace(root, filepath.Join(root, c.dir)).placesOf(c.group); len(places) > 0 {
@@ -107,7 +107,7 @@ func TestWhatIsAnnotated(t *testing.T) {
 	}{
 		"a passing run": {0, []*pipeline.Group{logged, diagnostic(pipeline.Warn, "unused", "a.c", 1), diagnostic(pipeline.Warn, "foreign", "b.c", 1)}, "warning unused 1"},
 		"no place":      {1, []*pipeline.Group{logged}, "error logged 0"},
-		"too many": {1, []*pipeline.Group{logged, diagnostic(pipeline.Error, "many", "a.c", 30), failure("TestA", ""), fresh},
+		"too many": {1, []*pipeline.Group{logged, diagnostic(pipeline.Error, "many", "a.c", 30), failedTest("TestA", ""), fresh},
 			"error fresh 1, error many 1, error failed 0, error many 2, error many 3, error many 4, error many 5, error many 6, error many 7, error many 8"},
 	} {
 		var got []string
