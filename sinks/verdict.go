@@ -86,10 +86,11 @@ func (l *layout) closingQuotes() (quotes []pipeline.Quote) {
 	return quotes
 }
 
-// isInSection reports whether a line is part of what the sections above show.
+// isInSection reports whether a line stands among those that the sections above show or fold.
 func (l *layout) isInSection(line int) bool {
 	return l.quoted[line] != nil || l.statesFigure(line) || slices.ContainsFunc(l.Groups, func(g *pipeline.Group) bool {
-		entry := pipeline.LineRange{First: g.Last, Last: g.Last + g.Lines/max(g.Count, 1) - 1}
-		return g.Level >= pipeline.Keep && entry.Holds(line)
+		entries := pipeline.LineRange{First: g.First, Last: g.Last + g.Lines/max(g.Count, 1) - 1}
+		isRepeated := g.Count > 1 && !g.Bulk
+		return (g.Level >= pipeline.Keep || isRepeated) && entries.Holds(line)
 	})
 }
