@@ -22,20 +22,18 @@ type causeEntry struct {
 	inHeading []int
 }
 
-func (e *causeEntry) tests() []*pipeline.Group { return e.FailureCause.Tests }
-
 // heading returns the entry's first line: the name of a lone test, or the message of several.
 func (e *causeEntry) heading() *pipeline.Node {
 	var node *pipeline.Node
-	if len(e.tests()) == 1 {
+	if len(e.Tests) == 1 {
 		node = e.testNode("- ", e.Example, 0)
 	} else {
 		e.inHeading = headlineOf(e.reading)
-		before := "- x" + words.Number(len(e.tests())) + " "
-		node = line(before+messageOf(e.reading, e.inHeading, e.lineWidth())+standings(e.tests()), 0)
-		allowLonger(node, before+messageOf(e.reading, e.inHeading, e.longerWidth())+standings(e.tests()), e.longerRank())
+		before := "- x" + words.Number(len(e.Tests)) + " "
+		node = line(before+messageOf(e.reading, e.inHeading, e.lineWidth())+standings(e.Tests), 0)
+		allowLonger(node, before+messageOf(e.reading, e.inHeading, e.longerWidth())+standings(e.Tests), e.longerRank())
 	}
-	node.Selector = selectorOf(e.tests())
+	node.Selector = selectorOf(e.Tests)
 	return node
 }
 
@@ -85,12 +83,12 @@ func (e *causeEntry) fill(allHeadingsFit bool) {
 	if allHeadingsFit {
 		e.node.Rank = rankLead + e.turn
 	}
-	for _, test := range e.tests() {
+	for _, test := range e.Tests {
 		e.nodes[test] = append(e.nodes[test], e.node)
 		e.quoted[test.Heading.Line] = e.node
 	}
 	e.addDetail(gistRank)
-	if len(e.tests()) > 1 {
+	if len(e.Tests) > 1 {
 		e.addOtherPlaces()
 		e.addTests()
 	}
@@ -123,7 +121,7 @@ func (e *causeEntry) addDetail(gistRank int) {
 		node.To = e.node.Items
 		e.add(node)
 	}
-	if items := e.node.Items; items > 0 && len(e.tests()) == 1 && e.hasFewCauses {
+	if items := e.node.Items; items > 0 && len(e.Tests) == 1 && e.hasFewCauses {
 		e.node.OneGap = true
 		e.node.Gap = func(gap pipeline.Gap) string {
 			if gap.Count == items {

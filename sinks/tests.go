@@ -52,9 +52,9 @@ func standings(tests []*pipeline.Group) string {
 // addTests names the tests of a cause, the example first. While they are few, each has a
 // line. Otherwise one line names their files, and the rest wait for a larger budget.
 func (e *causeEntry) addTests() {
-	others := slices.DeleteFunc(slices.Clone(e.tests()), func(test *pipeline.Group) bool { return test == e.Example })
+	others := slices.DeleteFunc(slices.Clone(e.Tests), func(test *pipeline.Group) bool { return test == e.Example })
 	slices.SortStableFunc(others, func(a, b *pipeline.Group) int { return cmp.Or(byNews(a, b), e.variantOrder(a)-e.variantOrder(b)) })
-	marks := standings(e.tests())
+	marks := standings(e.Tests)
 	namesAll := e.hasFewTests || len(others) == 1
 	if namesAll {
 		e.add(e.testNode(detailIndent, e.Example, e.placeRank()))
@@ -102,8 +102,8 @@ func (e *causeEntry) variantNode(test *pipeline.Group, nameRank int) *pipeline.N
 
 // summaryOfTests writes "test_total and 134 more: test_cart.py x80, test_tax.py x55".
 func (e *causeEntry) summaryOfTests() *pipeline.Node {
-	start := detailIndent + pipeline.Clip(e.Example.Text, e.lineWidth()) + " and " + words.Number(len(e.tests())-1) + " more"
-	homes := homesOf(e.tests())
+	start := detailIndent + pipeline.Clip(e.Example.Text, e.lineWidth()) + " and " + words.Number(len(e.Tests)-1) + " more"
+	homes := homesOf(e.Tests)
 	if len(homes) == 1 && strings.Contains(e.Example.Text, homes[0].name) {
 		return line(start, e.placeRank())
 	}
