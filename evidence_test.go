@@ -5,9 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/property"
 )
 
 // chatter returns lines that are all different and say nothing.
@@ -143,4 +146,60 @@ func TestWrapUpsThatAreLeftOutAreNotCountedAsErrors(t *testing.T) {
 	if want := fmt.Sprintf("not shown: %d errors and ", 12-strings.Count(text, "is not declared")); !strings.Contains(text, want) {
 		t.Errorf("%q is missing from:\n%s", want, text)
 	}
+}
+
+func TestAnExplainedFailureStopsEarly(t *testing.T) {
+	log := "##[group]Run npm ci\n##[endgroup]\nWARNING: the mirror is slow\n" + chatter(100, "") +
+		"##[group]Run ./publish\n##[endgroup]\n" + chatter(200, "") +
+		"Error: the bucket shop-assets does not exist\n" +
+		"    at upload (/home/dev/shop/publish.js:9:3)\n" +
+		"    at run (/home/dev/shop/node_modules/tasks/index.js:1:1)\n" +
+		"For more information, run with --verbose\n" +
+		"##[error]Error: the bucket shop-assets does not exist\n##[error]Process completed with exit code 1.\n"
+	text := formattest.Reduce(t, []byte(log), pith.Options{NoStore: true}).Text
+	if strings.Count(text, "does not exist") != 1 || !strings.Contains(text, "publish.js:9") || len(text) > 900 {
+		t.Errorf("the cause is not said once, with its place and little else:\n%s", text)
+	}
+	if scan.Contains(text, "node_modules", "For more information", "mirror is slow") {
+		t.Errorf("it has what the reader does not need:\n%s", text)
+	}
+	if larger := formattest.Reduce(t, []byte(log), pith.Options{NoStore: true, Budget: 12_000}).Text; len(larger) <= len(text) {
+		t.Errorf("a larger budget buys nothing:\n%s", larger)
+	}
+}
+
+func TestAnUnexplainedFailureSpendsTheBudget(t *testing.T) {
+	text := formattest.Reduce(t, []byte(chatter(400, "")), pith.Options{NoStore: true, Exit: new(3), Budget: 1500}).Text
+	if len(text) < 1300 {
+		t.Errorf("only %d bytes:\n%s", len(text), text)
+	}
+}
+
+// Each line of the input has a word of its own, by which a second showing is found.
+func TestNoLineIsShownTwice(t *testing.T) {
+	layouts := []string{
+		"ERROR the valve %s is stuck", "WARN the tank %s is low", "could not reach %s", "step %s is done", "    at %s (/home/dev/a.js:1:2)",
+		"KeyError: '%s'", "a.c:3:1: error: %s is not declared", "##[error]%s broke", "make: *** [%s] Error 2", "  see %s",
+		"--- FAIL: TestPay (0.00s)\n    pay_test.go:9: no %s\nFAIL\nFAIL\tshop\t0.1s", "##[group]Run it\n##[endgroup]\nran %s",
+	}
+	wordOf := func(n int) string { return fmt.Sprintf("q%c%cq", 'g'+n%20, 'g'+n/20) }
+	property.Check(t, func(t *rapid.T) {
+		var input strings.Builder
+		drawn := rapid.SliceOfN(rapid.SampledFrom(layouts), 20, 200).Draw(t, "lines")
+		for n, layout := range drawn {
+			fmt.Fprintf(&input, layout+"\n", wordOf(n))
+		}
+		options := pith.Options{NoStore: true, Exit: new(1), Budget: rapid.IntRange(600, 9000).Draw(t, "budget")}
+		report, err := pith.Reduce(t.Context(), strings.NewReader(input.String()), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for n, layout := range drawn {
+			_, after, _ := strings.Cut(layout, "%s")
+			after, _, _ = strings.Cut(after, "\n")
+			if strings.Count(report.Text, wordOf(n)+after) > 1 && after != "" {
+				t.Fatalf("%s is shown twice in:\n%s", wordOf(n), report.Text)
+			}
+		}
+	})
 }

@@ -42,6 +42,8 @@ type Line struct {
 	OpensKey, Declares bool
 	// Claimed says that a format other than logs read the line.
 	Claimed bool
+	// IsContent says that the format shows it through an outline.
+	IsContent bool
 
 	// Rating is what the record that starts here says of the line.
 	Rating Rating

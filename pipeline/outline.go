@@ -5,6 +5,8 @@ package pipeline
 type Outline struct {
 	// Headline sums the content up in a line: "3 files, +20 -4".
 	Headline string
+	// Line is the number of a line near its end. The tokenizer sets it.
+	Line int
 	// Root's ranks run from 1 to MaxOutlineRank.
 	Root *Node
 	// Document is where a JSON document stands in the input, if the outline's
@@ -37,10 +39,8 @@ type Node struct {
 	// Longer replaces Text once the allocator reaches LongerRank.
 	Longer     string
 	LongerRank int
-	// Duplicate is another node for the same input line. If that is shown first, this
-	// one prints only its Stub, or without one, is left out.
-	Duplicate *Node
-	Stub      string
+	// Needs, if set, is a node without which this one is not shown.
+	Needs *Node
 	// Selector, if set, puts a reference after Text. Refer, if set, builds
 	// the line instead, for a reference that stands within it.
 	Selector string

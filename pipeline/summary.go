@@ -49,6 +49,9 @@ type Summary struct {
 	// Evidence is the lines that best tell how the run ended, in input order.
 	// The rank stage leaves it empty for a run that passed, a service's log, and content.
 	Evidence []Evidence
+	// Explained says that the rank stage is sure of why the run failed, and
+	// ReadCause that a format has read the reason as a failed test or an error.
+	Explained, ReadCause bool
 
 	// Changes is set by the diff stage if there is a history.
 	Changes *Changes

@@ -44,6 +44,8 @@ type Candidate struct {
 	// Claimed says that a format other than logs has read the line, and Explains
 	// that it did so as part of a failure or an error.
 	Claimed, Explains bool
+	// IsContent says that the line is part of a document, a diff or a listing.
+	IsContent bool
 	// Excluded says that the line is an echoed script, or known to be in a step that passed.
 	Excluded bool
 }
@@ -56,6 +58,10 @@ type Evidence struct {
 	Quote
 	// Score runs from 0 to about 100. A blank line has 0.
 	Score int
+	// Order counts from 1, for the line that most deserves showing. A blank line has 0.
+	Order int
+	// Follows is the number of the line that it goes on from, or 0 if it can stand alone.
+	Follows int
 	// Claimed and Explains are as in [Candidate].
 	Claimed, Explains bool
 }
@@ -78,4 +84,6 @@ func (r LineRange) Selector() string {
 type Step struct {
 	Name  string
 	Lines LineRange
+	// OnlyMarked says that the log calls it failed, but gives neither a status nor an error.
+	OnlyMarked bool
 }

@@ -72,14 +72,18 @@ func (p *Page) allocate(budget int) error {
 		return &BudgetError{Budget: budget, Needed: a.used + reserved}
 	}
 	for i := 0; i < len(a.requests); i++ {
-		if a.grant(a.requests[i], budget-reserved) || reserved == 0 {
+		limit := budget
+		if p.Limit != nil {
+			limit = min(budget, p.Limit(a.requests[i].rank))
+		}
+		if a.grant(a.requests[i], limit-reserved) || reserved == 0 {
 			continue
 		}
 		// The footer shrinks as more is shown. Its refund goes to the request that
 		// first lacks room, and is asked for once for each band.
 		if i == 0 || a.requests[i-1].rank/rankBand != a.requests[i].rank/rankBand || a.requests[i-1].Shown {
 			reserved = min(reserved, len(p.footer(-1)))
-			a.grant(a.requests[i], budget-reserved)
+			a.grant(a.requests[i], limit-reserved)
 		}
 	}
 	return nil
@@ -115,12 +119,8 @@ func (a *allocator) grant(request request, limit int) bool {
 		a.used += cost
 		return true
 	}
-	if request.Duplicate != nil && request.Duplicate.Shown && !request.Shown {
-		request.Text = request.Stub
-		request.Longer = request.Stub
-		if request.Stub == "" {
-			return true
-		}
+	if request.Needs != nil && !request.Needs.Shown {
+		return true
 	}
 	top := request.slot
 	for top.parent != nil && !top.parent.Shown {

@@ -42,7 +42,7 @@ func (l *layout) groupNode(entry entry) *pipeline.Node {
 	if group.Lane != "" {
 		before += "[" + group.Lane + "] "
 	}
-	text := strings.TrimSpace(group.Name())
+	text := strings.TrimSpace(l.wording(group))
 	after := pipeline.Clip(pipeline.Parenthesize(group.Scope, group.Note), l.lineWidth())
 	node := l.clipped("- "+before, text, after+standing(group), entry.rank)
 	if group.Number > 0 {

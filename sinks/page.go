@@ -14,6 +14,8 @@ type Page struct {
 	Root    *pipeline.Node
 	// Verbatim follows the nodes, whole or not at all.
 	Verbatim string
+	// Limit, if set, returns the size up to which nodes of a rank are shown, where that is below the budget.
+	Limit func(rank int) int
 	// Footer, if set, ends the page, given the size of the rest. It must not
 	// grow as more nodes are shown, nor be longer than for a size of -1.
 	Footer func(size int) string

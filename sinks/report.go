@@ -66,6 +66,10 @@ type layout struct {
 	nodes map[*pipeline.Group][]*pipeline.Node
 	// quoted holds, by number, the input lines that the sections would show.
 	quoted map[int]*pipeline.Node
+	said   said
+	// evidence is what a passage may show, and inPassage the errors that stand there.
+	evidence  []rankedLine
+	inPassage map[*pipeline.Group]bool
 }
 
 func line(text string, rank int) *pipeline.Node { return &pipeline.Node{Text: text, Rank: rank} }
@@ -80,7 +84,13 @@ func (l *layout) report() *Page {
 	add(l.news("")...)
 	legend := line("", rankNews)
 	add(line(l.status(), rankRequired), line(l.failedSteps(), rankNews), legend)
-	add(l.failures(), l.errors(), l.matches(), l.warnings())
+	l.evidence = l.rankedEvidence()
+	if l.failed {
+		l.inPassage = l.takeIntoPassages(l.evidence)
+	}
+	failures := l.failures()
+	l.remember(failures)
+	add(failures, l.errors(), l.matches(), l.warnings())
 	add(l.outlines()...)
 	add(l.tables()...)
 	figures := l.figures()
@@ -95,6 +105,7 @@ func (l *layout) report() *Page {
 		legend.Text = shortenPaths(page.Root, l.budget)
 	}
 	page.Footer = l.notShown()
+	page.Limit = l.limit
 	if l.options.Always {
 		page.Fallback = l.page(line(l.header(), rankRequired), line(l.status(), rankNews))
 	}
@@ -217,11 +228,15 @@ func exitStatus(summary *pipeline.Summary) string {
 
 func (l *layout) outlines() (nodes []*pipeline.Node) {
 	for _, outline := range l.Outlines {
-		// In the log of a failed job, content is not what the reader came for.
 		base, headline := rankContent, line(pipeline.Clip(outline.Headline, l.lineWidth()), rankRound1)
-		if l.failed && l.Has(pipeline.Tests, pipeline.Build) || len(l.Transcript.FailedSteps) > 0 {
+		switch {
+		case slices.ContainsFunc(l.Transcript.FailedSteps, func(step pipeline.Step) bool { return step.Lines.Holds(outline.Line) }):
+			base = rankLastLines
+			headline.Rank = rankRound2
+		case l.failed && l.Has(pipeline.Tests, pipeline.Build), len(l.Transcript.FailedSteps) > 0:
+			// The reader of a failed run did not come for this content.
 			base = rankOther
-			headline.Rank = rankLonger
+			headline.Rank = rankFaintEvidence
 		}
 		if outline.Root != nil {
 			headline.Children = []*pipeline.Node{rerank(outline.Root, base)}

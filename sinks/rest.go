@@ -9,20 +9,13 @@ import (
 )
 
 const (
-	// leadLines of evidence are shown whatever else there is.
-	leadLines = 4
-	// Evidence with at least these scores comes before the second round of
-	// detail, and before the third.
-	strongEvidence = 38
-	fairEvidence   = 12
-	// Evidence below faintEvidence is worth its bytes only in a CI job's log,
-	// where the cause can be anywhere.
-	faintEvidence = 8
 	// fewOthers is how many other groups stand beside a tool's results or the
 	// last lines: those are the point, and a shorter report is a better one.
 	fewOthers = 5
-	// stubWidth is what is repeated of a line that a section above shows.
-	stubWidth = 64
+	// A run of spaces is cut to maxSpaces, and a ruler longer than maxRuler to shortRuler.
+	maxSpaces  = 12
+	maxRuler   = 20
+	shortRuler = 4
 )
 
 // rest lays out what is neither a failure, an error, a match nor a warning.
@@ -50,15 +43,6 @@ func (l *layout) rest() []*pipeline.Node {
 	return []*pipeline.Node{text, l.other(slices.DeleteFunc(groups, func(g *pipeline.Group) bool { return g.Count == 1 && g.Level == pipeline.Info }), true)}
 }
 
-// isTold reports whether a tool's own account says enough without the lines
-// around it. In a CI job's log it never does: there is more than that tool.
-func (l *layout) isTold() bool {
-	return !l.Transcript.IsJob && slices.ContainsFunc(l.Groups, func(g *pipeline.Group) bool {
-		return g.Level == pipeline.Fail && len(g.Detail.Quotes) > 0 ||
-			g.Level == pipeline.Error && g.Role != pipeline.WrapUp && g.Claimed()
-	})
-}
-
 func (l *layout) plain(text string, rank int) *pipeline.Node { return l.clipped("", text, "", rank) }
 
 func (l *layout) indented(text string, rank int) *pipeline.Node {
@@ -72,13 +56,15 @@ func squeeze(text string) string {
 	}
 	var squeezed strings.Builder
 	for at := 0; at < len(text); {
-		end, limit := scan.Skip(text, at, func(c byte) bool { return c == text[at] }), 4
-		if text[at] == ' ' {
-			limit = 12
-		} else if strings.IndexByte("=-_*.#!~", text[at]) < 0 {
-			limit = end - at
+		end := scan.Skip(text, at, func(c byte) bool { return c == text[at] })
+		run := text[at:end]
+		switch {
+		case text[at] == ' ':
+			run = run[:min(len(run), maxSpaces)]
+		case len(run) > maxRuler && strings.IndexByte("=-_*.#!~", text[at]) >= 0:
+			run = run[:shortRuler]
 		}
-		squeezed.WriteString(text[at:min(end, at+limit)])
+		squeezed.WriteString(run)
 		at = end
 	}
 	return squeezed.String()

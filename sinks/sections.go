@@ -15,12 +15,6 @@ const (
 	// leadGroups is how many failures or errors show their message before the
 	// others are even named.
 	leadGroups = 3
-	// earlyErrors is how many kinds of error a failed run names before detail.
-	earlyErrors = 12
-	// earlyEntries is the same for log entries, which the last lines show better.
-	earlyEntries = 4
-	// earlyWarnings is the same for warnings.
-	earlyWarnings = 2
 	// shortestLine bounds how many groups could possibly fit a budget.
 	shortestLine = 12
 )
@@ -76,55 +70,6 @@ func (l *layout) section(title string, entries []entry) *pipeline.Node {
 		section.Children = append(section.Children, l.groupNode(entry))
 	}
 	return section
-}
-
-func (l *layout) errors() *pipeline.Node {
-	groups := l.listed(pipeline.Error)
-	slices.SortStableFunc(groups, byNews)
-	entries, hasEvidence := make([]entry, len(groups)), len(l.Evidence) > 0 && (l.failed || l.Transcript.IsJob)
-	for nth, i := range l.byImportance(groups) {
-		entries[i] = entry{Group: groups[i], rank: rankErrors + nth}
-		switch group := groups[i]; {
-		case group.Aside || group.Explained && nth >= leadGroups+1:
-			entries[i].rank = rankLateWarnings - rankBand/2 + nth
-			entries[i].late = rankRound4
-		case hasEvidence && isLate(group, nth):
-			entries[i].rank = rankLateErrors + nth
-			entries[i].late = rankLateErrors
-		case nth < leadGroups && l.Counts.Failed == 0:
-			entries[i].rank = rankLead + nth
-			entries[i].lead = true
-		}
-	}
-	return l.section(kindsTitle("ERRORS", groups), entries)
-}
-
-// isLate reports whether the nth most important error should wait for the evidence.
-func isLate(group *pipeline.Group, nth int) bool {
-	early := earlyErrors
-	if group.Role == pipeline.Entry {
-		early = earlyEntries
-	}
-	return nth >= early && !group.Standing.New
-}
-
-func (l *layout) warnings() *pipeline.Node {
-	groups := l.listed(pipeline.Warn)
-	slices.SortStableFunc(groups, byNews)
-	entries := make([]entry, len(groups))
-	for nth, i := range l.byImportance(groups) {
-		entries[i] = entry{Group: groups[i], rank: rankWarnings + nth, late: rankRound2}
-		switch {
-		case !l.failed && len(l.Evidence) == 0 || groups[i].Standing.New:
-		case nth < earlyWarnings:
-			entries[i].rank = rankLonger + nth
-			entries[i].late = rankLateWarnings
-		default:
-			entries[i].rank = rankLateWarnings + nth
-			entries[i].late = rankRound4
-		}
-	}
-	return l.section(kindsTitle("WARNINGS", groups), entries)
 }
 
 func (l *layout) matches() *pipeline.Node {

@@ -40,13 +40,14 @@ func (l *layout) tables() (nodes []*pipeline.Node) {
 func (l *layout) table(table pipeline.Table, isMain bool) *pipeline.Node {
 	section := referringTitle("TABLE ("+words.Count(table.Rows(), "row")+")", table.Lines)
 	rows := &pipeline.Node{Text: "  " + pipeline.Clip(table.Header.Text, l.budget/4), WithChildren: true, OneGap: true, Items: table.Rows()}
-	offer := func(row pipeline.Quote, rank int) *pipeline.Node {
+	offer := func(row pipeline.Quote, rank int) {
+		if l.quoted[row.Line] != nil {
+			return
+		}
 		node := l.clipped("  ", row.Text, "", rank)
 		node.From = row.Line - table.Lines.First - 1
 		node.To = node.From + 1
-		node.Duplicate = l.quoted[row.Line]
 		rows.Children = append(rows.Children, node)
-		return node
 	}
 	for i, row := range table.Odd {
 		offer(row, rankRound2+i)

@@ -39,8 +39,9 @@ func isPytestPass(text string) bool {
 func IsProgress(text string) bool {
 	text = scan.Unindent(strings.TrimPrefix(text, "[INFO] "))
 	if rest, ok := strings.CutPrefix(text, "["); ok { // "[ 42%] Building", "[12/80] Linking"
-		_, rest, counted := scan.Number(scan.Unindent(rest))
-		return counted && scan.HasPrefix(rest, "%]", "/")
+		rest = scan.Unindent(rest)
+		after := strings.TrimLeft(rest, "0123456789,")
+		return after != rest && scan.HasPrefix(after, "%]", "/", " / ")
 	}
 	return scan.HasPrefix(text, "Download", "Progress", "Fetching ", "Collecting ", "Installing ", "Unpacking ", "Setting up ", "Compiling ",
 		"Checking ", "Selecting previously", "Preparing to unpack", "Requirement already", "Using cached", "Get:", "Hit:", "remote: Co",
@@ -52,5 +53,5 @@ func IsProgress(text string) bool {
 func IsAdvice(text string) bool {
 	return scan.Contains(text, "or more information", "or more details", "Re-run ", "e-run with", "Run with --", "To see the full", "[Help 1]",
 		"for documentation about", "complete log of this run", "Please refer to ", "After correcting the problems", " <goals> -rf ", " <args> -rf ",
-		"probably not a problem with", "additional logging output")
+		"Get more help at", "for more info", "probably not a problem with", "additional logging output")
 }

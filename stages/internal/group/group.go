@@ -249,6 +249,9 @@ func (g *Grouper) describe(group *group, record *pipeline.Record) {
 func (g *Grouper) copyDetail(record *pipeline.Record) pipeline.Detail {
 	level, detail := &g.levels[record.Level], record.Detail
 	if level.detailBytes < maxDetailBytes {
+		if record.Level == pipeline.Fail {
+			detail = withPrintedError(detail)
+		}
 		detail.Trim(maxDetail)
 	} else {
 		detail.Trim(scarceDetail)

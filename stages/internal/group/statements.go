@@ -81,7 +81,6 @@ func (g *Grouper) rewriteTree(node *pipeline.Node) {
 	}
 	node.Text = g.options.Rewrite(strings.Clone(node.Text))
 	node.Longer = g.options.Rewrite(strings.Clone(node.Longer))
-	node.Stub = g.options.Rewrite(strings.Clone(node.Stub))
 	node.Close = g.options.Rewrite(strings.Clone(node.Close))
 	for _, child := range node.Children {
 		g.rewriteTree(child)

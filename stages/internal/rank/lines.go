@@ -33,12 +33,35 @@ type line struct {
 	// The score is what the line says itself, what its neighbours say, and its
 	// nearness to the end. Factor scales all three.
 	own, near, end, factor float64
+	// least is a floor under the score.
+	least float64
 	// dull says that it is not worth showing, so it adds little to a distance.
 	dull, blank bool
 	// routine says that it is set out like many lines that report no failure.
 	routine bool
-	picked  bool
+	// says is its own score, however far or frequent it is.
+	says float64
+	// spareFrame says that it is a frame of a trace that the reader can do without.
+	spareFrame, innermostFrame bool
+	// inOtherLane says that it is from a step of a Docker build that did not fail.
+	inOtherLane bool
+	// isLast says that it ends its step, or is the step's last command.
+	isLast bool
+
+	// needless says that it is not shown, whatever its score.
+	needless, startsPassage, endsPassage bool
+	queued                               bool
+	// worth is its score, but no more than that of the line which it follows.
+	worth          float64
+	follows, order int
+	// margin is the indentation of the line that it stands under, or else its own.
+	margin int
+	// calmRun counts the lines that say nothing, from the last that did up to this one.
+	calmRun int
 }
+
+// statesError reports whether its words are those of a failure.
+func (l *line) statesError() bool { return l.says >= saysLogged }
 
 func byNumber(l line, number int) int { return cmp.Compare(l.Number, number) }
 
@@ -101,6 +124,7 @@ func linesOfCandidates(candidates []pipeline.Candidate) []line {
 		line.kind = xxh3.Hash(normal)
 		line.blank = isBlank(text)
 		line.own = ownScore(&candidate, signals.Alarm(text, candidate.Rating))
+		line.says = line.own
 		counts[line.kind]++
 		copies[text]++
 	}
@@ -118,9 +142,10 @@ func lineOfGroup(group *pipeline.Group) line {
 		Rating:  pipeline.Rating{Level: group.Level, WrapUp: group.Role == pipeline.WrapUp},
 		Claimed: group.Claimed(), Explains: group.Level >= pipeline.Error, Excluded: group.Echoed,
 	}
+	own := ownScore(&candidate, group.Alarm)
 	return line{
-		Candidate: candidate, group: group, fromGroup: true, kind: group.Fingerprint, count: group.Count,
-		own: ownScore(&candidate, group.Alarm), factor: outsideStep, blank: isBlank(candidate.Text),
+		Candidate: candidate, says: own, group: group, fromGroup: true, kind: group.Fingerprint, count: group.Count,
+		own: own, factor: outsideStep, blank: isBlank(candidate.Text),
 	}
 }
 

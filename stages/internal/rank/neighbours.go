@@ -38,7 +38,7 @@ const (
 )
 
 func (l *line) score() float64 {
-	return l.factor * (max(l.own, l.near) + nearShare*min(l.own, l.near) + l.end)
+	return max(l.least, l.factor*(max(l.own, l.near)+nearShare*min(l.own, l.near)+l.end))
 }
 
 // passesOn returns the share of a neighbour's score that gets past the line.

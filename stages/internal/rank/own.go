@@ -57,7 +57,7 @@ func ownScore(line *pipeline.Candidate, alarm pipeline.Alarm) float64 {
 
 // isLoggedResult knows a runner that logs a failed test as information.
 func isLoggedResult(text string) bool {
-	return scan.Contains(text, " FAILED", " FAIL ") && !signals.IsTimed(text)
+	return scan.Contains(text, " FAILED", " FAIL ", " FAILURE [") && !signals.IsTimed(text)
 }
 
 func isFlaggedByCI(mark pipeline.Mark, alarm pipeline.Alarm) bool {

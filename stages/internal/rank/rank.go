@@ -29,7 +29,7 @@ func Run(summary *pipeline.Summary) {
 	}
 	summary.Ranked = true
 	if needsEvidence(summary) {
-		summary.Evidence = pickBest(summary, scoreLines(summary))
+		findEvidence(summary)
 	}
 	summary.Transcript.Candidates = nil
 }
@@ -82,13 +82,14 @@ func isServiceLog(summary *pipeline.Summary) bool {
 func scoreLines(summary *pipeline.Summary) []line {
 	lines, isJob := linesOf(summary), summary.Transcript.IsJob
 	markRoutine(lines)
+	markSpareFrames(lines)
 	for _, step := range summary.Transcript.Focus {
 		from, _ := slices.BinarySearchFunc(lines, step.First, byNumber)
 		to, _ := slices.BinarySearchFunc(lines, step.Last+1, byNumber)
 		scoreStep(lines[from:max(from, to)])
 	}
 	for i := range lines {
-		if line := &lines[i]; line.Excluded || !isJob && isLibraryTrace(line.Body()) {
+		if line := &lines[i]; line.Excluded || !isJob && !line.innermostFrame && isLibraryTrace(line.Body()) {
 			line.factor = 0
 			line.own = 0
 		}
@@ -118,30 +119,18 @@ func byScore(lines []line) []*line {
 	return order
 }
 
-// pickBest returns as many of the top lines as could fit, with the blank ones
-// that follow them, and gives the groups their scores.
-func pickBest(summary *pipeline.Summary, lines []line) (evidence []pipeline.Evidence) {
-	order := byScore(lines)
-	for _, line := range order[:min(len(order), max(minEvidence, summary.Budget/shortestLine))] {
-		line.picked = line.score() >= 1
-	}
-	afterPicked := false
+// findEvidence picks as many of the top lines as could fit, and gives the groups their scores.
+func findEvidence(summary *pipeline.Summary) {
+	lines := scoreLines(summary)
 	for i := range lines {
-		line := &lines[i]
-		score := int(math.Round(line.score()))
-		if line.group != nil {
-			line.group.Score = score
-		}
-		switch {
-		case line.picked:
-			afterPicked = true
-			quote := pipeline.Quote{Text: line.shownText(summary), Line: line.Number}
-			evidence = append(evidence, pipeline.Evidence{Quote: quote, Score: score, Claimed: line.Claimed, Explains: line.Explains})
-		case afterPicked && line.blank:
-			evidence = append(evidence, pipeline.Evidence{Quote: pipeline.Quote{Line: line.Number}})
-		default:
-			afterPicked = false
+		if line := &lines[i]; line.group != nil {
+			line.group.Score = int(math.Round(line.score()))
 		}
 	}
-	return evidence
+	explained := explanationOf(summary, lines)
+	summary.Explained = explained != unexplained
+	summary.ReadCause = explained == byFormat
+	shapePassages(summary, lines, explained)
+	picked := growPassages(lines, max(minEvidence, summary.Budget/shortestLine), summary.Explained)
+	summary.Evidence = evidenceOf(summary, lines, picked)
 }

@@ -43,7 +43,8 @@ func scoreStep(step []line) {
 	var firstError *line
 	for i := len(step) - 1; i >= 0; i-- {
 		line := &step[i]
-		looks := likelihood(line, failedLane)
+		line.inOtherLane = failedLane != "" && line.isInDockerBuild() && !strings.HasPrefix(line.Text, failedLane)
+		looks := likelihood(line)
 		line.routine = looks <= routine
 		if line.blank {
 			line.factor = 0
@@ -52,6 +53,7 @@ func scoreStep(step []line) {
 		line.factor = factor * looks
 		line.dull = looks < alreadyRead
 		line.own *= farShare + (1-farShare)*math.Exp(-distance/farLines)
+		line.isLast = distance == 0
 		line.end = end
 		end *= line.passesOn(endShare)
 		distance++
@@ -62,6 +64,7 @@ func scoreStep(step []line) {
 		isLastCommand := isCommand && factor == 1
 		if isLastCommand || failedLane != "" && strings.HasPrefix(line.Text, failedLane+"[") {
 			line.end = max(line.end, saysAlarming)
+			line.isLast = true
 		}
 		if isCommand && distance > steps.TinyStep {
 			factor = beforeCommand
@@ -89,7 +92,7 @@ func failedBuildLane(step []line) (prefix string) {
 }
 
 // likelihood is below 1 for lines whose looks speak against their being the cause.
-func likelihood(line *line, failedLane string) float64 {
+func likelihood(line *line) float64 {
 	text, factor := line.Body(), 1.0
 	isCalm := line.own < saysAlarming
 	switch {
@@ -97,18 +100,20 @@ func likelihood(line *line, failedLane string) float64 {
 		factor = routine
 	case isCalm && (logs.IsSuccess(text) || logs.IsProgress(text)):
 		factor = routine
-	case trace.IsLibraryFrame(text):
+	case line.IsContent:
+		factor = passedOver
+	case line.spareFrame && !trace.IsFrame(text), trace.IsLibraryFrame(text) && !line.innermostFrame:
 		factor = libraryFrame
 	case isCalm && line.Claimed && !line.Explains:
 		factor = passedOver
-	case isCalm && line.copies >= manyCopies:
+	case isCalm && line.copies >= manyCopies && !trace.IsFrame(text):
 		factor = repeated
 	case line.Mark == pipeline.Command && scan.HasPrefix(text, "+ echo ", "+ [", "+ set ", "+ export "):
 		factor = repeated
 	case line.Claimed:
 		factor = alreadyRead
 	}
-	if failedLane != "" && line.isInDockerBuild() && !strings.HasPrefix(line.Text, failedLane) {
+	if line.inOtherLane {
 		factor *= otherLane
 	}
 	return factor

@@ -185,6 +185,7 @@ func (r *router) feed(lane *lane, stretch *stretch, line *pipeline.Line) bool {
 	verdict := stretch.read(line)
 	line.Claimed = verdict == formats.Take || verdict == formats.TakeLast
 	if line.Claimed {
+		line.IsContent = stretch.plugin.tool.Family == pipeline.Content
 		lane.log.Flush()
 		r.lastLogged = nil
 		stretch.lastLine = line.Number

@@ -114,6 +114,9 @@ func (t *tokenizer) handleEvent(record *pipeline.Record) {
 	if record.Ending != nil {
 		record.Ending.Line = t.router.parserLine
 	}
+	if record.Outline != nil {
+		record.Outline.Line = t.router.parserLine
+	}
 	if record.Event != pipeline.Refused {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/internal/ci"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages/internal/signals"
@@ -32,6 +33,8 @@ type Step struct {
 	pipeline.LineRange
 	// Ending is the step's last lines, once it is known to matter.
 	Ending []*pipeline.Line
+	// OnlyMarked is as in [pipeline.Step].
+	OnlyMarked bool
 	// flagged says that the CI system picked out an error in it.
 	flagged bool
 }
@@ -104,6 +107,7 @@ func (j *Job) Read(line *pipeline.Line) {
 		if jobName != "" && len(j.Failed) == 0 {
 			j.Name = copyName(jobName)
 		}
+		j.current.OnlyMarked = !j.current.flagged && !statesStatus(line)
 		j.failStep(copyName(name), line.Number)
 	default:
 		j.endJob(line)
@@ -142,6 +146,10 @@ func (j *Job) Finish(last int) {
 		j.Failed = j.flagged
 		j.Known = true
 	}
+}
+
+func statesStatus(line *pipeline.Line) bool {
+	return scan.Contains(line.Text, "code", "status", "exited")
 }
 
 func copyName(text string) string { return strings.Clone(pipeline.Clip(text, maxName)) }
@@ -250,6 +258,7 @@ func (j *Job) endJob(line *pipeline.Line) {
 		if !afterCleanup {
 			j.work = j.likelyStage()
 		}
+		j.work.OnlyMarked = !statesStatus(line)
 		j.Failed = []Step{j.work}
 		j.Known = afterCleanup
 		j.verdictLine = line.Number

@@ -135,7 +135,7 @@ func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript 
 		transcript.Fits = len(transcript.Whole) <= r.options.Budget
 	}
 	for _, step := range job.Failed {
-		transcript.FailedSteps = append(transcript.FailedSteps, pipeline.Step{Name: r.options.Rewrite(step.Name), Lines: step.LineRange})
+		transcript.FailedSteps = append(transcript.FailedSteps, pipeline.Step{Name: r.options.Rewrite(step.Name), Lines: step.LineRange, OnlyMarked: step.OnlyMarked})
 	}
 	for _, step := range job.Focus() {
 		transcript.Focus = append(transcript.Focus, step.LineRange)
@@ -223,7 +223,7 @@ func (r *Recorder) candidates(explains func(offset int64) bool) []pipeline.Candi
 			candidates = append(candidates, pipeline.Candidate{
 				Text: pipeline.Clip(text, pipeline.MaxText), LaneWidth: len(text) - len(line.Text),
 				Number: line.Number, Mark: line.Mark, Rating: rating,
-				Claimed: line.Claimed, Explains: line.Claimed && explains(line.Span.Start),
+				IsContent: line.IsContent, Claimed: line.Claimed, Explains: line.Claimed && explains(line.Span.Start),
 				Excluded: isAside || job.IsScript(line.Number),
 			})
 		}

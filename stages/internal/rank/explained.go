@@ -1,0 +1,170 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/formats/logs"
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/trace"
+	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/signals"
+)
+
+// closingLines is how many telling lines from the end an error may stand, and
+// still be taken for the reason that the step ended.
+const closingLines = 12
+
+// verdictScore is the least that a tool's verdict scores, which makes it strong evidence.
+const verdictScore = 40
+
+// An explanation says what tells why a run failed.
+type explanation uint8
+
+const (
+	// unexplained means that the cause may be any line.
+	unexplained explanation = iota
+	// byLine means that the step ends in a line that states an error, or in a diff.
+	byLine
+	// byFormat means that a format has read failed tests or errors.
+	byFormat
+)
+
+func explanationOf(summary *pipeline.Summary, lines []line) explanation {
+	transcript := &summary.Transcript
+	switch {
+	case !summary.Failed():
+		return unexplained
+	case summary.Stopped() && summary.Counts.Failed == 0:
+		return unexplained
+	case transcript.IsJob && !namesFailedCommand(transcript):
+		return unexplained
+	case !transcript.IsJob && summary.IsContent():
+		return unexplained
+	case slices.ContainsFunc(summary.Groups, isCause):
+		return byFormat
+	case endsInError(lines):
+		return byLine
+	}
+	return unexplained
+}
+
+// namesFailedCommand reports whether a job's log ties the failure to a command.
+// If it only marks the build as failed, any part of the script may have done that.
+func namesFailedCommand(transcript *pipeline.Transcript) bool {
+	return transcript.StepsKnown && !slices.ContainsFunc(transcript.FailedSteps, func(step pipeline.Step) bool { return step.OnlyMarked })
+}
+
+// isCause reports whether a format has read the group as a reason for the failure.
+func isCause(group *pipeline.Group) bool {
+	switch {
+	case group.Aside || !group.Claimed() || group.Role == pipeline.Item:
+		return false
+	case group.Level == pipeline.Fail:
+		return len(group.Detail.Quotes) > 0
+	}
+	return group.Level == pipeline.Error && group.Role != pipeline.WrapUp
+}
+
+// endsInError reports whether the last lines state what went wrong, and do not
+// say that there is more to find further up.
+func endsInError(lines []line) bool {
+	found, seen := false, 0
+	for i := len(lines) - 1; i >= 0 && seen < closingLines; i-- {
+		line := &lines[i]
+		text := line.Body()
+		switch {
+		case line.IsContent:
+			return found || seen <= 1
+		case pointsBack(text):
+			return false
+		case line.blank || line.dull || line.spareFrame:
+			continue
+		case line.statesError() && signals.CountsFailures(text):
+			return false
+		}
+		seen++
+		if line.statesError() && !line.WrapUp && !isVague(text) {
+			found = true
+		}
+	}
+	return found
+}
+
+// pointsBack reports whether a line says that the cause was printed earlier.
+func pointsBack(text string) bool {
+	return scan.Contains(text, "heck the log", "ee the log", "ee above", "previous error") ||
+		strings.Contains(text, " above") && scan.Contains(text, "log", "error", "output") && !trace.IsPythonChain(text)
+}
+
+// isVague reports whether a line says that something failed, but not what or why.
+func isVague(text string) bool {
+	return scan.Contains(text, "xit code", "xit status", "exited with", "non-zero", "one or more") || signals.CountsFailures(text)
+}
+
+// shapePassages says which lines may start a passage, end one, or not be shown at all.
+func shapePassages(summary *pipeline.Summary, lines []line, explained explanation) {
+	lastCause := 0
+	for _, group := range summary.Groups {
+		if isCause(group) {
+			lastCause = max(lastCause, group.Last)
+		}
+	}
+	for i := range lines {
+		line := &lines[i]
+		line.startsPassage = line.own >= startsPassage || line.fromGroup && explained == unexplained || line.isLast
+		line.needless = line.IsContent && len(summary.Outlines) > 0
+		if explained == unexplained {
+			continue
+		}
+		line.needless = line.needless || isNeedless(line)
+		if line.Claimed && !addsToFormat(line, summary.Transcript.IsJob) {
+			line.needless = true
+		}
+		if isVerdictOfTool(line) {
+			line.least = verdictScore
+		}
+		if explained == byFormat {
+			// Before the cause, words of failure alone are no reason to doubt it.
+			isAfterCause := line.Number > lastCause && line.own >= startsPassage
+			line.startsPassage = line.says >= saysError || line.WrapUp || line.least > 0 || isAfterCause
+			line.endsPassage = line.Claimed || line.WrapUp || isVague(line.Body())
+		}
+	}
+}
+
+// isVerdictOfTool reports whether a line is the first of its kind in which a tool
+// says that it failed. A step may go on to other tools, so it counts however far back it is.
+func isVerdictOfTool(line *line) bool {
+	if !line.statesError() || line.WrapUp || line.factor < beforeCommand*alreadyRead {
+		return false
+	}
+	text := line.Body()
+	return signals.CountsFailures(text) && line.Claimed || scan.HasSuffix(text, "..Failed", " FAILED")
+}
+
+// isNeedless reports whether a line is of no use once the cause is known.
+func isNeedless(line *line) bool {
+	switch {
+	case line.spareFrame:
+		return true
+	case line.statesError():
+		return logs.IsAdvice(line.Body()) && line.Mark == pipeline.NoMark
+	}
+	return line.routine || line.inOtherLane
+}
+
+// addsToFormat reports whether a line that a format has read says more than its
+// records do. In a job's log, which has many tools, so does a tool's closing count.
+func addsToFormat(line *line, isJob bool) bool {
+	switch {
+	case !isJob:
+		return false
+	case line.group != nil:
+		return true
+	case line.Explains:
+		return trace.IsCause(scan.Unindent(line.Body()))
+	}
+	text := line.Body()
+	return signals.CountsFailures(text) || isLoggedResult(text) && len(strings.Fields(strings.Trim(text, "=- "))) > 1
+}
