@@ -24,6 +24,11 @@ func (l *layout) errors() *pipeline.Node {
 		entries[i] = l.errorEntry(groups[i], nth)
 	}
 	section := l.section(kindsTitle("ERRORS", groups), entries)
+	for _, entry := range entries {
+		if nodes := l.nodes[entry.Group]; entry.isRepeat && len(nodes) > 0 {
+			l.repeats[nodes[0]] = true
+		}
+	}
 	l.remember(section)
 	return section
 }
@@ -35,7 +40,7 @@ func (l *layout) errorEntry(group *pipeline.Group, nth int) entry {
 	l.said.add(group.Text)
 	switch {
 	case group.Aside, isRepeat, group.Explained && nth > leadGroups:
-		return entry{Group: group, rank: rankLateWarnings - rankBand/2 + nth, late: rankRound4}
+		return entry{Group: group, rank: rankLateWarnings - rankBand/2 + nth, late: rankRound4, isRepeat: isRepeat}
 	case hasEvidence && l.isLate(group, nth):
 		return entry{Group: group, rank: rankLateErrors + nth, late: rankLateErrors}
 	case hasEvidence && nth >= earlyErrors && !group.Standing.New:

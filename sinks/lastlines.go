@@ -128,7 +128,9 @@ func (l *layout) offerEvidence(passage *passage) {
 		before, text := stands[line.Follows], gist(line.Text)
 		switch above := l.quoted[line.Line]; {
 		case above != nil:
-			l.promote(above, line)
+			if !l.repeats[above] {
+				l.promote(above, line)
+			}
 			stands[line.Line] = above
 			repeats[line.Line] = texts[text]
 		case l.said.holds(line.Text), repeats[line.Follows] && texts[text]:

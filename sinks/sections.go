@@ -53,6 +53,8 @@ type entry struct {
 	lead bool
 	// late is added to the ranks of its detail.
 	late int
+	// isRepeat says that an earlier line says the same.
+	isRepeat bool
 }
 
 // section lists the best entries in the order given, under a title.

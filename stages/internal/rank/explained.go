@@ -121,6 +121,8 @@ func shapePassages(summary *pipeline.Summary, lines []line, explained explanatio
 		if line.Claimed && !addsToFormat(line, summary.Transcript.IsJob) {
 			line.needless = true
 		}
+		// An entry of several lines brings its own context.
+		line.endsPassage = line.group != nil && line.group.Lines > line.group.Count
 		if isVerdictOfTool(line) {
 			line.least = verdictScore
 		}
@@ -128,7 +130,7 @@ func shapePassages(summary *pipeline.Summary, lines []line, explained explanatio
 			// Before the cause, words of failure alone are no reason to doubt it.
 			isAfterCause := line.Number > lastCause && line.own >= startsPassage
 			line.startsPassage = line.says >= saysError || line.WrapUp || line.least > 0 || isAfterCause
-			line.endsPassage = line.Claimed || line.WrapUp || isVague(line.Body())
+			line.endsPassage = line.endsPassage || line.Claimed || line.WrapUp || isVague(line.Body())
 		}
 	}
 }
