@@ -41,11 +41,13 @@ func (l *layout) errorEntry(group *pipeline.Group, nth int) entry {
 	switch {
 	case group.Aside, isRepeat, group.Explained && nth > leadGroups:
 		return entry{Group: group, rank: rankLateWarnings - rankBand/2 + nth, late: rankRound4, isRepeat: isRepeat}
+	case group.Explained:
+		return entry{Group: group, rank: rankMoreNews + nth, late: rankLateErrors}
 	case hasEvidence && l.isLate(group, nth):
 		return entry{Group: group, rank: rankLateErrors + nth, late: rankLateErrors}
 	case hasEvidence && nth >= earlyErrors && !group.Standing.New:
 		return entry{Group: group, rank: rankMoreNews + nth, late: rankLateErrors}
-	case nth < leadGroups && l.Counts.Failed == 0 && !group.Explained:
+	case nth < leadGroups && l.Counts.Failed == 0:
 		return entry{Group: group, rank: rankLead + nth, lead: true}
 	}
 	return entry{Group: group, rank: rankErrors + nth}
@@ -59,7 +61,7 @@ func (l *layout) isLate(group *pipeline.Group, nth int) bool {
 	case l.Explained && group.Claimed():
 		return false // Each is a cause.
 	case l.hasReadCause():
-		return !group.Explained && group.Score < strongEvidence
+		return group.Score < strongEvidence
 	case group.Role == pipeline.Entry:
 		return nth >= earlyEntries
 	}

@@ -10,7 +10,7 @@ import (
 
 // roomForFooter is the budget below which passed tests, skipped tests and other
 // lines are counted together.
-const roomForFooter = 1000
+const roomForFooter = 2000
 
 // An omission is what is not shown of one level.
 type omission struct {

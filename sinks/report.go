@@ -184,7 +184,8 @@ func (l *layout) isKnownClean() bool {
 
 // failedSteps names the job and the steps that failed in it.
 func (l *layout) failedSteps() string {
-	const maxName = 80
+	const longestName, share = 80, 20
+	maxName := min(longestName, l.budget/share)
 	var names []string
 	for _, step := range l.Transcript.FailedSteps {
 		if name := pipeline.Clip(step.Name, maxName); name != "" && !slices.Contains(names, name) {

@@ -84,7 +84,12 @@ func endsInError(lines []line) bool {
 			return false
 		}
 		seen++
-		if line.statesError() && !line.WrapUp && !isVague(text) {
+		switch {
+		case line.endsCommand():
+			// What came after it only tells of that command's failure.
+			found = false
+			seen = 1
+		case line.statesError() && !isVague(text):
 			found = true
 		}
 	}
@@ -97,9 +102,14 @@ func pointsBack(text string) bool {
 		strings.Contains(text, " above") && scan.Contains(text, "log", "error", "output") && !trace.IsPythonChain(text)
 }
 
+// endsCommand reports whether a line says that a command has failed.
+func (l *line) endsCommand() bool {
+	return l.WrapUp || l.statesError() && scan.Contains(l.Body(), "xit code", "xit status", "exited", "non-zero")
+}
+
 // isVague reports whether a line says that something failed, but not what or why.
 func isVague(text string) bool {
-	return scan.Contains(text, "xit code", "xit status", "exited with", "non-zero", "one or more") || signals.CountsFailures(text)
+	return strings.Contains(text, "one or more") || signals.CountsFailures(text)
 }
 
 // shapePassages says which lines may start a passage, end one, or not be shown at all.
@@ -130,7 +140,7 @@ func shapePassages(summary *pipeline.Summary, lines []line, explained explanatio
 			// Before the cause, words of failure alone are no reason to doubt it.
 			isAfterCause := line.Number > lastCause && line.own >= startsPassage
 			line.startsPassage = line.says >= saysError || line.WrapUp || line.least > 0 || isAfterCause
-			line.endsPassage = line.endsPassage || line.Claimed || line.WrapUp || isVague(line.Body())
+			line.endsPassage = line.endsPassage || line.Claimed || line.endsCommand() || isVague(line.Body())
 		}
 	}
 }

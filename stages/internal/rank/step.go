@@ -17,6 +17,8 @@ const (
 	// The last line gets endScore, and each line before it endShare of the next one's.
 	endScore = 28.0
 	endShare = 0.93
+	// commandEndScore is for the last line of a command that failed within the step.
+	commandEndScore = 22.0
 	// A line's own score sinks to farShare over about farLines from the end.
 	farShare = 0.55
 	farLines = 150.0
@@ -56,6 +58,9 @@ func scoreStep(step []line) {
 		line.isLast = distance == 0
 		line.end = end
 		end *= line.passesOn(endShare)
+		if line.endsCommand() && distance < farLines {
+			end = max(end, commandEndScore)
+		}
 		distance++
 		if i > 0 { // Lines that are no candidates count for distance too.
 			distance += float64(line.Number - step[i-1].Number - 1)
