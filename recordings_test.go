@@ -71,9 +71,6 @@ func TestRecordings(t *testing.T) {
 			options := pith.Options{Exit: r.Exit, Store: t.TempDir()}
 			report := formattest.Reduce(t, r.input, options)
 			r.checkCounts(t, report)
-			if !strings.Contains(report.Text, report.Ref) {
-				r.MustNotShow = nil // The input came back whole, so nothing was chosen.
-			}
 			r.checkText(t, report)
 			golden := filepath.Join(r.dir, "report.txt")
 			if *update {
@@ -126,7 +123,10 @@ func contradicts[T comparable](stated *T, found T) bool { return stated != nil &
 func (r recording) checkText(t *testing.T, report *pith.Report) {
 	t.Helper()
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	texts := []string{report.Text}
+	var texts []string
+	if isWhole := !strings.Contains(report.Text, report.Ref); !isWhole || !report.Has(pipeline.Tests, pipeline.Build) {
+		texts = append(texts, report.Text)
+	}
 	if report.Transcript.Fits && report.Has(pipeline.Tests, pipeline.Build) {
 		texts = append(texts, formattest.Reduced(t, report))
 	}

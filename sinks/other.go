@@ -15,8 +15,13 @@ func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
 			return true
 		}
 		// Beside the last lines, a sample of other chatter adds nothing.
-		isChatter := l.Transcript.IsJob || l.failed && g.Count*10 < l.Lines && g.Alarm < pipeline.Alarming && !g.Claimed()
-		return len(l.nodes[g]) > 0 || g.Level == pipeline.Info && isChatter && len(l.Evidence) > 0
+		isRare := g.Count*10 < l.Lines && g.Alarm < pipeline.Alarming
+		isChatter := l.Transcript.IsJob || l.failed && isRare && !g.Claimed()
+		hasLastLines := len(l.Evidence) > 0
+		if g.Level == pipeline.Info && isChatter && hasLastLines {
+			return true
+		}
+		return len(l.nodes[g]) > 0
 	})
 	title := kindsTitle("OTHER", groups)
 	standsOut := func(g *pipeline.Group) bool { return g.Alarm >= pipeline.Alarming && len(l.Evidence) == 0 }

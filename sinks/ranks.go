@@ -40,7 +40,7 @@ const (
 	// supportedSize is the size up to which an explained failure gets supporting lines.
 	// The output of one command has less that is beside the point than a job's log has.
 	supportedSize      = 2200
-	supportedSizeOfJob = 1400
+	supportedSizeOfJob = 1300
 )
 
 // limit returns the size of report up to which lines of a rank are added. The

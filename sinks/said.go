@@ -36,7 +36,10 @@ func (s *said) add(text string) {
 // holds reports whether text is part of an earlier line, or is one with another label in front.
 func (s said) holds(text string) bool {
 	text = gist(text)
-	return len(text) >= minRepeat && slices.ContainsFunc(s, func(earlier string) bool {
+	if len(text) < minRepeat {
+		return false
+	}
+	return slices.ContainsFunc(s, func(earlier string) bool {
 		label, repeats := strings.CutSuffix(text, earlier)
 		return strings.Contains(earlier, text) || repeats && strings.HasSuffix(label, ": ")
 	})

@@ -88,7 +88,10 @@ func (l *layout) closingQuotes() (quotes []pipeline.Quote) {
 
 // isInSection reports whether a line stands among those that the sections above show or fold.
 func (l *layout) isInSection(line int) bool {
-	return l.quoted[line] != nil || l.statesFigure(line) || slices.ContainsFunc(l.Groups, func(g *pipeline.Group) bool {
+	if l.quoted[line] != nil || l.statesFigure(line) {
+		return true
+	}
+	return slices.ContainsFunc(l.Groups, func(g *pipeline.Group) bool {
 		entries := pipeline.LineRange{First: g.First, Last: g.Last + g.Lines/max(g.Count, 1) - 1}
 		isRepeated := g.Count > 1 && !g.Bulk
 		return (g.Level >= pipeline.Keep || isRepeated) && entries.Holds(line)

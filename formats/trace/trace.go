@@ -33,7 +33,9 @@ type Folder struct {
 	pythonWeight pipeline.Weight
 	// pythonFirst is the line of the last Python frame that is a clue.
 	pythonFirst int
-	contrast    scan.Contrast
+	// pythonLibrary is the library frame just read, in case the trace has none of the user's.
+	pythonLibrary []pipeline.Quote
+	contrast      scan.Contrast
 }
 
 // Line covers line and adds it to the record. It gets the given weight unless
@@ -108,6 +110,9 @@ func (f *Folder) goFrame(detail *pipeline.Detail, quote pipeline.Quote, function
 	if strings.HasSuffix(function, ")") {
 		function, _, _ = scan.CutLast(function, "(")
 	}
+	if function == "panic" {
+		f.passOverHandlers(detail)
+	}
 	quote.Weight = f.WeighFrame(file, isGoLibrary(function, file))
 	if created {
 		quote.Weight = max(quote.Weight, pipeline.Context)
@@ -118,6 +123,15 @@ func (f *Folder) goFrame(detail *pipeline.Detail, quote pipeline.Quote, function
 	}
 	quote.Text = "  at " + function[strings.LastIndexByte(function, '/')+1:] + " (" + file + ")"
 	detail.Add(quote)
+}
+
+// passOverHandlers lowers the frames above a call of panic, which are those of
+// deferred functions. Where it went wrong comes next.
+func (f *Folder) passOverHandlers(detail *pipeline.Detail) {
+	for i := max(len(detail.Quotes)-f.frames, 0); i < len(detail.Quotes); i++ {
+		detail.Quotes[i].Weight = max(detail.Quotes[i].Weight, pipeline.Context)
+	}
+	f.frames = 0
 }
 
 // takeBack removes the first line of a two-line frame from detail.
@@ -139,6 +153,8 @@ func (f *Folder) python(detail *pipeline.Detail, quote *pipeline.Quote) bool {
 	case strings.HasPrefix(text, `File "`) && strings.Contains(text, `", line `):
 		f.pythonIndent = indent + 1
 		f.pythonWeight = pipeline.Noise
+		f.pythonLibrary = f.pythonLibrary[:0]
+		f.holdLibraryLine(*quote)
 		if !isLibrary(text) {
 			for i := len(detail.Quotes) - 1; f.pythonFirst > 0 && i >= f.pythonFirst-1; i-- {
 				detail.Quotes[i].Weight = pipeline.Context
@@ -151,8 +167,15 @@ func (f *Folder) python(detail *pipeline.Detail, quote *pipeline.Quote) bool {
 		quote.Weight = f.pythonWeight
 		if scan.IsRuler(text) {
 			quote.Weight = pipeline.Noise
+		} else {
+			f.holdLibraryLine(*quote)
 		}
 	case f.pythonIndent > 0 && text != "":
+		if f.pythonFirst == 0 {
+			for _, innermost := range f.pythonLibrary {
+				detail.Add(innermost)
+			}
+		}
 		quote.Weight = pipeline.Cause
 		f.pythonFirst = 0
 		f.pythonIndent = 0
@@ -160,4 +183,12 @@ func (f *Folder) python(detail *pipeline.Detail, quote *pipeline.Quote) bool {
 		return false
 	}
 	return true
+}
+
+// holdLibraryLine keeps a frame's place and its first line of source.
+func (f *Folder) holdLibraryLine(quote pipeline.Quote) {
+	const placeAndSource = 2
+	if f.pythonFirst == 0 && len(f.pythonLibrary) < placeAndSource {
+		f.pythonLibrary = append(f.pythonLibrary, pipeline.Quote{Text: pipeline.Copy(quote.Text), Line: quote.Line, Weight: pipeline.Clue})
+	}
 }

@@ -98,8 +98,10 @@ func endsInError(lines []line) bool {
 
 // pointsBack reports whether a line says that the cause was printed earlier.
 func pointsBack(text string) bool {
-	return scan.Contains(text, "heck the log", "ee the log", "ee above", "previous error") ||
-		strings.Contains(text, " above") && scan.Contains(text, "log", "error", "output") && !trace.IsPythonChain(text)
+	if scan.Contains(text, "heck the log", "ee the log", "ee above", "previous error") {
+		return true
+	}
+	return strings.Contains(text, " above") && scan.Contains(text, "log", "error", "output") && !trace.IsPythonChain(text)
 }
 
 // endsCommand reports whether a line says that a command has failed.
@@ -122,7 +124,8 @@ func shapePassages(summary *pipeline.Summary, lines []line, explained explanatio
 	}
 	for i := range lines {
 		line := &lines[i]
-		line.startsPassage = line.own >= startsPassage || line.fromGroup && explained == unexplained || line.isLast
+		mayBeAnything := line.fromGroup && explained == unexplained
+		line.startsPassage = line.own >= startsPassage || line.isLast || mayBeAnything
 		line.needless = line.IsContent && len(summary.Outlines) > 0
 		if explained == unexplained {
 			continue

@@ -89,7 +89,9 @@ func scoreLines(summary *pipeline.Summary) []line {
 		scoreStep(lines[from:max(from, to)])
 	}
 	for i := range lines {
-		if line := &lines[i]; line.Excluded || !isJob && !line.innermostFrame && isLibraryTrace(line.Body()) {
+		line := &lines[i]
+		isSpare := !isJob && !line.innermostFrame && isLibraryTrace(line.Body())
+		if line.Excluded || isSpare {
 			line.factor = 0
 			line.own = 0
 		}
