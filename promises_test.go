@@ -127,7 +127,9 @@ func TestNothingVanishes(t *testing.T) {
 		}
 		for _, group := range report.Groups {
 			isNoise := group.Bulk && group.Level == pipeline.Info
-			if isNoise || len(report.Outlines) > 0 || group.Number == 0 {
+			// A small report counts all minor lines together, under the whole input's reference.
+			isMinor := group.Level < pipeline.Keep && regexp.MustCompile(`other lines? \[ref `+report.Ref+`]`).MatchString(report.Text)
+			if isNoise || isMinor || len(report.Outlines) > 0 || group.Number == 0 {
 				continue
 			}
 			first, _, _ := strings.Cut(expanded(tb, fmt.Sprintf("%s:g%d", report.Ref, group.Number), pith.ExpandOptions{Store: store}), "\n")

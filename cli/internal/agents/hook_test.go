@@ -209,7 +209,8 @@ func TestPlainTextThatEndsInACrashIsALog(t *testing.T) {
 }
 
 func TestTheWholeReplacementIsWithinTheBudget(t *testing.T) {
-	failures := repeat(2000, "--- FAIL: TestItem%[1]d (0.00s)\n    item_test.go:9: item %[1]d is not on its shelf") + "FAIL\nFAIL\texample.com/shop\t0.012s"
+	// Each error is a cause of its own, so they fill any budget.
+	failures := repeat(2000, "item%[1]d.go:9:2: undefined: shelf%[1]d") + "FAIL\texample.com/shop [build failed]"
 	for _, agent := range hooked {
 		for _, budget := range []int{800, 4096, 100_000} {
 			text := shown(respond(t, agent, finished(agent, "go test", failures), pith.Options{Budget: budget}))

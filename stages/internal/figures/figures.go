@@ -149,7 +149,7 @@ func (r *Reader) cover(line *pipeline.Line) {
 	case last >= 0 && ranges[last].Last >= line.Number-1:
 		ranges[last].Last = line.Number
 	case len(ranges) < maxRanges:
-		r.figures.Lines = append(ranges, pipeline.LineRange{First: line.Number, Last: line.Number})
+		r.figures.Lines = append(r.figures.Lines, pipeline.LineRange{First: line.Number, Last: line.Number})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 // postpone takes the records of a batch without lines. Theirs may be in the next.
 func (r *Recorder) postpone(records []pipeline.Record, changes []edits.Edit) {
+	r.markResults(records)
 	for i := range records {
 		switch record := &records[i]; {
 		case !ratesLine(record):
@@ -61,6 +62,23 @@ func rateLine(line *pipeline.Line, record *pipeline.Record) {
 	line.Rating = pipeline.Rating{Level: record.Level, WrapUp: record.Role == pipeline.WrapUp, Known: true}
 	if record.Unstated && record.Level == pipeline.Info {
 		line.Rating.Level = pipeline.Unrated
+	}
+}
+
+// markResults finds the lines of a small input that only say that a test passed or was skipped.
+func (r *Recorder) markResults(records []pipeline.Record) {
+	if !r.fits {
+		return
+	}
+	for i := range records {
+		record := &records[i]
+		if record.Role != pipeline.Test || record.Level == pipeline.Fail || record.Lines != 1 {
+			continue
+		}
+		from, to := overlap(record.Span, len(r.head), func(i int) pipeline.Span { return r.head[i].span })
+		for at := from; at < to; at++ {
+			r.head[at].isResult = true
+		}
 	}
 }
 

@@ -80,6 +80,7 @@ func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
 	}
 	r.catchUp()
 	r.rate(batch.Records, batch.Lines)
+	r.markResults(batch.Records)
 	r.edit(edits)
 	for i := range batch.Lines {
 		if line := &batch.Lines[i]; line.Mark != pipeline.NoMark {
@@ -131,7 +132,7 @@ func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript 
 	if r.fits {
 		transcript.Whole = r.whole()
 		transcript.Unread = r.headWhere(func(line copiedLine) bool { return !line.claimed })
-		transcript.Passing = r.headWhere(func(line copiedLine) bool { return line.claimed && !explains(line.span.Start) })
+		transcript.Passing = r.headWhere(func(line copiedLine) bool { return line.claimed && !line.isResult && !explains(line.span.Start) })
 		transcript.Fits = len(transcript.Whole) <= r.options.Budget
 	}
 	for _, step := range job.Failed {
@@ -236,9 +237,11 @@ const maxCopied = 2 * pipeline.MaxText
 
 // A copiedLine no longer depends on its batch.
 type copiedLine struct {
-	whole  string
-	span   pipeline.Span
-	number int
+	// isResult says that the line is all there is of a test that did not fail.
+	isResult bool
+	whole    string
+	span     pipeline.Span
+	number   int
 	// stampWidth is the length of the timestamp, and envelopeWidth that with the lane prefix.
 	stampWidth, envelopeWidth uint16
 	ended, continued, claimed bool
