@@ -41,6 +41,9 @@ func TestTestsShareACauseOnlyOnEvidence(t *testing.T) {
 		"plain values":      {[]string{"got 1, want 0", "got 1, want 0", "got false, want true"}, []int{1, 1, 1}},
 		"one change":        {[]string{`got "a_b", want "a-b"`, `got "red_door", want "red-door"`, `got "up", want "down"`}, []int{2, 1}},
 		"one actual symbol": {[]string{`got "¤1", want "$1"`, `got "2 ¤", want "2 €"`, `got "¤3", want "£3"`}, []int{3}},
+		"another order":     {[]string{"got [2, 1], want [1, 2]", "got [b a c], want [a b c]", "got [7, 8, 9], want [9, 8, 7]", "got [1, 3], want [1, 2]"}, []int{3, 1}},
+		"a repeated edit":   {[]string{`got "a[ ]", want "a[]"`, `got "[ ][ ][ ]", want "[][][]"`}, []int{2}},
+		"swapped arguments": {[]string{`got "warn", want "warning"`, `got "warning", want "warn"`}, []int{2}},
 		"a common word":     {[]string{`got "env: nil", want "env: A"`, `got "dir: nil", want "dir: B"`, `got "key: nil", want "key: C"`}, []int{1, 1, 1}},
 	} {
 		var counts []int
@@ -50,6 +53,35 @@ func TestTestsShareACauseOnlyOnEvidence(t *testing.T) {
 		if !slices.Equal(counts, c.counts) {
 			t.Errorf("%s: causes of %v tests, want %v", name, counts, c.counts)
 		}
+	}
+}
+
+func TestAHelpersFailuresKeepTheirOwnErrorAndPlace(t *testing.T) {
+	var run strings.Builder
+	for i, problem := range []string{"the till is shut", "no rate for eur"} {
+		fmt.Fprintf(&run, `--- FAIL: TestCase%d (0.00s)
+    builder.go:12: 
+        error:
+          got non-nil error
+        got:
+          e"%s"
+        stack:
+          /src/shop/builder.go:12
+            c.Assert(err, qt.IsNil)
+          /src/shop/cart_test.go:4%[1]d
+            build(t)
+`, i, problem)
+	}
+	report, err := pith.Reduce(context.Background(), strings.NewReader(run.String()+"FAIL\nFAIL\texample.com/shop\t0.1s\n"), pith.Options{Store: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, cause := range report.Document().Causes {
+		got = append(got, cause.Place+" "+cause.Message)
+	}
+	if want := []string{`cart_test.go:40 got: e"the till is shut"`, `cart_test.go:41 got: e"no rate for eur"`}; !slices.Equal(got, want) {
+		t.Errorf("causes %q, want %q", got, want)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"pgregory.net/rapid"
 
@@ -28,6 +29,11 @@ type testRun struct {
 type failure struct {
 	message string
 	place   *regexp.Regexp
+}
+
+// isLike reports whether two failures have one message, numbers aside.
+func (f failure) isLike(other failure) bool {
+	return slices.Equal(strings.FieldsFunc(f.message, unicode.IsDigit), strings.FieldsFunc(other.message, unicode.IsDigit))
 }
 
 func (f failure) checkShown(t *rapid.T, report *pith.Report) {
@@ -216,14 +222,18 @@ func TestHoweverManyFailSomeHaveTheirMessage(t *testing.T) {
 	eachLayout(t, func(t *rapid.T, tb testing.TB, layout runners.Layout) {
 		run := drawRun(t, layout, rapid.IntRange(atLeast, 60).Draw(t, "failing"))
 		report := run.reduceFailed(t, tb)
-		// Go prints the place on the message's line, so its first failures have both.
-		if layout.Name == "gotest" {
-			for _, f := range run.failures[:atLeast] {
-				f.checkShown(t, report)
+		shown := slices.DeleteFunc(slices.Clone(run.failures), func(f failure) bool { return !strings.Contains(report.Text, f.message) })
+		// Messages that differ only in a number may be one cause, which one of them stands for.
+		for _, f := range run.failures {
+			at := slices.IndexFunc(shown, f.isLike)
+			if at < 0 {
+				t.Fatalf("no message like %q is in:\n%s", f.message, report.Text)
+			}
+			if layout.Name == "gotest" { // Go prints the place on the message's line.
+				shown[at].checkShown(t, report)
 			}
 		}
-		shown := slices.DeleteFunc(run.failures, func(f failure) bool { return !strings.Contains(report.Text, f.message) })
-		if len(shown) < atLeast {
+		if len(shown) < min(atLeast, len(report.Document().Causes)) {
 			t.Fatalf("only %d messages are in:\n%s", len(shown), report.Text)
 		}
 	})

@@ -14,8 +14,10 @@ type causeEntry struct {
 	*layout
 	*pipeline.FailureCause
 	// reading is that of the example.
-	reading                   *failure.Reading
-	turn                      int
+	reading *failure.Reading
+	turn    int
+	// gistRank is the rank of the message.
+	gistRank                  int
 	hasFewTests, hasFewCauses bool
 	node                      *pipeline.Node
 	// inHeading are the lines of detail that the heading shows.
@@ -75,11 +77,11 @@ func messageOf(r *failure.Reading, lines []int, width int) string {
 
 // fill ranks the heading and adds the lines below it.
 func (e *causeEntry) fill(allHeadingsFit bool) {
-	gistRank := rankFailures + e.turn
+	e.gistRank = rankFailures + e.turn
 	if e.turn < leadGroups && !allHeadingsFit {
-		gistRank = rankLead + e.turn
+		e.gistRank = rankLead + e.turn
 	}
-	e.node.Rank = gistRank
+	e.node.Rank = e.gistRank
 	if allHeadingsFit {
 		e.node.Rank = rankLead + e.turn
 	}
@@ -87,7 +89,7 @@ func (e *causeEntry) fill(allHeadingsFit bool) {
 		e.nodes[test] = append(e.nodes[test], e.node)
 		e.quoted[test.Heading.Line] = e.node
 	}
-	e.addDetail(gistRank)
+	e.addDetail()
 	if len(e.Tests) > 1 {
 		e.addOtherPlaces()
 		e.addTests()
@@ -97,9 +99,9 @@ func (e *causeEntry) fill(allHeadingsFit bool) {
 func (e *causeEntry) add(node *pipeline.Node) { e.node.Children = append(e.node.Children, node) }
 
 // addDetail adds the example's detail in its own order.
-func (e *causeEntry) addDetail(gistRank int) {
+func (e *causeEntry) addDetail() {
 	r := e.reading
-	ranks := e.detailRanks(gistRank)
+	ranks := e.detailRanks()
 	var lines []int
 	for at, quote := range r.Quotes {
 		if _, isOffered := ranks[at]; isOffered {
@@ -150,15 +152,21 @@ func cutLines(r *failure.Reading, lines []int, width int) []string {
 	return dedent(quotes)
 }
 
-func (e *causeEntry) placeRank() int { return rankFailures + rankBand/2 + e.turn }
+// placeRank puts the name and the place of several tests before the places of lone ones.
+func (e *causeEntry) placeRank() int {
+	if len(e.Tests) > 1 {
+		return e.gistRank
+	}
+	return rankFailures + rankBand/2 + e.turn
+}
 
 // detailRanks returns the rank of each line of detail that is worth offering.
-func (e *causeEntry) detailRanks(gistRank int) map[int]int {
+func (e *causeEntry) detailRanks() map[int]int {
 	r := e.reading
 	ranks := map[int]int{r.Source: rankRound1 + e.turn}
 	ranks[r.Frame] = e.placeRank()
 	for _, at := range r.Gist {
-		ranks[at] = gistRank
+		ranks[at] = e.gistRank
 	}
 	delete(ranks, failure.None)
 	nth := rounds[0].lines
@@ -190,9 +198,9 @@ func (e *causeEntry) isNeeded(at int) bool {
 	return e.hasFewCauses && e.hasFewTests
 }
 
-// spareRank leaves repeats, and what one of many tests printed, for a larger budget.
+// spareRank leaves repeats, and the output and callers of one of many tests, for a larger budget.
 func (e *causeEntry) spareRank(at int) int {
-	isContext := e.reading.Quotes[at].Weight == pipeline.Context
+	isContext := e.reading.Quotes[at].Weight == pipeline.Context || e.reading.IsCaller(at)
 	if slices.Contains(e.reading.Repeats, at) || isContext && !e.hasFewTests {
 		return rankRound4
 	}

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/pith/pith/pipeline"
@@ -17,6 +18,8 @@ const (
 	labelReach = 120
 	// nameReach is how far a secret's name usually stands before its value.
 	nameReach = 40
+	// lacksPart is what testify puts between a value and the part that it lacks.
+	lacksPart = `" does not contain "`
 )
 
 // comparers stand between two values on one line.
@@ -41,6 +44,9 @@ func (c *Contrast) Add(detail *pipeline.Detail, quote pipeline.Quote) {
 func (c *Contrast) cut(detail *pipeline.Detail, text string) string {
 	earlier := c.earlier
 	c.earlier = ""
+	if whole, part, found := strings.Cut(text, lacksPart); found {
+		return cutToPart(whole, part)
+	}
 	for _, comparer := range comparers {
 		at := lateDifference + strings.Index(text[min(lateDifference, len(text)):], comparer)
 		if at < lateDifference {
@@ -63,6 +69,19 @@ func (c *Contrast) cut(detail *pipeline.Detail, text string) string {
 		}
 	}
 	return right
+}
+
+// cutToPart keeps of a value the passage that is most like the part which it should have contained.
+func cutToPart(whole, part string) string {
+	start := afterOpener(whole)
+	value := whole[start:]
+	length := sort.Search(len(part), func(n int) bool { return !strings.Contains(value, part[:n+1]) })
+	if match := strings.Index(value, part[:length]); match >= lateDifference {
+		if cut := cutBefore(value, match); cut > 0 {
+			whole = elide(whole, start, cut)
+		}
+	}
+	return pipeline.Clip(whole, pipeline.MaxText/2) + lacksPart + part
 }
 
 // cutCommonStart takes two labelled values. It reports false unless they differ late.
@@ -92,7 +111,6 @@ func afterOpener(text string) int {
 }
 
 // findCut returns how many bytes can go from the start of both values, or 0.
-// Masking comes later, so it neither splits a word nor parts a secret from its name.
 func findCut(left, right string) int {
 	common := 0
 	for common < min(len(left), len(right)) && left[common] == right[common] {
@@ -102,17 +120,23 @@ func findCut(left, right string) int {
 	if common < lateDifference || isEqual {
 		return 0
 	}
-	cut := common - differenceLead
+	return cutBefore(left, common)
+}
+
+// cutBefore returns how many bytes can go from the start of a value that matters from at on, or 0.
+// Masking comes later, so it neither splits a word nor parts a secret from its name.
+func cutBefore(value string, at int) int {
+	cut := at - differenceLead
 	for {
-		cut = strings.LastIndexAny(left[:cut], " \t,\"") + 1
+		cut = strings.LastIndexAny(value[:cut], " \t,\"") + 1
 		near := max(cut-nameReach, 0)
-		if !Contains(strings.ToLower(left[near:cut]), "pass", "secret", "token", "key", "bearer", "auth", "-u ", "--user") {
+		if !Contains(strings.ToLower(value[near:cut]), "pass", "secret", "token", "key", "bearer", "auth", "-u ", "--user") {
 			break
 		}
 		cut = near
 	}
 	// The secrets that follow these names may be of any length.
-	if Contains(strings.ToLower(left[:cut]), "private key", "cookie", "authorization", "mysql", "mariadb") {
+	if Contains(strings.ToLower(value[:cut]), "private key", "cookie", "authorization", "mysql", "mariadb") {
 		return 0
 	}
 	return cut

@@ -39,6 +39,14 @@ func TestContrastKeepsALateDifference(t *testing.T) {
 	}
 }
 
+func TestContrastKeepsThePassageThatLacksAPart(t *testing.T) {
+	filler := strings.Repeat("some words ", 500)
+	got := contrasted(`Error: "` + filler + "a pot of tea " + filler + `" does not contain "a pot of milk"`)
+	if !strings.Contains(got, "a pot of tea") || !strings.Contains(got, "a pot of milk") {
+		t.Errorf("the difference is lost:\n%s", got)
+	}
+}
+
 func TestContrastKeepsASecretWithItsName(t *testing.T) {
 	for _, name := range []string{"Bearer ", `password": "`, "Cookie: " + strings.Repeat("a=b; ", 30)} {
 		for gap := range 60 {

@@ -100,6 +100,12 @@ func keepFirstDifference(first, second value) {
 	}
 	first.keepLine(at)
 	second.keepLine(at)
+	for i := at + 1; i < min(len(first), len(second)); i++ {
+		if first[i].Text == second[i].Text {
+			first[i].Weight = pipeline.Noise
+			second[i].Weight = pipeline.Noise
+		}
+	}
 }
 
 // keepLine moves the label to the nth line, or to the last of a shorter value.

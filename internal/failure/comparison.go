@@ -70,9 +70,11 @@ func operandLines(lines []Value) (found []Comparison) {
 		_, value, _ := cutAtAny(operand, []string{" Which is"})
 		return value
 	}
-	for i := 1; i < len(lines); i++ {
-		if _, first, isStart := cutAtAny(lines[i-1], []string{"Expected equality of these values"}); isStart && first.Text != "" {
-			found = append(found, Comparison{Left: valueOf(first), Right: valueOf(lines[i])})
+	for _, line := range lines {
+		_, operands, isEquality := cutAtAny(line, []string{"Expected equality of these values"})
+		first, second, hasBoth := cutAtAny(operands, []string{" vs "})
+		if isEquality && hasBoth {
+			found = append(found, Comparison{Left: valueOf(first), Right: valueOf(second)})
 		}
 	}
 	return found

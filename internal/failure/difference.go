@@ -33,6 +33,16 @@ func (c Comparison) Difference() Difference {
 	return Difference{Before: left[:start], Left: left[start : start+leftEnd], Right: right[start : start+rightEnd]}
 }
 
+// HasOneChange reports whether the first difference, once or repeated, is all that parts the values.
+func (c Comparison) HasOneChange() bool {
+	d := c.Difference()
+	left, right := c.Left.Text[len(d.Before)+len(d.Left):], c.Right.Text[c.Skip+len(d.Before)+len(d.Right):]
+	if strings.HasPrefix(right, left) {
+		return true
+	}
+	return strings.ReplaceAll(left, d.Left, "") == strings.ReplaceAll(right, d.Right, "")
+}
+
 func commonPrefix(a, b string) int {
 	length := 0
 	for length < min(len(a), len(b)) && a[length] == b[length] {

@@ -48,6 +48,7 @@ func Read(test *pipeline.Group) *Reading {
 	}
 	r.Comparisons = findComparisons(r.Quotes, r.Message)
 	r.findGist(&test.Detail)
+	r.movePlaceToGist()
 	r.findRepeats()
 	return r
 }
@@ -58,7 +59,7 @@ func (r *Reading) Text(line int) string { return strings.TrimSpace(r.Quotes[line
 func isFiller(text string) bool {
 	text = strings.TrimSpace(text)
 	switch text {
-	case "AssertionError:", "Diff:", "Error: Not equal:":
+	case "AssertionError:", "Diff:", "Error: Not equal:", "error: got non-nil error":
 		return true
 	}
 	return strings.HasPrefix(text, "@@ -") && strings.HasSuffix(text, " @@")
@@ -92,12 +93,63 @@ func (r *Reading) findGist(detail *pipeline.Detail) {
 	case len(r.Quotes) == 0:
 	case len(r.Message) == 0:
 		r.Gist = detail.Order()[:1]
-	case r.findException(), r.findCaughtException():
+	case r.findException(), r.findCaughtException(), r.findQuotedException():
 	case len(r.Comparisons) > 0:
 		r.Gist = r.gistOf(r.Comparisons[0])
 	default:
-		r.Gist = r.passageAt(0)
+		r.Gist = r.gistOfText()
 	}
+}
+
+// gistOfText returns the gist of a message that has no exception and no values.
+func (r *Reading) gistOfText() []int {
+	first := r.passageAt(0)
+	if last := r.lastLogEntry(); last > 0 {
+		if !r.isAlarming(r.Message[0]) {
+			return r.passageAt(last)
+		}
+		return slices.Compact(slices.Sorted(slices.Values(append(first, r.passageAt(last)...))))
+	}
+	if line := r.errorInDump(first[len(first)-1] + 1); line != None {
+		return append(first, line)
+	}
+	return first
+}
+
+// errorInDump returns the first line from start on that speaks of an error, if the message is long.
+func (r *Reading) errorInDump(start int) int {
+	// A message of more lines than this is a dump of some state.
+	const maxProse = 8
+	var lines []int
+	for line := start; line < len(r.Quotes); line++ {
+		_, isFrame := placeIn(r.Quotes[line].Text)
+		if !isFrame && line != r.Source && r.Quotes[line].Weight <= pipeline.Clue {
+			lines = append(lines, line)
+		}
+	}
+	at := slices.IndexFunc(lines, r.isAlarming)
+	if at < 0 || len(lines) <= maxProse {
+		return None
+	}
+	return lines[at]
+}
+
+func (r *Reading) isAlarming(line int) bool { return scan.Alarm(r.Text(line)) >= pipeline.Alarming }
+
+// lastLogEntry returns where in the message a Go test's last entry starts, or 0. What
+// a test logs looks like its failures, but it seldom goes on logging after them.
+func (r *Reading) lastLogEntry() int {
+	first, _ := logPlace(r.Text(r.Message[0]))
+	for nth, line := range slices.Backward(r.Message) {
+		place, isEntry := logPlace(r.Text(line))
+		switch {
+		case isEntry && place == first:
+			return 0 // One check has failed several times.
+		case isEntry:
+			return nth
+		}
+	}
+	return 0
 }
 
 // passageAt returns the nth line of the message, with those that it announces by a colon.
@@ -147,6 +199,19 @@ func (r *Reading) IsRelay() bool {
 	name := r.ExceptionType()
 	name = name[strings.LastIndexAny(name, `.:\`)+1:]
 	return scan.Contains(code+" ", " raise ", " throw ") && !strings.Contains(code, name)
+}
+
+// findQuotedException finds the exception in "expected [Function] to not throw but 'TypeError: x' was thrown".
+func (r *Reading) findQuotedException() bool {
+	_, quoted, _ := strings.Cut(r.Text(r.Message[0]), " but '")
+	thrown, isThrown := strings.CutSuffix(quoted, "' was thrown")
+	if !isThrown || !isException(thrown) {
+		return false
+	}
+	r.Exception = strings.ReplaceAll(thrown, `\'`, "'")
+	r.Caught = true
+	r.Gist = r.passageAt(0)
+	return true
 }
 
 // findException takes the exception that a chain of causes ends in, or else the first.

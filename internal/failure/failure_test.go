@@ -22,7 +22,7 @@ func TestDifference(t *testing.T) {
 		{`cart_test.go:9: Label() = "5 ¤", want "5 €"`, "€", "¤"},
 		{`expected: "-h\tshow help", got: "-h show help"`, `\t`, " "},
 		{"- one red door, one red gate\n+ one blue door, one blue gate", "red", "blue"},
-		{"Expected equality of these values: sum() Which is: -4\n  4.0 Which is: 4", "-", ""},
+		{"Expected equality of these values: sum() Which is: -4 vs 4.0 Which is: 4", "-", ""},
 		{`Error: "a cannot be used with b" does not contain "cannot be set with b"`, "set", "used"},
 		{"expected:<north gate> but was:<south gate>", "north", "south"},
 	} {
@@ -31,6 +31,20 @@ func TestDifference(t *testing.T) {
 			t.Errorf("%q: no comparison", c.message)
 		} else if d := comparisons[0].Difference(); d.Left != c.left || d.Right != c.right {
 			t.Errorf("%q: differs in %q and %q, want %q and %q", c.message, d.Left, d.Right, c.left, c.right)
+		}
+	}
+}
+
+func TestGist(t *testing.T) {
+	filler := strings.Repeat("queue: []\n", 9)
+	for message, want := range map[string]string{
+		"a_test.go:1: saved the cart\na_test.go:9: sum is 4":      "a_test.go:9: sum is 4",
+		"a_test.go:1: cannot save\na_test.go:9: sum is 4":         "a_test.go:1: cannot save a_test.go:9: sum is 4",
+		"The job ended.\n" + filler + "error: no disk\n" + filler: "The job ended. error: no disk",
+	} {
+		r := read(message)
+		if got := r.Join(r.Gist); got != want {
+			t.Errorf("the gist of %q is %q, want %q", message, got, want)
 		}
 	}
 }

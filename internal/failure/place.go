@@ -1,6 +1,7 @@
 package failure
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
@@ -31,6 +32,53 @@ func (r *Reading) findPlace(test *pipeline.Group) {
 			r.Place = place
 		}
 	}
+}
+
+// logPlace returns the place that an entry of a Go test's log starts with.
+func logPlace(text string) (pipeline.Place, bool) {
+	place, _, ok := scan.Place(text)
+	return place, ok && strings.HasSuffix(place.File, ".go")
+}
+
+// movePlaceToGist prefers the entry of a Go test's log that says what failed to the first one.
+func (r *Reading) movePlaceToGist() {
+	if !slices.Contains(r.Message, r.Frame) {
+		return
+	}
+	for _, line := range slices.Backward(r.Gist) {
+		if place, isEntry := logPlace(r.Text(line)); isEntry {
+			r.Frame = line
+			r.Place = place
+			return
+		}
+	}
+}
+
+// IsReported reports whether the place is where a Go test or its helper noticed
+// the failure, which says nothing of where it arose.
+func (r *Reading) IsReported() bool {
+	return r.Exception == "" && strings.HasSuffix(r.Place.File, ".go")
+}
+
+// IsCaller reports whether a line is a further frame in the file of tests that has the place.
+func (r *Reading) IsCaller(line int) bool {
+	place, isFrame := placeIn(r.Quotes[line].Text)
+	return isFrame && line != r.Frame && place.File == r.Place.File && IsTestFile(place.File) && !slices.Contains(r.Message, line)
+}
+
+// Code returns the source code at the place, or "" if the runner does not print it.
+func (r *Reading) Code() string {
+	switch {
+	case r.Source != None:
+		return strings.TrimLeft(r.Text(r.Source), "> 0123456789")
+	case r.Frame == None || slices.Contains(r.Message, r.Frame):
+		return ""
+	}
+	code := WithoutPlace(r.Text(r.Frame))
+	if code == r.Text(r.Frame) || !scan.Contains(code, "assert", "expect") {
+		return ""
+	}
+	return code
 }
 
 func isSameLine(a, b pipeline.Place) bool {
@@ -82,9 +130,12 @@ func IsTestFile(path string) bool {
 	return false
 }
 
+// hookScope marks the failure of a Mocha hook, and says nothing of where that is.
+const hookScope = "hook"
+
 // Home returns the file, package or class that a test is in, or "" if nothing says.
 func Home(test *pipeline.Group) string {
-	if test.Scope != "" {
+	if test.Scope != "" && test.Scope != hookScope {
 		return test.Scope
 	}
 	if place, _, ok := scan.Place(test.Note); ok {
@@ -94,6 +145,10 @@ func Home(test *pipeline.Group) string {
 		return file
 	}
 	name, rest, _ := strings.Cut(test.Text, " ")
+	isTitle := rest != "" && !scan.HasPrefix(rest, "(", "[", ">") && !strings.ContainsAny(name, "([")
+	if isTitle { // The first word of a sentence is no class, even if it has a dot.
+		return test.Lane
+	}
 	if class, found := strings.CutPrefix(rest, "("); found { // unittest: "name (module.Class.name)"
 		class, _, _ = strings.Cut(class, ")")
 		return strings.TrimSuffix(class, "."+name)

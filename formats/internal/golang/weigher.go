@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -43,6 +44,9 @@ type weigher struct {
 	restated bool
 	// inErrorTrace says that testify is listing the callers of its assertion.
 	inErrorTrace bool
+	// file is that of the last message. If a helper in it failed, caller is the test's own line.
+	file   string
+	caller pipeline.Quote
 }
 
 func newWeigher(test *testrun.Test) testrun.Weigher { return &weigher{test: test} }
@@ -59,7 +63,7 @@ func (w *weigher) Add(text string, number int) {
 func (w *weigher) add(text string, number int) {
 	indent := scan.Indent(text)
 	quote := pipeline.Quote{Text: text, Line: number}
-	_, message, hasPlace := scan.Place(text[indent:])
+	place, message, hasPlace := scan.Place(text[indent:])
 	if w.indent > 0 && (indent > w.indent || indent == len(text)) {
 		w.addContinuation(w.continuation(quote))
 		return
@@ -69,6 +73,7 @@ func (w *weigher) add(text string, number int) {
 	case indent > 0 && hasPlace && strings.HasPrefix(message, ":"):
 		w.messages++
 		w.lastMessage = number
+		w.file = path.Base(place.File)
 		w.indent = indent
 		w.weight = w.weighMessage(message)
 		w.test.OwnMessage = true
@@ -94,6 +99,9 @@ func (w *weigher) addContinuation(quote pipeline.Quote) {
 	// go-cmp pads with no-break spaces at random.
 	quote.Text = strings.ReplaceAll(quote.Text, "\u00a0", " ")
 	body := scan.Unindent(quote.Text)
+	if w.restated || w.inErrorTrace {
+		w.noteCaller(strings.TrimPrefix(body, "Error Trace: "), quote.Line)
+	}
 	switch {
 	case body == "":
 	case w.restated, body == "stack:", w.inDiff && body == "got:":
@@ -111,6 +119,29 @@ func (w *weigher) addContinuation(quote pipeline.Quote) {
 	default:
 		w.test.Folder().Add(&w.test.Detail, quote)
 	}
+}
+
+// noteCaller reads a line of an assertion's stack, which ends in the test.
+func (w *weigher) noteCaller(frame string, number int) {
+	place, _, ok := scan.Place(scan.Unindent(frame))
+	if !ok || !strings.HasSuffix(place.File, "_test.go") || w.messages > 1 {
+		return
+	}
+	place.File = path.Base(place.File)
+	w.caller = pipeline.Quote{}
+	if place.File != w.file {
+		w.caller = pipeline.Quote{Text: "at " + place.String(), Line: number, Weight: pipeline.Clue}
+	}
+}
+
+// placeAtCaller makes the test's own line the place, unless a crash has a better one.
+func (w *weigher) placeAtCaller() {
+	hasCrashed := slices.ContainsFunc(w.test.Detail.Quotes, func(quote pipeline.Quote) bool { return isCrash(quote.Text) })
+	if w.caller.Text == "" || hasCrashed {
+		return
+	}
+	w.test.Detail.Add(w.caller)
+	w.test.Place, _, _ = scan.Place(strings.TrimPrefix(w.caller.Text, "at "))
 }
 
 func (w *weigher) addToDiff(quote pipeline.Quote) {
@@ -200,4 +231,5 @@ func (w *weigher) Finish() {
 			quote.Weight = pipeline.Cause
 		}
 	}
+	w.placeAtCaller()
 }

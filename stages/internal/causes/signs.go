@@ -1,6 +1,7 @@
 package causes
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -18,6 +19,9 @@ const (
 	likely   = 3
 	possible = 4
 )
+
+// essential is the clarity of a trait that outweighs all that addClarity gives.
+const essential = 3
 
 // A key is the hash of something that tests may have in common. It is never 0.
 type key uint64
@@ -61,10 +65,10 @@ func newTest(group *pipeline.Group, isAmongFew bool) *test {
 	t.parent = t
 	t.place = r.Place
 	if !r.Caught {
-		t.clarity++
+		t.clarity += essential
 	}
 	if r.Place.File != "" {
-		t.clarity++
+		t.clarity += essential
 	}
 	switch {
 	case len(r.Quotes) == 0:
@@ -123,7 +127,7 @@ func (t *test) readException(r *failure.Reading) {
 }
 
 func (t *test) readOwnFrame(r *failure.Reading) {
-	if !failure.IsTestFile(r.Place.File) && !r.IsRelay() {
+	if !failure.IsTestFile(r.Place.File) && !r.IsRelay() && !r.IsReported() {
 		t.ownFrame = pipeline.Place{File: r.Place.File, Line: r.Place.Line}
 	}
 }
@@ -133,10 +137,12 @@ func (t *test) readComparison(r *failure.Reading) {
 	d := c.Difference()
 	t.change = sortOf(d.Left) + sortOf(d.Right)
 	t.wording = keyOf(d.Left, d.Right)
+	t.addClarity(c)
+	t.addSignsOfWholeValues(c, d)
 	lead := lastWord(d.Before)
 	switch {
 	case !isPlain(d.Left) || !isPlain(d.Right), isSymbol(d.Left), isSymbol(d.Right):
-		t.signs = append(t.signs, sign{keyOf("change", fragmentKey(d.Left), fragmentKey(d.Right)), sure})
+		t.signs = append(t.signs, sign{changeKey(fragmentKey(d.Left), fragmentKey(d.Right)), sure})
 	case lead != "":
 		t.signs = append(t.signs, sign{keyOf("change", lead, d.Left, d.Right), sure})
 	default:
@@ -149,6 +155,32 @@ func (t *test) readComparison(r *failure.Reading) {
 	t.addFragment("right", lead, d.Right)
 	if !c.Labelled {
 		t.addFragment("left", lead, d.Left)
+	}
+}
+
+// changeKey is the same for both directions, since tests often swap an assertion's arguments.
+func changeKey(left, right string) key { return keyOf("change", min(left, right), max(left, right)) }
+
+// addClarity favours short values that show one bug alone.
+func (t *test) addClarity(c failure.Comparison) {
+	const maxShort = 80
+	if c.HasOneChange() {
+		t.clarity++
+	}
+	if max(len(c.Left.Text), len(c.Right.Text)) <= maxShort {
+		t.clarity++
+	}
+}
+
+// addSignsOfWholeValues adds the signs that hold however many places of a value a bug has changed.
+func (t *test) addSignsOfWholeValues(c failure.Comparison, d failure.Difference) {
+	if symbol := addedSymbol(c.Left.Text, c.Right.Text); symbol != "" {
+		t.signs = append(t.signs, sign{changeKey("", symbol), sure})
+	} else if isReordered(c.Left.Text, c.Right.Text) {
+		t.signs = append(t.signs, sign{keyOf("order"), likely})
+	}
+	if symbol := strings.Trim(d.Right, "0123456789"); isRareSymbol(symbol) {
+		t.signs = append(t.signs, sign{keyOf("rare", symbol), likely})
 	}
 }
 
@@ -181,13 +213,7 @@ func (t *test) readMessage(r *failure.Reading) {
 // sameAssertion is the sign of a message such as "assert 1 == 0", which any bug
 // can cause. It holds only for the same code in the same file.
 func sameAssertion(group *pipeline.Group, r *failure.Reading) sign {
-	code := r.Place.String()
-	switch {
-	case r.Source != failure.None:
-		code = strings.TrimLeft(r.Text(r.Source), "> 0123456789")
-	case code == "":
-		code = group.Text
-	}
+	code := cmp.Or(r.Code(), r.Place.String(), group.Text)
 	message := textOf(r, r.Message)
 	if message == "" {
 		message = textOf(r, r.Gist)

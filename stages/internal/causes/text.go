@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/stages/internal/normalize"
@@ -46,6 +47,41 @@ func isSymbol(fragment string) bool {
 	hasWord := strings.ContainsFunc(escapes.Replace(fragment), func(r rune) bool { return !isPunctuation(r) })
 	return !hasWord && strings.Trim(fragment, `"'[]{}()<>`) != ""
 }
+
+// isRareSymbol reports whether a fragment is a symbol that two bugs would hardly both produce.
+func isRareSymbol(fragment string) bool { return isSymbol(fragment) && fragment[0] >= utf8.RuneSelf }
+
+// addedSymbol returns the symbol by which alone two values differ, once or many times, or "".
+func addedSymbol(a, b string) string {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	at := 0
+	for at < len(a) && a[at] == b[at] {
+		at++
+	}
+	if at == len(b) || b[at] >= utf8.RuneSelf {
+		return ""
+	}
+	symbol := b[at : at+1]
+	if !isSymbol(symbol) || strings.ReplaceAll(a, symbol, "") != strings.ReplaceAll(b, symbol, "") {
+		return ""
+	}
+	return symbol
+}
+
+// isReordered reports whether two lists have the same elements in another order.
+func isReordered(a, b string) bool {
+	if len(a) != len(b) || !strings.ContainsAny(a, ", &") {
+		return false
+	}
+	aWords, bWords := strings.FieldsFunc(a, isPunctuation), strings.FieldsFunc(b, isPunctuation)
+	slices.Sort(aWords)
+	slices.Sort(bWords)
+	return slices.Equal(aWords, bWords) && slices.Equal(sortedBytes(a), sortedBytes(b))
+}
+
+func sortedBytes(text string) []byte { return slices.Sorted(slices.Values([]byte(text))) }
 
 // sortOf names the sort of a fragment, for telling how alike two differences are.
 func sortOf(fragment string) string {
