@@ -59,8 +59,8 @@ func selectorOf(tests []*pipeline.Group) string {
 	return "g" + strconv.Itoa(first) + "-" + strconv.Itoa(last)
 }
 
-// failures lists the failed tests by cause. If a line for each cause fits, those
-// lines come first. If not, a cause is worth a line only with its message.
+// failures lists the failed tests by cause. If a line for each cause fits beside the
+// first few messages, those lines come first. If not, a cause is worth a line only with its message.
 func (l *layout) failures() *pipeline.Node {
 	tests := l.listed(pipeline.Fail)
 	causes := causesOf(tests)
@@ -74,6 +74,9 @@ func (l *layout) failures() *pipeline.Node {
 		entry.node = entry.heading()
 		entries[cause] = entry
 		size += lineSize(lineOf(entry.node, referrerOf(l.Summary)), "")
+		if turn < fewCauses && len(cause.Tests) == 1 { // Names alone explain nothing.
+			size += lineSize(detailIndent+messageOf(entry.reading, entry.reading.Gist, l.lineWidth()), "")
+		}
 	}
 	for _, cause := range causes {
 		if entry := entries[cause]; entry != nil {

@@ -90,6 +90,9 @@ func (e *causeEntry) variantNode(test *pipeline.Group, nameRank int) *pipeline.N
 	if lines := r.Beyond(e.reading); len(lines) > 0 {
 		message = messageOf(r, lines, e.lineWidth())
 	}
+	if message == messageOf(e.reading, e.reading.Gist, e.lineWidth()) { // They differ only in what is cut off.
+		message = ""
+	}
 	if r.Place != e.reading.Place && !strings.Contains(message, r.Place.String()) {
 		place = "at " + pipeline.Clip(r.Place.String(), e.lineWidth())
 	}

@@ -63,7 +63,8 @@ func (r *Reading) IsReported() bool {
 // IsCaller reports whether a line is a further frame in the file of tests that has the place.
 func (r *Reading) IsCaller(line int) bool {
 	place, isFrame := placeIn(r.Quotes[line].Text)
-	return isFrame && line != r.Frame && place.File == r.Place.File && IsTestFile(place.File) && !slices.Contains(r.Message, line)
+	isInSameTests := isFrame && place.File == r.Place.File && IsTestFile(place.File)
+	return isInSameTests && line != r.Frame && !slices.Contains(r.Message, line)
 }
 
 // Code returns the source code at the place, or "" if the runner does not print it.

@@ -163,12 +163,14 @@ func describe(set []*test) *test {
 	return example
 }
 
-// giveTurns puts the first cause of each file, and of each shape of message,
+// giveTurns puts the first cause of each shape of message, then of each file,
 // before the second of any.
 func giveTurns(examples []*test) {
 	type likeness struct {
 		cause       *pipeline.FailureCause
 		least, most int
+		// repeats is 1 if an earlier cause has the shape, and else 0.
+		repeats int
 	}
 	all := make([]likeness, len(examples))
 	homes, shapes := map[string]int{}, map[string]int{}
@@ -176,9 +178,9 @@ func giveTurns(examples []*test) {
 		home, shape := failure.Home(t.Group), t.shape+t.change
 		homes[home]++
 		shapes[shape]++
-		all[i] = likeness{t.Cause, min(homes[home], shapes[shape]), max(homes[home], shapes[shape])}
+		all[i] = likeness{t.Cause, min(homes[home], shapes[shape]), max(homes[home], shapes[shape]), min(shapes[shape]-1, 1)}
 	}
-	slices.SortStableFunc(all, func(a, b likeness) int { return cmp.Or(a.least-b.least, a.most-b.most) })
+	slices.SortStableFunc(all, func(a, b likeness) int { return cmp.Or(a.least-b.least, a.repeats-b.repeats, a.most-b.most) })
 	for turn, each := range all {
 		each.cause.Turn = turn
 	}
