@@ -210,7 +210,7 @@ func TestPlainTextThatEndsInACrashIsALog(t *testing.T) {
 
 func TestTheWholeReplacementIsWithinTheBudget(t *testing.T) {
 	// Each error is a cause of its own, so they fill any budget.
-	failures := repeat(2000, "item%[1]d.go:9:2: undefined: shelf%[1]d") + "FAIL\texample.com/shop [build failed]"
+	failures := repeat(4000, "item%[1]d.go:9:2: undefined: shelf%[1]d") + "FAIL\texample.com/shop [build failed]"
 	for _, agent := range hooked {
 		for _, budget := range []int{800, 4096, 100_000} {
 			text := shown(respond(t, agent, finished(agent, "go test", failures), pith.Options{Budget: budget}))
