@@ -128,7 +128,7 @@ func TestNothingVanishes(t *testing.T) {
 		for _, group := range report.Groups {
 			isNoise := group.Bulk && group.Level == pipeline.Info
 			// A small report counts all minor lines together, under the whole input's reference.
-			isMinor := group.Level < pipeline.Keep && regexp.MustCompile(`other lines? \[ref `+report.Ref+`]`).MatchString(report.Text)
+			isMinor := (group.Level < pipeline.Keep || group.Explained) && regexp.MustCompile(`other lines? \[ref `+report.Ref+`]`).MatchString(report.Text)
 			if isNoise || isMinor || len(report.Outlines) > 0 || group.Number == 0 {
 				continue
 			}

@@ -8,9 +8,9 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-// roomForFooter is the budget below which passed tests, skipped tests and other
-// lines are counted together.
-const roomForFooter = 2000
+// Below smallBudget, a report is brief about all but the causes. Passed tests,
+// skipped tests, wrap-ups and other lines are counted together.
+const smallBudget = 2000
 
 // An omission is what is not shown of one level.
 type omission struct {
@@ -64,7 +64,8 @@ func (l *layout) notShown() func(int) string {
 		var footer strings.Builder
 		minor := 0
 		for _, level := range []pipeline.Level{pipeline.Fail, pipeline.Error, pipeline.Keep, pipeline.Warn, pipeline.Skip, pipeline.Pass, pipeline.Info} {
-			if l.budget < roomForFooter && level < pipeline.Keep {
+			isOnlyWrapUps := omitted[level].count == 0 && level == pipeline.Error
+			if l.budget < smallBudget && (level < pipeline.Keep || isOnlyWrapUps) {
 				minor += omitted[level].lines
 			} else if what := omitted[level].describe(level); what != "" {
 				footer.WriteString("not shown: " + what + ref.Bracketed(level.String()) + "\n")

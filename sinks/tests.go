@@ -110,7 +110,10 @@ func (e *causeEntry) summaryOfTests() *pipeline.Node {
 	if len(homes) == 1 && strings.Contains(e.Example.Text, homes[0].name) {
 		return line(start, e.placeRank())
 	}
-	node := line(start+listHomes(homes, e.lineWidth()), e.placeRank())
+	node := line(start, e.placeRank())
+	if e.budget >= smallBudget {
+		node.Text += listHomes(homes, e.lineWidth())
+	}
 	allowLonger(node, start+listHomes(homes, e.budget/2), rankRound1+e.turn)
 	return node
 }

@@ -96,7 +96,7 @@ func placeIn(text string) (pipeline.Place, bool) {
 		line, _, ok := scan.Number(rest)
 		return pipeline.Place{File: file, Line: line}, ok
 	}
-	if frame, isFrame := scan.CutPrefix(text, "at ", "# ", "❯ "); isFrame {
+	if frame, isFrame := scan.CutPrefix(text, "at ", "panicked at ", "# ", "❯ "); isFrame {
 		text = frame[strings.LastIndexAny(frame, "( ")+1:]
 	}
 	place, _, ok := scan.Place(text)

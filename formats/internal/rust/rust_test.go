@@ -87,15 +87,17 @@ func TestNamesakesKeepTheirCauses(t *testing.T) {
 func TestAPrintedErrorDoesNotDisplaceThePanicsPlace(t *testing.T) {
 	// The budget has room for two lines of each failure.
 	const failures, budget = 15, 1500
+	things := strings.Fields("cone glaze slip bisque shelf stilt wheel kiln lid vase bowl plate mug jug tile")
+	states := strings.Fields("cold wet thin raw bent loose slow empty warped leaky chipped flat tall heavy cracked")
 	var input strings.Builder
 	fmt.Fprintf(&input, "running %d tests\nfailures:\n", failures)
 	for i := range failures {
 		fmt.Fprintf(&input, "---- t%d stdout ----\nerror: no such shelf\nerror: no such kiln\n", i)
-		input.WriteString(panicked(100+i, fmt.Sprintf("cone %d is too cold", i)))
+		input.WriteString(panicked(100+i, things[i]+" too "+states[i]))
 	}
 	fmt.Fprintf(&input, "failures:\ntest result: FAILED. 0 passed; %d failed; 0 ignored\n", failures)
 	got := formattest.Reduce(t, []byte(input.String()), pith.Options{NoStore: true, Budget: budget}).Text
-	if strings.Count(got, "src/lib.rs:") != failures || strings.Count(got, "too cold") != failures {
+	if strings.Count(got, "src/lib.rs:") != failures || strings.Count(got, " too ") != failures {
 		t.Errorf("a place or a message is missing from:\n%s", got)
 	}
 }
