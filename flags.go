@@ -54,6 +54,7 @@ func (o *Options) declareAll(flags *flag.FlagSet) {
 	flags.StringVar(&o.Branch, "branch", "", "use the history of `BRANCH` (default with a bucket: what CI or the checkout says)")
 	flags.StringVar(&o.Base, "base", "", "compare a branch's first run with the last run on `BRANCH`")
 	flags.BoolVar(&o.NoHistory, "no-history", false, "keep no history")
+	flags.StringVar(&o.Baseline, "baseline", "", "rank against the passing run `REF`, which on the command line may also be a file")
 	flags.BoolVar(&o.Full, "full", false, "give the whole report even when nothing changed")
 	flags.BoolVar(&o.Warnings, "warnings", false, "compare warnings with the last run too")
 	flags.StringVar(&o.View, "view", ViewReport, "show `VIEW`: report, markdown, or excerpt for lines in their order")

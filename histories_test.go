@@ -94,7 +94,7 @@ func TestTheOneLineReportTellsNamesakesApart(t *testing.T) {
 	}
 	options := pith.Options{Store: t.TempDir(), Key: "shop"}
 	formattest.Reduce(t, []byte(input), options)
-	if text := formattest.Reduce(t, []byte(input), options).Text; !strings.Contains(text, ": TestTotal (shop/cart), TestTotal (shop/tax) [") {
+	if text := formattest.Reduce(t, []byte(input), options).Text; !strings.Contains(text, ": TestTotal (shop/cart), TestTotal (shop/tax); first cause: ") {
 		t.Errorf("the report is:\n%s", text)
 	}
 }

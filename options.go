@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -91,6 +92,11 @@ type Options struct {
 	// Foreign says that the input comes from another machine, so that this one's
 	// variables and checkout do not tell its branch.
 	Foreign bool
+	// Baseline is a reference to the output of a run that passed, and BaselineInput
+	// that output itself. What it has too is not taken for the cause of a failure.
+	// A history's last green run serves if neither is set.
+	Baseline      string
+	BaselineInput io.Reader
 	// Full gives the whole report even when nothing has changed.
 	Full bool
 	// Warnings compares warnings with the last run too.

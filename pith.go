@@ -35,6 +35,10 @@ func Reduce(ctx context.Context, r io.Reader, options Options) (*Report, error) 
 	if err != nil {
 		return nil, err
 	}
+	job.baseline, err = job.readBaseline(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if options.Exit != nil {
 		job.exit = func() *pipeline.Exit { return process.ExitOf(*options.Exit) }
 	}
@@ -51,6 +55,10 @@ type job struct {
 	// ownsCommand says that a command is running, and must get its report
 	// whatever is wrong with its output or with the options.
 	ownsCommand bool
+
+	// baseline holds the kinds of line of a run that passed, and isBaseline says that this job reads that run.
+	baseline   pipeline.HashSet
+	isBaseline bool
 
 	mutex   sync.Mutex
 	notices []string
@@ -103,7 +111,7 @@ func (j *job) groupOptions(storage *storage) stages.GroupOptions {
 	return stages.GroupOptions{
 		Budget: j.Budget, EndLines: max(j.Excerpt.Head, j.Excerpt.Tail), Stamps: j.View == ViewExcerpt,
 		NoRedact: j.NoRedact, Rewrite: j.Rewrite,
-		History: j.Key != "", Exit: j.exit, Index: storage.index(), Progress: j.Progress,
+		History: j.Key != "" || j.isBaseline, Baseline: j.baseline, Exit: j.exit, Index: storage.index(), Progress: j.Progress,
 	}
 }
 

@@ -41,6 +41,10 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	if err != nil {
 		return nil, err
 	}
+	job.baseline, err = job.readBaseline(ctx)
+	if err != nil {
+		return nil, err
+	}
 	running, err := process.Start(ctx, command)
 	if err != nil {
 		return nil, err

@@ -37,6 +37,10 @@ func (c *call) declareOptions(except ...string) *pith.Options {
 func (c *call) withSettings(options *pith.Options) pith.Options {
 	options.Excerpt.Keep = c.excerptKeep
 	options.Excerpt.Quiet = c.json
+	// Only the command line may name a file. It is closed when pith ends.
+	if file, err := os.Open(options.Baseline); err == nil {
+		options.BaselineInput = file
+	}
 	return *options
 }
 

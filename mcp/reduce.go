@@ -30,7 +30,7 @@ func reduceTool() *tool {
 			)
 			c.addText("path", "a file of any size", &path)
 			c.add("text", text, "the output itself", func(text string) error { output = strings.NewReader(text); return nil })
-			options := c.addOptions("exit", "key", "branch", "base", "no-redact", "view")
+			options := c.addOptions("baseline", "exit", "key", "branch", "base", "no-redact", "view")
 			return func(ctx context.Context) ([]string, error) {
 				switch {
 				case path == "" && output == nil, path != "" && output != nil && output.Len() > 0:

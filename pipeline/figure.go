@@ -35,6 +35,8 @@ type Figure struct {
 	Runs int
 	// Note is the tool's remark on the last run, such as the lines that no test reached.
 	Note string
+	// Changed says that the last run had other values, or none.
+	Changed bool
 	// Lines reach from the first run to the last.
 	Lines LineRange
 }
@@ -48,6 +50,20 @@ type Measure struct {
 	// Mean is that of the Runs that state this measure.
 	Mean float64
 	Runs int
+	// Was is the last run's value, if that was another.
+	Was string
+}
+
+// String writes the value as the tool did, or the range of several runs.
+func (m Measure) String() string {
+	low, high := m.Low, m.High
+	switch {
+	case low == high:
+		return low.Number + low.Suffix
+	case low.Suffix == high.Suffix:
+		return low.Number + " to " + high.Number + high.Suffix
+	}
+	return low.Number + low.Suffix + " to " + high.Number + high.Suffix
 }
 
 // A Reading is one measured value.

@@ -24,7 +24,8 @@ type Group struct {
 	// Bulk says that the group has no text and is only counted: passed tests,
 	// kinds past a limit, lines of no record.
 	Bulk bool
-	// Aside says that the group is only in steps that passed, or in clean-up.
+	// Aside says that the group is only in steps that passed, or in clean-up, or
+	// that the last green run had it too.
 	Aside bool
 	// Echoed says that it is only in scripts that a CI system has echoed.
 	Echoed bool

@@ -77,6 +77,17 @@ type Changes struct {
 	Unchanged bool
 	// BaseExit is the base's exit status, if this run's differs from it.
 	BaseExit *int
+	// BasePassed says that the base exited with 0, whatever errors it printed.
+	BasePassed bool
+	// BaseCounts are the base's counts, if this run's tests or errors differ from them.
+	BaseCounts *Counts
+	// NewLines are the first lines that the base did not print, and MoreLines counts the rest.
+	NewLines  []Quote
+	MoreLines int
+	// Figures counts the benchmarks and coverage figures that are new or have changed.
+	Figures int
+	// Baseline holds the kinds of line of the last run that passed, if this one did not.
+	Baseline HashSet
 
 	New, Fixed, NotRun, Changed, Flaky []Change
 	NewWarnings, GoneWarnings          []Change

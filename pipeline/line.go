@@ -42,6 +42,8 @@ type Line struct {
 	OpensKey, Declares bool
 	// Claimed says that a format other than logs read the line.
 	Claimed bool
+	// Printed says that the line has a test's own output, and not just its runner's.
+	Printed bool
 	// IsContent says that the format shows it through an outline.
 	IsContent bool
 

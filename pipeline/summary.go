@@ -38,6 +38,10 @@ type Summary struct {
 	// Figures and Tables are empty if a custom stage has edited records.
 	Figures Figures
 	Tables  []Table
+	// Printed is kept only for a history or a baseline.
+	Printed Printed
+	// Baseline, if set, holds the kinds of line of a run that passed. It stands in for the history's.
+	Baseline HashSet
 	// Rewrite redacts input text and applies the program's own hook.
 	Rewrite func(text string) string
 
@@ -52,6 +56,8 @@ type Summary struct {
 	// Explained says that the rank stage is sure of why the run failed, and
 	// ReadCause that a format has read the reason as a failed test or an error.
 	Explained, ReadCause bool
+	// ByContrast says that it is sure only of which lines a green run did not print.
+	ByContrast bool
 
 	// Changes is set by the diff stage if there is a history.
 	Changes *Changes
@@ -88,6 +94,12 @@ func (s *Summary) Failed() bool {
 		}
 	}
 	return len(s.Transcript.FailedSteps) > 0
+}
+
+// Passed reports whether the run is known to have passed.
+func (s *Summary) Passed() bool {
+	hasVerdict := s.Exit != nil || s.Transcript.JobPassed || s.Tests.Ran
+	return hasVerdict && !s.Failed()
 }
 
 // Has reports whether a format of one of the families read any line.

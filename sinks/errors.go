@@ -45,7 +45,7 @@ func (l *layout) errorEntry(group *pipeline.Group, nth int) entry {
 		return entry{Group: group, rank: rankMoreNews + nth, late: rankLateErrors}
 	case hasEvidence && l.isLate(group, nth):
 		return entry{Group: group, rank: rankLateErrors + nth, late: rankLateErrors}
-	case hasEvidence && nth >= earlyErrors && !group.Standing.New:
+	case hasEvidence && nth >= earlyErrors && !l.isNews(group):
 		return entry{Group: group, rank: rankMoreNews + nth, late: rankLateErrors}
 	case nth < leadGroups && l.Counts.Failed == 0:
 		return entry{Group: group, rank: rankLead + nth, lead: true}
@@ -56,7 +56,7 @@ func (l *layout) errorEntry(group *pipeline.Group, nth int) entry {
 // isLate reports whether the nth most important error should wait for the evidence.
 func (l *layout) isLate(group *pipeline.Group, nth int) bool {
 	switch {
-	case group.Standing.New:
+	case l.isNews(group):
 		return false
 	case l.Explained && group.Claimed():
 		return false // Each is a cause.
@@ -97,7 +97,7 @@ func (l *layout) warnings() *pipeline.Node {
 	isCalm := !l.failed && len(l.Evidence) == 0
 	for nth, i := range l.byImportance(groups) {
 		switch group := groups[i]; {
-		case isCalm || group.Standing.New:
+		case isCalm || l.isNews(group):
 			entries[i] = entry{Group: group, rank: rankWarnings + nth, late: rankRound2}
 		case !l.Transcript.IsJob && nth < earlyWarnings:
 			entries[i] = entry{Group: group, rank: rankLonger + nth, late: rankRound3}
@@ -110,4 +110,10 @@ func (l *layout) warnings() *pipeline.Node {
 		}
 	}
 	return l.section(kindsTitle("WARNINGS", groups), entries)
+}
+
+// isNews reports whether a group is new in a way that sets it apart. After a run
+// with no errors, all are new.
+func (l *layout) isNews(group *pipeline.Group) bool {
+	return group.Standing.New && (group.Level == pipeline.Warn || l.Changes.Still > 0 && !l.turnedRed())
 }

@@ -33,6 +33,7 @@ func (l *layout) figureSection(title string, kind pipeline.FigureKind) *pipeline
 	if kind == pipeline.Coverage {
 		slices.SortStableFunc(figures, byLowestCoverage)
 	}
+	slices.SortStableFunc(figures, func(a, b pipeline.Figure) int { return byChange(a) - byChange(b) })
 	section := referringTitle(title+" ("+words.Number(count)+")", lines)
 	section.Items = count
 	section.Gap = func(gap pipeline.Gap) string {
@@ -48,7 +49,7 @@ func (l *layout) figureSection(title string, kind pipeline.FigureKind) *pipeline
 			figure.Scope = ""
 		}
 		node := l.clipped("- ", describeFigure(figure), "", base+i)
-		if i < briefFigures && !l.failed {
+		if i < briefFigures && (!l.failed || figure.Changed) {
 			node.Rank = rankRound1 + i
 		}
 		node.From = i
@@ -57,6 +58,11 @@ func (l *layout) figureSection(title string, kind pipeline.FigureKind) *pipeline
 	}
 	l.standFor(section, lines, l.statesFigure)
 	return section
+}
+
+// byChange puts totals first, and then what has changed since the last run.
+func byChange(figure pipeline.Figure) int {
+	return slices.Index([]bool{figure.Total, figure.Changed, true}, true)
 }
 
 // referringTitle returns a section whose title refers to all its lines, and
@@ -103,21 +109,11 @@ func byLowestCoverage(a, b pipeline.Figure) int {
 func describeFigure(figure pipeline.Figure) string {
 	var measures []string
 	for _, measure := range figure.Measures {
-		measures = append(measures, describeRange(measure.Low, measure.High))
+		measures = append(measures, words.Join(" → ", measure.Was, measure.String()))
 	}
 	remark := figure.Note
 	if figure.Runs > 1 {
 		remark = words.Count(figure.Runs, "run")
 	}
 	return figure.Name + pipeline.Parenthesize(figure.Lane, figure.Scope) + ": " + strings.Join(measures, ", ") + pipeline.Parenthesize(remark)
-}
-
-func describeRange(low, high pipeline.Reading) string {
-	switch {
-	case low == high:
-		return low.Number + low.Suffix
-	case low.Suffix == high.Suffix:
-		return low.Number + " to " + high.Number + high.Suffix
-	}
-	return low.Number + low.Suffix + " to " + high.Number + high.Suffix
 }

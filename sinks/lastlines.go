@@ -61,6 +61,9 @@ func (l *layout) evidenceBand(line pipeline.Evidence, nth, size int) int {
 	fair, isStrong := fairEvidence, line.Score >= strongEvidence
 	if l.Explained {
 		fair = supportingEvidence
+		if l.ByContrast {
+			fair = 1
+		}
 		isStrong = isStrong && size <= strongBytes
 	}
 	switch {
@@ -98,7 +101,7 @@ func (l *layout) takeIntoPassages(evidence []rankedLine) map[*pipeline.Group]boo
 		hasPassage = hasPassage || plain
 	}
 	for number, group := range errors {
-		if !offered[number] || !isLoneLine(group) {
+		if !offered[number] || !l.isLoneLine(group) {
 			continue
 		}
 		taken[group] = group.Role == pipeline.WrapUp && hasPassage
@@ -109,8 +112,8 @@ func (l *layout) takeIntoPassages(evidence []rankedLine) map[*pipeline.Group]boo
 	return taken
 }
 
-func isLoneLine(group *pipeline.Group) bool {
-	isNews := group.Standing.New || group.Standing.Changed || group.Standing.Flaky
+func (l *layout) isLoneLine(group *pipeline.Group) bool {
+	isNews := l.isNews(group) || group.Standing.Changed || group.Standing.Flaky
 	isOneLine := group.Count == 1 && group.Lines == 1
 	return isOneLine && !isNews && !group.Claimed() && !group.Aside
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pith/pith/internal/failure"
 	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
@@ -14,8 +15,8 @@ const (
 	earlyNews = 3
 	// maxRepeatedNews bounds the lists whose entries are marked again below.
 	maxRepeatedNews = 10
-	// oneLineNames is the most bytes of names in the one-line report.
-	oneLineNames = 300
+	// oneLineSize is the most bytes in the one-line report.
+	oneLineSize = 400
 )
 
 // A changeList is a list of changes with its words for tests and for errors.
@@ -63,8 +64,11 @@ func (c changeList) tally() string {
 
 // hasNews reports whether there is something to say that the input does not.
 func (l *layout) hasNews() bool {
-	return l.Changes != nil && (l.Changes.BaseExit != nil ||
-		slices.ContainsFunc(l.changeLists(), func(list changeList) bool { return len(list.changes) > 0 }))
+	if l.Changes == nil {
+		return false
+	}
+	return l.Changes.BaseExit != nil || l.changedCounts() != "" ||
+		slices.ContainsFunc(l.changeLists(), func(list changeList) bool { return len(list.changes) > 0 })
 }
 
 func (l *layout) base() string {
@@ -92,7 +96,7 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 		tallies = append(tallies, list.tally())
 		lists = append(lists, l.changeNode(list))
 	}
-	since := words.Join(", ", append(tallies, l.still())...)
+	since := words.Join(", ", append(tallies, l.still(), l.otherNews())...)
 	if c.BaseExit != nil {
 		since = words.Join(", ", since, "exit status was "+strconv.Itoa(*c.BaseExit))
 	}
@@ -122,6 +126,15 @@ func (l *layout) changeNode(list changeList) *pipeline.Node {
 	limit := l.budget / shortestLine
 	if list.repeated {
 		limit = maxRepeatedNews
+	}
+	// The sections below mark what is new. Only a few tests among others are worth naming twice.
+	hasTests := slices.ContainsFunc(list.changes, func(change pipeline.Change) bool { return change.Test })
+	standsOut := hasTests && l.Changes.Still > 0 && !l.turnedRed()
+	if list.repeated && !l.isWhole && !standsOut {
+		return node
+	}
+	if !list.repeated && !hasTests && l.turnedRed() {
+		return node // What a green run logged is of no interest now.
 	}
 	for i, change := range list.changes[:min(len(list.changes), limit)] {
 		rank, ref := rankMoreNews+i, ""
@@ -160,7 +173,7 @@ func (l *layout) troubles() (tests, errors []*pipeline.Group) {
 // isOneLine reports whether "nothing changed" says it all. It does not for text
 // that is read for its own sake, nor for a failure that nothing explains.
 func (l *layout) isOneLine() bool {
-	if l.Changes == nil || !l.Changes.Unchanged || l.options.Full {
+	if l.Changes == nil || !l.Changes.Unchanged || l.options.Full || l.Ref == "" {
 		return false
 	}
 	tests, errors := l.troubles()
@@ -197,7 +210,24 @@ func (l *layout) oneLine() string {
 	}
 	text += "the same " + same
 	end := referrerOf(l.Summary).Bracketed(selector.String()) + status + l.matchCount()
-	return text + listNames(slices.Concat(tests, errors), min(oneLineNames, l.budget-len(text)-len(end)-len("\n"))) + end
+	room := min(oneLineSize, l.budget) - len(text) - len(end) - len("\n")
+	cause := firstCause(tests, room/2)
+	return text + listNames(slices.Concat(tests, errors), room-len(cause)) + cause + end
+}
+
+// firstCause writes "; first cause: total is 4" in at most limit bytes, since the
+// reader may never have seen the last run. An error's name says its cause already.
+func firstCause(tests []*pipeline.Group, limit int) string {
+	const label, shortest = "; first cause: ", 20
+	width := limit - len(label)
+	if len(tests) == 0 || width < shortest {
+		return ""
+	}
+	reading := failure.Read(causesOf(tests)[0].Example)
+	if len(reading.Gist) == 0 {
+		return ""
+	}
+	return label + pipeline.Clip(messageOf(reading, reading.Gist, width/len(reading.Gist)), width)
 }
 
 // matchCount is what the one line says of the keep patterns, which history does not compare.

@@ -32,7 +32,8 @@ type ReportOptions struct {
 func ReportView(options ReportOptions) View {
 	return func(summary *pipeline.Summary, budget int) *Page {
 		l := &layout{Summary: summary, options: options, budget: budget, failed: summary.Failed(),
-			nodes: map[*pipeline.Group][]*pipeline.Node{}, quoted: map[int]*pipeline.Node{}, repeats: map[*pipeline.Node]bool{}}
+			nodes: map[*pipeline.Group][]*pipeline.Node{}, quoted: map[int]*pipeline.Node{}, repeats: map[*pipeline.Node]bool{},
+			newNodes: map[int]*pipeline.Node{}}
 		if summary.Binary {
 			return l.page(line(words.Join("; ", l.header(), exitStatus(summary)), rankRequired))
 		}
@@ -62,11 +63,15 @@ type layout struct {
 	options ReportOptions
 	budget  int
 	failed  bool
+	// isWhole says that the input is being laid out as it came.
+	isWhole bool
 	// nodes holds the lines that would show each group.
 	nodes map[*pipeline.Group][]*pipeline.Node
 	// quoted holds, by number, the input lines that the sections would show.
 	quoted map[int]*pipeline.Node
-	said   said
+	// newNodes are those of them that stand under NEW LINES.
+	newNodes map[int]*pipeline.Node
+	said     said
 	// repeats are the errors that only repeat an earlier line.
 	repeats map[*pipeline.Node]bool
 	// evidence is what a passage may show, and inPassage the errors that stand there.
@@ -93,6 +98,7 @@ func (l *layout) report() *Page {
 	failures := l.failures()
 	l.remember(failures)
 	add(failures, l.errors(), l.matches(), l.warnings())
+	add(l.newLines())
 	add(l.outlines()...)
 	add(l.tables()...)
 	figures := l.figures()
@@ -117,6 +123,7 @@ func (l *layout) report() *Page {
 // whole is the input as it came, behind only what it cannot say itself.
 func (l *layout) whole() *Page {
 	page := l.page()
+	l.isWhole = true
 	if l.hasNews() {
 		page.Root.Children = l.news(tag)
 	}

@@ -114,7 +114,11 @@ func (e *causeEntry) summaryOfTests() *pipeline.Node {
 	if e.budget >= smallBudget {
 		node.Text += listHomes(homes, e.lineWidth())
 	}
-	allowLonger(node, start+listHomes(homes, e.budget/2), rankRound1+e.turn)
+	room := e.budget / 2
+	if e.Transcript.IsJob {
+		room = e.budget / 4 // The job's other tools need their share.
+	}
+	allowLonger(node, start+listHomes(homes, room), rankRound1+e.turn)
 	return node
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/pith/pith/stages/internal/edits"
 	"github.com/pith/pith/stages/internal/figures"
 	"github.com/pith/pith/stages/internal/group"
+	"github.com/pith/pith/stages/internal/printed"
 	"github.com/pith/pith/stages/internal/tables"
 	"github.com/pith/pith/stages/internal/transcript"
 )
@@ -29,6 +30,8 @@ type GroupOptions struct {
 	Rewrite func(text string) string
 	// History keeps what the diff stage needs.
 	History bool
+	// Baseline becomes that of the summary.
+	Baseline pipeline.HashSet
 	// Exit, if set, is asked how the command ended once its output has.
 	Exit func() *pipeline.Exit
 	// Index, if set, is told which bytes belong to which slot of Summary.Slots.
@@ -55,7 +58,7 @@ func (o GroupOptions) Shown(text string) string {
 // one fingerprint become one group, and the lines that a report may show become
 // the transcript. It releases each batch.
 func Group(g *pipeline.Graph, options GroupOptions) *pipeline.Stage[*pipeline.Batch, *pipeline.Summary] {
-	summary := &pipeline.Summary{Budget: options.Budget, Rewrite: options.Shown}
+	summary := &pipeline.Summary{Budget: options.Budget, Rewrite: options.Shown, Baseline: options.Baseline}
 	return pipeline.Sequence(g, "group", &groupStage{
 		options: options,
 		summary: summary,
@@ -78,6 +81,7 @@ type groupStage struct {
 	recorder *transcript.Recorder
 	figures  *figures.Reader
 	tables   *tables.Reader
+	printed  printed.Collector
 	// edited says that the lines may hold text that a custom stage has taken out of the records.
 	edited bool
 }
@@ -91,6 +95,9 @@ func (s *groupStage) Step(batch *pipeline.Batch, _ func(*pipeline.Summary)) erro
 	s.edited = s.edited || len(changes) > 0
 	s.figures.Add(batch.Lines)
 	s.tables.Add(batch.Lines)
+	if s.options.History {
+		s.printed.Add(batch.Lines)
+	}
 	s.recorder.Add(batch, changes)
 	if s.options.Progress != nil {
 		s.options.Progress(Progress{Bytes: s.recorder.Bytes, Lines: s.recorder.Lines, Failed: s.grouper.Failed, Errors: s.grouper.Errors})
@@ -107,6 +114,14 @@ func (s *groupStage) Flush(emit func(*pipeline.Summary)) error {
 	if !s.edited {
 		summary.Figures = s.figures.Finish()
 		summary.Tables = s.tables.Finish()
+	}
+	if s.options.History {
+		summary.Printed = s.printed.Finish(summary.Groups)
+	}
+	if s.edited {
+		for i := range summary.Printed.Lines {
+			summary.Printed.Lines[i].Text = ""
+		}
 	}
 	if s.options.Exit != nil {
 		summary.Exit = s.options.Exit()

@@ -25,6 +25,7 @@ type capturedLine struct{ length, number int }
 
 // Add covers line, and keeps text, which stands in it.
 func (c *Capture) Add(line *pipeline.Line, text string) {
+	line.Printed = true
 	c.Cover(line)
 	c.Keep(text, line.Number)
 }

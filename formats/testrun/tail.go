@@ -38,6 +38,7 @@ func (t *Tail) Begin(label string) { t.label = label }
 
 // Add keeps text, which stands in line.
 func (t *Tail) Add(line *pipeline.Line, text string) {
+	line.Printed = true
 	t.lines[t.count%tailLines] = tailLine{label: t.label, text: text, number: line.Number, span: line.Span}
 	t.count++
 	t.label = "  "

@@ -60,6 +60,7 @@ func (t *Test) reset(run *Run, id ID) {
 
 // Print covers line, and gives text, which stands in it, to the test's weigher.
 func (t *Test) Print(line *pipeline.Line, text string) {
+	line.Printed = true
 	weigher := t.Weigher()
 	if weigher == nil {
 		t.Show(line, text, pipeline.Context)

@@ -81,6 +81,7 @@ func BranchHistory(ctx context.Context, location, key, branch string) (*history.
 	case err != nil:
 		return nil, err
 	}
+	h.Output = nil // Its hashes tell a reader nothing.
 	var refs []*string
 	for i := range h.Runs {
 		refs = append(refs, &h.Runs[i].Ref)

@@ -41,6 +41,7 @@ func (h *History) Add(summary *pipeline.Summary, now time.Time, compareWarnings 
 	c.conclude(compareWarnings)
 	h.Troubles = troubles
 	h.Totals = c.totals()
+	h.Output = c.output()
 	h.Runs = append(h.Runs[max(len(h.Runs)+1-MaxRuns, 0):], c.run(now))
 	return c.changes
 }
@@ -52,6 +53,7 @@ func (h *History) Start(base *History, summary *pipeline.Summary, now time.Time,
 	h.Runs = slices.Clone(base.Runs)
 	h.Troubles = slices.Clone(base.Troubles)
 	h.Totals = base.Totals
+	h.Output = base.Output
 	changes := h.Add(summary, now, compareWarnings)
 	first := h.Last()
 	first.Number = 1
@@ -276,8 +278,11 @@ func (c *comparison) conclude(compareWarnings bool) {
 	// Failures that the output counts but does not name, or that no format reads, are news too.
 	sameFailures := summary.Counts.Failed == c.base.Counts.Failed && summary.Stopped() == c.base.Stopped &&
 		summary.Complaints == c.base.Complaints
-	changes.Unchanged = news == 0 && !c.flipped && changes.BaseExit == nil && sameFailures
 	changes.Identical = summary.Ref != "" && summary.Ref == c.base.Ref
+	if c.compareOutput() {
+		news++
+	}
+	changes.Unchanged = news == 0 && !c.flipped && changes.BaseExit == nil && sameFailures
 }
 
 func (c *comparison) run(now time.Time) Run {

@@ -47,6 +47,8 @@ type History struct {
 	Troubles []Trouble `json:"troubles,omitempty"`
 	// Totals are the runners' own counts in the last run that printed them.
 	Totals []Totals `json:"totals,omitempty"`
+	// Output is missing from a history that an earlier release wrote, and from one that is listed.
+	Output *Output `json:"output,omitempty"`
 }
 
 // Last returns the latest run. A stored history has at least one.

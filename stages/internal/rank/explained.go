@@ -24,6 +24,8 @@ type explanation uint8
 const (
 	// unexplained means that the cause may be any line.
 	unexplained explanation = iota
+	// byContrast means that the cause is among the lines which a green run did not print.
+	byContrast
 	// byLine means that the step ends in a line that states an error, or in a diff.
 	byLine
 	// byFormat means that a format has read failed tests or errors.
@@ -45,6 +47,8 @@ func explanationOf(summary *pipeline.Summary, lines []line) explanation {
 		return byFormat
 	case endsInError(lines):
 		return byLine
+	case slices.ContainsFunc(lines, func(l line) bool { return l.known }):
+		return byContrast
 	}
 	return unexplained
 }
@@ -126,7 +130,8 @@ func shapePassages(summary *pipeline.Summary, lines []line, explained explanatio
 		line := &lines[i]
 		mayBeAnything := line.fromGroup && explained == unexplained
 		line.startsPassage = line.own >= startsPassage || line.isLast || mayBeAnything
-		line.needless = line.IsContent && len(summary.Outlines) > 0
+		isOutlined := line.IsContent && len(summary.Outlines) > 0
+		line.needless = isOutlined || line.known && !line.isLast
 		if explained == unexplained {
 			continue
 		}

@@ -43,6 +43,8 @@ type line struct {
 	says float64
 	// spareFrame says that it is a frame of a trace that the reader can do without.
 	spareFrame, innermostFrame bool
+	// known says that a green run printed its kind too.
+	known bool
 	// inOtherLane says that it is from a step of a Docker build that did not fail.
 	inOtherLane bool
 	// isLast says that it ends its step, or is the step's last command.

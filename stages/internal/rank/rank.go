@@ -32,6 +32,7 @@ func Run(summary *pipeline.Summary) {
 		findEvidence(summary)
 	}
 	summary.Transcript.Candidates = nil
+	summary.Printed.Lines = nil
 }
 
 // needsEvidence reports whether how the input ends is worth a place in the
@@ -81,6 +82,10 @@ func isServiceLog(summary *pipeline.Summary) bool {
 // first line of each group.
 func scoreLines(summary *pipeline.Summary) []line {
 	lines, isJob := linesOf(summary), summary.Transcript.IsJob
+	if baseline := baselineOf(summary); len(baseline) > 0 {
+		setAsideKnown(summary.Groups, baseline)
+		markKnown(lines, baseline)
+	}
 	markRoutine(lines)
 	markSpareFrames(lines)
 	for _, step := range summary.Transcript.Focus {
@@ -131,8 +136,12 @@ func findEvidence(summary *pipeline.Summary) {
 	}
 	explained := explanationOf(summary, lines)
 	summary.Explained = explained != unexplained
+	summary.ByContrast = explained == byContrast
 	summary.ReadCause = explained == byFormat
 	shapePassages(summary, lines, explained)
-	picked := growPassages(lines, max(minEvidence, summary.Budget/shortestLine), summary.Explained)
+	if explained == byContrast {
+		raiseNovel(lines)
+	}
+	picked := growPassages(lines, max(minEvidence, summary.Budget/shortestLine), explained >= byLine)
 	summary.Evidence = evidenceOf(summary, lines, picked)
 }

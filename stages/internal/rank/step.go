@@ -101,7 +101,7 @@ func likelihood(line *line) float64 {
 	text, factor := line.Body(), 1.0
 	isCalm := line.own < saysAlarming
 	switch {
-	case line.routine, line.Overruled && line.Level < pipeline.Warn, logs.IsAdvice(text):
+	case line.routine, line.known, line.Overruled && line.Level < pipeline.Warn, logs.IsAdvice(text):
 		factor = routine
 	case isCalm && (logs.IsSuccess(text) || logs.IsProgress(text)):
 		factor = routine

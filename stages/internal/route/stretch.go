@@ -55,6 +55,7 @@ func (s *stretch) readGlued(line *pipeline.Line, at int) formats.Verdict {
 		if endsStretch(verdict) {
 			return formats.Leave
 		}
+		line.Printed = true
 	}
 	return s.parser.Read(&own)
 }
