@@ -47,6 +47,7 @@ func (s *storage) Record(ctx context.Context, summary *pipeline.Summary) (change
 	wasDamaged, err := s.store.UpdateHistory(ctx, history.Name{Key: s.job.Key, Branch: s.job.Branch}, func(h *history.History) {
 		var from *history.History
 		baseErr = nil
+		h.Origin = s.job.origin
 		if len(h.Runs) == 0 && hasBase {
 			from, baseErr = base()
 		}

@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 
+	"github.com/pith/pith/internal/history"
 	"github.com/pith/pith/internal/process"
 	"github.com/pith/pith/internal/project"
+	"github.com/pith/pith/internal/selection"
+	"github.com/pith/pith/internal/source"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -52,6 +56,7 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	defer func() { _ = running.Close() }()
 	job.exit = running.Wait
 	job.ownsCommand = true
+	job.origin = history.Origin{Command: selection.Read(command.Args, command.Script, os.Environ()), Sources: source.In(command.Dir)}
 	report, err := job.reduce(ctx, running)
 	if err == nil {
 		return report, nil

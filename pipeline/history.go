@@ -16,6 +16,8 @@ type Identity struct {
 	// Message is a fingerprint of a failure's message, with timings,
 	// addresses and line numbers left out.
 	Message uint64
+	// Values is a fingerprint of the durations, addresses and the like that the message compares.
+	Values uint64
 	// Codes are the status and error codes that an error came with.
 	Codes []string
 }

@@ -111,14 +111,14 @@ func anyFails(checks []check) bool {
 	return slices.ContainsFunc(checks, func(c check) bool { return c.status == fails })
 }
 
-// suite returns the checks as a runner's tests. A failure's place and time vary from run to run.
+// suite returns the checks as a runner's tests. A failure's time varies from run to run, and its line with its message.
 func (w *world) suite(name string, checks []check) runners.Suite {
 	results := map[status]runners.Result{passes: runners.Passed, fails: runners.Failed, skipped: runners.Skipped}
 	// With one file name, namesakes in two Go packages can fail with the same message.
 	suite := runners.Suite{Name: name, GoFile: "shop_test.go"}
 	for _, c := range checks {
 		message := fmt.Sprintf("total = %d, want 9 (after %dms)", c.message, w.IntN(50))
-		suite.Tests = append(suite.Tests, runners.Test{Name: c.name, Result: results[c.status], Message: message, Line: 1 + w.IntN(200)})
+		suite.Tests = append(suite.Tests, runners.Test{Name: c.name, Result: results[c.status], Message: message, Line: 1 + c.message})
 	}
 	return suite
 }

@@ -80,6 +80,9 @@ func (o *oracle) judge(t *transcript, killed bool) verdict {
 		case flaky:
 			v.flaky = append(v.flaky, id)
 			flipped = flipped || before != (outcome == bad)
+			if outcome == bad && o.messages[id] != t.failed[id] {
+				v.changed = append(v.changed, id)
+			}
 		case before && outcome == bad:
 			v.still++
 			if o.messages[id] != t.failed[id] {

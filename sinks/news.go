@@ -17,6 +17,8 @@ const (
 	maxRepeatedNews = 10
 	// oneLineSize is the most bytes in the one-line report.
 	oneLineSize = 400
+
+	notRun = "not run"
 )
 
 // A changeList is a list of changes with its words for tests and for errors.
@@ -33,7 +35,7 @@ func (l *layout) changeLists() []changeList {
 		{c.New, "new", "new", true},
 		{c.Changed, "changed", "changed", true},
 		{c.Fixed, "fixed", "gone", false},
-		{c.NotRun, "not run", "not run", false},
+		{c.NotRun, notRun, notRun, false},
 		{c.Flaky, "flaky", "intermittent", false},
 		{c.NewWarnings, "new warning", "new warning", true},
 		{c.GoneWarnings, "gone warning", "gone warning", false},
@@ -94,7 +96,11 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 	)
 	for _, list := range l.changeLists() {
 		tallies = append(tallies, list.tally())
-		lists = append(lists, l.changeNode(list))
+		if list.forTest == notRun && len(list.changes) > earlyNews {
+			lists = append(lists, l.notRunCount())
+		} else {
+			lists = append(lists, l.changeNode(list))
+		}
 	}
 	since := words.Join(", ", append(tallies, l.still(), l.otherNews())...)
 	if c.BaseExit != nil {
@@ -108,6 +114,16 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 		nodes = append(nodes, line(caveat, rankNews))
 	}
 	return append(nodes, lists...)
+}
+
+// notRunCount stands for a long list of what did not run, whose names would bury the reason.
+func (l *layout) notRunCount() *pipeline.Node {
+	c := l.Changes
+	text := notRun + ": " + words.Count(len(c.NotRun), "earlier failure")
+	if at := slices.IndexFunc(c.New, func(change pipeline.Change) bool { return !change.Test }); at >= 0 {
+		text += ", behind " + pipeline.Clip(c.New[at].Name, l.lineWidth())
+	}
+	return line(text, rankNews+earlyNews)
 }
 
 func (l *layout) still() string {

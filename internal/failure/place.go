@@ -159,3 +159,34 @@ func Home(test *pipeline.Group) string {
 	}
 	return test.Lane
 }
+
+// Function returns the function that the frame of the place names, or "".
+func (r *Reading) Function() string {
+	if r.Frame == None || slices.Contains(r.Message, r.Frame) {
+		return ""
+	}
+	frame := r.Text(r.Frame)
+	if _, name, isPython := scan.CutLast(frame, " in "); isPython {
+		return name
+	}
+	call, isCall := strings.CutPrefix(frame, "at ")
+	name, _, isNamed := strings.Cut(call, "(")
+	if !isCall || !isNamed {
+		return ""
+	}
+	return name
+}
+
+// PlaceInTests returns the first place in a file of tests, if the test failed in other code.
+func (r *Reading) PlaceInTests() pipeline.Place {
+	if IsTestFile(r.Place.File) {
+		return r.Place
+	}
+	for _, quote := range r.Quotes {
+		place, isFrame := placeIn(quote.Text)
+		if isFrame && IsTestFile(place.File) {
+			return place
+		}
+	}
+	return r.Place
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pith/pith/internal/selection"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -79,6 +80,9 @@ type comparison struct {
 	comparesWarnings bool
 	// flipped says that something flaky passed or failed, unlike last time.
 	flipped bool
+	// selections and shifted are filled when first needed.
+	selections map[string]selection.Selection
+	shifted    map[shift]map[int]bool
 }
 
 // An occurrence is a trouble as this run shows it.
@@ -107,7 +111,7 @@ func (c *comparison) gather() {
 func (c *comparison) troubleOf(group *pipeline.Group, identity pipeline.Identity) Trouble {
 	trouble := Trouble{
 		Key: identity.Key, PassKey: identity.PassKey, Kind: LogError, Name: pipeline.Clip(identity.Name, maxName),
-		Line: group.First, Message: identity.Message, Codes: identity.Codes,
+		Line: group.First, Message: identity.Message, Values: identity.Values, Codes: identity.Codes,
 	}
 	if group.Tool != nil {
 		trouble.Scope.Tool = group.Tool.Name
@@ -123,8 +127,11 @@ func (c *comparison) troubleOf(group *pipeline.Group, identity pipeline.Identity
 		trouble.Test = group.Text
 		trouble.Scope.Lane = group.Lane
 		trouble.Scope.Name = group.Scope
+		trouble.Site = c.siteOf(group)
+		trouble.Selection = c.selectionOf(trouble.Scope.Tool).Mark
 	case group.Role == pipeline.Diagnostic:
 		trouble.Kind = Diagnostic
+		trouble.AfterTests = c.summary.Tests.Ran && c.summary.Tests.LastLine < group.First
 	}
 	return trouble
 }
@@ -209,17 +216,17 @@ func (c *comparison) present(now *occurrence) Trouble {
 	case standing.Flaky:
 		changes.Flaky = append(changes.Flaky, trouble.change())
 		c.flipped = c.flipped || !before
+		standing.Changed = old != nil && c.failsDifferently(old, &trouble)
 	case before:
 		changes.Still++
 		changes.Longest = max(changes.Longest, trouble.Streak)
-		hasNewCode := slices.ContainsFunc(trouble.Codes, func(code string) bool { return !slices.Contains(old.Codes, code) })
-		standing.Changed = trouble.Message != old.Message || hasNewCode && len(old.Codes) > 0
-		if standing.Changed {
-			changes.Changed = append(changes.Changed, trouble.change())
-		}
+		standing.Changed = c.failsDifferently(old, &trouble)
 	default:
 		changes.New = append(changes.New, trouble.change())
 		standing.New = true
+	}
+	if standing.Changed {
+		changes.Changed = append(changes.Changed, trouble.change())
 	}
 	for _, group := range now.groups {
 		was := group.Standing

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pith/pith/formats/scan"
@@ -20,6 +21,7 @@ type evidence struct {
 	before  map[pipeline.Scope]Totals
 	// firstNew is the first thing to fail that did not fail before.
 	firstNew *occurrence
+	reach    *reach
 }
 
 func wholeRun(scope pipeline.Scope) pipeline.Scope {
@@ -30,7 +32,7 @@ func wholeRun(scope pipeline.Scope) pipeline.Scope {
 func (c *comparison) weighEvidence() *evidence {
 	e := &evidence{
 		comparison: c, scoped: map[pipeline.Scope]bool{}, vanished: map[pipeline.Scope]int{}, appeared: map[pipeline.Scope]int{},
-		failing: map[pipeline.Scope]map[string]bool{}, before: map[pipeline.Scope]Totals{},
+		failing: map[pipeline.Scope]map[string]bool{}, before: map[pipeline.Scope]Totals{}, reach: c.measureReach(),
 	}
 	count := func(counts map[pipeline.Scope]int, scope pipeline.Scope) {
 		counts[scope]++
@@ -88,19 +90,30 @@ func (e *evidence) outcome(trouble *Trouble) byte {
 	return NotRun
 }
 
-// stoppedBefore reports whether the run failed in a new way before it came to
-// where an error used to be. A compiler that ran again has had its say.
+// stoppedBefore reports whether the run may have failed before it came to where an error used to be.
 func (e *evidence) stoppedBefore(trouble *Trouble) bool {
-	if e.firstNew == nil || !e.summary.Failed() {
+	switch {
+	case !e.summary.Failed():
 		return false
-	}
-	if trouble.Scope.Tool == string(pipeline.Logs) && e.firstNew.Kind == LogError {
+	case trouble.Kind == Diagnostic:
+		return !e.compiledAgain(trouble)
+	case e.firstNew == nil:
+		return e.isUnexplained() && e.summary.Lines < trouble.Line
+	case trouble.Scope.Tool == string(pipeline.Logs) && e.firstNew.Kind == LogError:
 		return e.summary.Lines < trouble.Line
 	}
-	ranAgain := slices.ContainsFunc(e.summary.Tools, func(tool *pipeline.Tool) bool {
+	return !e.ranAgain(trouble) && e.firstNew.Kind != Test && e.firstNew.Line <= trouble.Line
+}
+
+func (e *evidence) ranAgain(trouble *Trouble) bool {
+	return slices.ContainsFunc(e.summary.Tools, func(tool *pipeline.Tool) bool {
 		return tool.Name == trouble.Scope.Tool && tool.Family != pipeline.Logs
 	})
-	return !ranAgain && e.firstNew.Kind != Test && e.firstNew.Line <= trouble.Line
+}
+
+// isUnexplained reports whether the run shows no failed test and no error.
+func (e *evidence) isUnexplained() bool {
+	return e.summary.Counts.Failed == 0 && e.summary.Counts.Errors == 0
 }
 
 // passedUnnamed reports whether a test that the output does not name has
@@ -109,10 +122,17 @@ func (e *evidence) stoppedBefore(trouble *Trouble) bool {
 func (e *evidence) passedUnnamed(trouble *Trouble) bool {
 	tests, scope := &e.summary.Tests, trouble.Scope
 	ending, ended := tests.Ending(scope)
+	failures := len(e.failing[scope])
 	if !ended && !e.scoped[wholeRun(scope)] {
 		ending, ended = tests.Ending(wholeRun(scope))
+		failures = e.summary.Counts.Failed
 	}
 	if !ended || ending.Partial || ending.NamesPasses {
+		return false
+	}
+	asked := e.selectionOf(scope.Tool)
+	mayHaveStopped := asked.MaxFailures > 0 && failures > 0 && e.summary.Counts.Failed >= asked.MaxFailures
+	if mayHaveStopped || !asked.Selects(trouble.Test, trouble.Selection) {
 		return false
 	}
 	for name, nested := trouble.Test, true; nested; {
@@ -120,6 +140,9 @@ func (e *evidence) passedUnnamed(trouble *Trouble) bool {
 		if nested && e.failing[scope][name] {
 			return false
 		}
+	}
+	if asked.Mark.Filters != 0 && asked.Mark.Filters != trouble.Selection.Filters {
+		return e.skippedNothing(scope) // The earlier counts are of other tests.
 	}
 	// The counts speak only of what failed last time.
 	return trouble.last() == Passed || e.countsAgree(scope)
@@ -136,4 +159,15 @@ func (e *evidence) countsAgree(scope pipeline.Scope) bool {
 		}
 	}
 	return true
+}
+
+// skippedNothing reports whether a filtered run has passed tests and skipped none.
+// Runners of JavaScript count what a filter leaves out as skipped, so their skips say nothing.
+func (e *evidence) skippedNothing(scope pipeline.Scope) bool {
+	totals := cmp.Or(e.summary.Tests.Endings[scope].Totals, e.summary.Tests.Endings[wholeRun(scope)].Totals)
+	if totals == nil {
+		return true
+	}
+	skipsFiltered := scope.Tool == "jest" || scope.Tool == "vitest"
+	return totals.Passed > 0 && (totals.Skipped == 0 || skipsFiltered)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pith/pith/internal/secrets"
+	"github.com/pith/pith/internal/selection"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -49,6 +50,8 @@ type History struct {
 	Totals []Totals `json:"totals,omitempty"`
 	// Output is missing from a history that an earlier release wrote, and from one that is listed.
 	Output *Output `json:"output,omitempty"`
+	// Origin is that of the run to be added next. It is not stored.
+	Origin Origin `json:"-"`
 }
 
 // Last returns the latest run. A stored history has at least one.
@@ -127,6 +130,12 @@ type Trouble struct {
 	Line    int      `json:"line,omitempty"`
 	Message uint64   `json:"message,string,omitempty"`
 	Codes   []string `json:"codes,omitempty"`
+	// Values, Site and Selection are from that run too. Values is as in [pipeline.Identity].
+	Values    uint64         `json:"values,string,omitempty"`
+	Site      Site           `json:"site,omitzero"`
+	Selection selection.Mark `json:"selection,omitzero"`
+	// AfterTests says that an error came after the last test of that run.
+	AfterTests bool `json:"after_tests,omitempty"`
 }
 
 func (t *Trouble) last() byte {

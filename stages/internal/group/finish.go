@@ -81,7 +81,7 @@ func (g *group) identify() {
 	switch {
 	case g.Bulk || g.Level < pipeline.Warn || g.Role == pipeline.Parent:
 	case g.Role == pipeline.Test:
-		g.Identities = []pipeline.Identity{{Key: testKey(g.Fingerprint, g.Scope), PassKey: g.passKey(), Name: g.Name(), Message: g.message}}
+		g.Identities = []pipeline.Identity{{Key: testKey(g.Fingerprint, g.Scope), PassKey: g.passKey(), Name: g.Name(), Message: g.message, Values: g.values}}
 	case len(g.files) > 0:
 		for _, file := range slices.Sorted(maps.Keys(g.files)) {
 			key := normalize.Mix(g.Fingerprint, xxh3.HashString(file))

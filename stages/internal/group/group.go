@@ -83,8 +83,8 @@ type group struct {
 	slot int
 	// key is the fingerprint, with the scope or the round that sets the group apart.
 	key uint64
-	// message is a hash of why a test failed.
-	message uint64
+	// message and values are hashes of why a test failed.
+	message, values uint64
 	// firstNamesake is the fingerprint of "name" if the test is "name #2".
 	firstNamesake uint64
 	variety       *variety
@@ -241,6 +241,7 @@ func (g *Grouper) describe(group *group, record *pipeline.Record) {
 	}
 	if g.options.Identify && record.Role == pipeline.Test {
 		group.message = normalize.Message(record.Detail)
+		group.values = normalize.Values(record.Detail)
 		group.firstNamesake = firstNamesakeOf(record)
 	}
 	group.Detail = g.copyDetail(record)

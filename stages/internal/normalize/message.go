@@ -1,7 +1,9 @@
 package normalize
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -17,16 +19,22 @@ const (
 	maxValueName = 3
 )
 
-// Message hashes why a test failed. The values that it compared count;
-// timings, addresses, IDs and line numbers do not.
-func Message(detail pipeline.Detail) uint64 {
+// Message hashes the wording of why a test failed. Plain numbers count;
+// durations, addresses, IDs and line numbers do not. Histories hold this hash, so it must not change.
+func Message(detail pipeline.Detail) uint64 { return hashCause(detail, AppendStable) }
+
+// Values hashes what Message leaves out though a test may have compared it,
+// such as a duration, an IP address or a version.
+func Values(detail pipeline.Detail) uint64 { return hashCause(detail, appendValues) }
+
+func hashCause(detail pipeline.Detail, appendLine func([]byte, string) []byte) uint64 {
 	quotes := slices.DeleteFunc(slices.Clone(detail.Quotes), func(quote pipeline.Quote) bool { return quote.Weight != pipeline.Cause })
 	if len(quotes) == 0 { // Then its last words are all there is to go by.
 		quotes = detail.Quotes[max(len(detail.Quotes)-1, 0):]
 	}
 	var stable []byte
 	for _, quote := range quotes {
-		stable = AppendStable(stable, strings.TrimSpace(quote.Text))
+		stable = appendLine(stable, strings.TrimSpace(quote.Text))
 		stable = append(stable, '\n')
 	}
 	return xxh3.Hash(stable)
@@ -65,7 +73,7 @@ func isIncidental(before, value, after string) bool {
 	case isBeforeLineOrPort(word), len(whole) > maxValueDigits, scan.Contains(word, "/tmp/", "/T/", `\Temp\`):
 		return true
 	}
-	return scan.HasSuffix(before, "line ", "goroutine ", "pid ", "pid=", "port ", "' (", "seed ", "seed=")
+	return isBeforeSerial(before)
 }
 
 func startsWithUnitOfTime(text string) bool {
@@ -74,4 +82,76 @@ func startsWithUnitOfTime(text string) bool {
 
 func isBeforeLineOrPort(word string) bool {
 	return word == "localhost:" || strings.HasSuffix(word, ":") && strings.ContainsAny(word, "./]")
+}
+
+var (
+	duration = regexp.MustCompile(`^(\d+(\.\d+)?(ns|us|ms|s|m|h|d)?)+$`)
+	// dotted is an IP address or a version, with a prefix length or a port.
+	dotted = regexp.MustCompile(`^(v?\d+(?:\.\d+){1,3}(?:/\d+)?)(?::(\d+))?`)
+	// shortValue is a time of day, a size, or a hexadecimal number too short for a pointer.
+	shortValue = regexp.MustCompile(`^(\d\d?:\d\d(:\d\d)?|\d+(\.\d+)?([kKMGT]i?B|px)|0x[[:xdigit:]]{1,4})$`)
+	// epoch is a moment of our time in seconds, or in thousandths of them and so on.
+	epoch = regexp.MustCompile(`^1[6-9]\d{8}(\d{3}){0,3}(\.\d+)?$`)
+	// comparing matches the words of a line that compares values.
+	comparing = regexp.MustCompile(`(?i)\b(want|expect|got|actual|receiv|assert|should)|[=!]=`)
+)
+
+// Systems hand out random ports from this one up.
+const firstRandomPort = 32768
+
+func appendValues(values []byte, text string) []byte {
+	compares := comparing.MatchString(text)
+	for at := 0; at < len(text); {
+		start, end := NextVariable(text, at)
+		if value := comparedPart(text[:start], text[start:end], compares); value != "" {
+			values = append(values, value...)
+			values = append(values, ' ')
+		}
+		at = end
+	}
+	return values
+}
+
+// comparedPart returns what of a variable a test may have compared, or "".
+func comparedPart(before, value string, lineCompares bool) string {
+	// maxLead bounds the search for the start of the word, so that a long line takes linear time.
+	const maxLead = 300
+	before = before[max(len(before)-maxLead, 0):]
+	word := before[strings.LastIndexAny(before, " \t\"'({")+1:]
+	if isRunsOwn(before, word) || epoch.MatchString(value) {
+		return ""
+	}
+	if duration.MatchString(value) {
+		isMeasured := scan.HasSuffix(strings.TrimRight(strings.ToLower(before), " :=("), "after", "took", " in", "elapsed")
+		isQuoted := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1
+		isCompared := lineCompares && isQuoted
+		if isMeasured && !isCompared {
+			return ""
+		}
+		return value
+	}
+	if address := dotted.FindStringSubmatch(value); address != nil {
+		if port, _ := strconv.Atoi(address[2]); port >= firstRandomPort || !lineCompares {
+			return address[1]
+		}
+		return address[0]
+	}
+	if lineCompares && shortValue.MatchString(value) && !endsInDate(before) {
+		return value
+	}
+	return ""
+}
+
+// isRunsOwn reports whether what stands before a variable marks it as a line number, a temporary path or the like.
+func isRunsOwn(before, word string) bool {
+	isInPath := isBeforeLineOrPort(word) || scan.Contains(word, "/tmp/", "/T/", `\Temp\`)
+	return isInPath || word == "m=+" || isBeforeSerial(before)
+}
+
+func endsInDate(text string) bool {
+	return scan.Shaped(text[max(len(text)-len("01-02 "), 0):], "99-99 ")
+}
+
+func isBeforeSerial(before string) bool {
+	return scan.HasSuffix(before, "line ", "goroutine ", "pid ", "pid=", "port ", "' (", "seed ", "seed=")
 }

@@ -80,3 +80,27 @@ func TestMessageIgnoresWhatIsIncidental(t *testing.T) {
 		}
 	}
 }
+
+func TestValuesKeepWhatATestCompares(t *testing.T) {
+	hash := func(text string) uint64 { return Values(pipeline.Detail{Quotes: []pipeline.Quote{{Text: text}}}) }
+	for pair, same := range map[string]bool{
+		"Wait() = 1m0s, want 1h0m0s|Wait() = 59m0s, want 1h0m0s":    false,
+		"got 10.0.0.1|got 10.0.0.2":                                 false,
+		"got 10.0.0.1:80|got 10.0.0.1:443":                          false,
+		"Received: 1.2.3|Received: 1.2.4":                           false,
+		"got 5000000000|got 6000000000":                             false,
+		`got "retry after 30s"|got "retry after 60s"`:               false,
+		"a_test.go:12: got 3s|a_test.go:40: got 3s":                 true,
+		"want 9 (after 26ms)|want 9 (after 2ms)":                    true,
+		"got 0xc000123456|got 0xc000abcdef":                         true,
+		"got /tmp/TestA123/001/x|got /tmp/TestA98/002/x":            true,
+		"got 127.0.0.1:44310|got 127.0.0.1:39811":                   true,
+		"got http://127.0.0.1:44310/a|got http://127.0.0.1:39811/a": true,
+		"got 2026-01-02 10:00:00|got 2026-01-02 10:00:07":           true,
+		"got 1767348000|got 1767348007":                             true,
+	} {
+		if a, b, _ := strings.Cut(pair, "|"); (hash(a) == hash(b)) != same {
+			t.Errorf("%q and %q: the same is %v", a, b, !same)
+		}
+	}
+}
