@@ -63,7 +63,8 @@ func (c *comparison) siteOf(test *pipeline.Group) Site {
 func (c *comparison) failsDifferently(old, now *Trouble) bool {
 	hasNewCode := slices.ContainsFunc(now.Codes, func(code string) bool { return !slices.Contains(old.Codes, code) })
 	hasNewValue := old.Values != 0 && old.Values != now.Values
-	return now.Message != old.Message || hasNewCode && len(old.Codes) > 0 || hasNewValue || c.hasMoved(old.Site, now.Site)
+	saysOtherwise := now.Message != old.Message || hasNewValue
+	return saysOtherwise || hasNewCode && len(old.Codes) > 0 || c.hasMoved(old.Site, now.Site)
 }
 
 // hasMoved tells another assertion from one whose line has shifted, by the best

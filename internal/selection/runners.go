@@ -22,7 +22,7 @@ type runner struct {
 	// output does not show, as do the switches, which take no value.
 	filters          map[string]matcher
 	opaque, switches []string
-	// valued are other options whose value must not be taken for a path.
+	// valued are other options that take a value, which is then no path.
 	valued []string
 	// hasPaths says that operands narrow the run, and that the output does not name its scopes.
 	hasPaths bool
@@ -39,7 +39,7 @@ var list = strings.Fields
 var runners = map[string]runner{
 	"gotest": {
 		programs: list("go gotestsum"), variables: list("GOFLAGS"), oneDash: true,
-		stops: list("-failfast"), builds: list("-tags -race"),
+		stops: list("-failfast"), builds: list("-tags -race"), valued: list("-tags"),
 		filters: map[string]matcher{"-run": matchesGoRun, "-skip": escapesGoSkip},
 		opaque:  list("-list"), switches: list("-short"),
 	},
@@ -75,7 +75,7 @@ var runners = map[string]runner{
 	},
 	"cargo-test": {
 		programs: list("cargo"), stops: list("--fail-fast --max-fail"), builds: list("--features --all-features --ignored --include-ignored"),
-		opaque: list("--skip -E"),
+		opaque: list("--skip -E"), valued: list("--features"),
 	},
 	"maven": {
 		programs: list("mvn mvnw"), variables: list("MAVEN_ARGS"), oneDash: true,
@@ -108,7 +108,8 @@ func (r runner) takes(flag, next string) bool {
 	if slices.Contains(r.stops, flag) {
 		return scan.All(next, scan.IsDigit)
 	}
-	return flag == "-tags" || flag == "--features" || r.filters[flag] != nil || slices.Contains(r.opaque, flag) || slices.Contains(r.valued, flag)
+	isFilter := r.filters[flag] != nil || slices.Contains(r.opaque, flag)
+	return isFilter || slices.Contains(r.valued, flag)
 }
 
 // splitShortFlags turns "-xq" into "-x -q" and "-kfoo" into "-k foo". It returns nil for any other word.
@@ -202,5 +203,6 @@ func isUnder(test, prefix string) bool {
 		prefix = strings.ReplaceAll(strings.TrimSuffix(prefix, ".py"), "/", ".")
 	}
 	rest, hasPrefix := strings.CutPrefix(test, prefix)
-	return prefix == "." || hasPrefix && (rest == "" || scan.HasPrefix(rest, "/", "::", "[", "."))
+	endsPart := rest == "" || scan.HasPrefix(rest, "/", "::", "[", ".")
+	return prefix == "." || hasPrefix && endsPart
 }
