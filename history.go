@@ -10,6 +10,7 @@ import (
 
 	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/history"
+	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages"
@@ -39,26 +40,45 @@ func (s *storage) recorder() stages.Recorder {
 
 // Record implements [stages.Recorder].
 func (s *storage) Record(ctx context.Context, summary *pipeline.Summary) (changes *pipeline.Changes, err error) {
+	origin := project.OriginOf(ctx)
 	base := sync.OnceValues(func() (*history.History, error) {
-		return s.store.History(ctx, history.Name{Key: s.job.Key, Branch: s.job.Base})
+		return s.store.History(ctx, history.Name{Key: s.job.Key, Branch: s.job.Base, Worktree: origin.Worktree})
 	})
 	hasBase := s.job.Base != "" && s.job.Base != s.job.Branch
 	var baseErr error
-	wasDamaged, err := s.store.UpdateHistory(ctx, history.Name{Key: s.job.Key, Branch: s.job.Branch}, func(h *history.History) {
+	var snapshot *project.Snapshot
+	if origin.Snapshot != nil {
+		snapshot = origin.Snapshot()
+	}
+	var results history.Results
+	if origin.Root != "" {
+		results, _ = s.store.Results(origin.Root) // Updating them reports what is wrong.
+	}
+	var updated *history.History
+	name := history.Name{Key: s.job.Key, Branch: s.job.Branch, Worktree: origin.Worktree}
+	wasDamaged, err := s.store.UpdateHistory(ctx, name, func(h *history.History) {
 		var from *history.History
 		baseErr = nil
 		h.Origin = s.job.origin
 		if len(h.Runs) == 0 && hasBase {
 			from, baseErr = base()
 		}
+		updated = h
+		h.SetOrigin(origin, snapshot)
 		if from != nil {
 			changes = h.Start(from, summary, time.Now(), s.job.Warnings)
 		} else {
+			loan := h.Borrow(results, summary, time.Now())
 			changes = h.Add(summary, time.Now(), s.job.Warnings)
+			loan.Settle(changes)
 		}
 	})
 	if changes != nil {
 		s.store.Hold(ctx, earlierRefs(changes, summary.Ref))
+	}
+	var resultsErr error
+	if err == nil && origin.Root != "" {
+		resultsErr = s.store.UpdateResults(ctx, origin.Root, func(old history.Results) history.Results { return old.With(updated, time.Now()) })
 	}
 	switch {
 	case errors.Is(err, store.ErrUnconfirmed):
@@ -67,6 +87,8 @@ func (s *storage) Record(ctx context.Context, summary *pipeline.Summary) (change
 		return changes, fmt.Errorf("this run was not added to its history: %w", err)
 	case wasDamaged:
 		return changes, errors.New("the history was damaged, and starts again with this run")
+	case resultsErr != nil:
+		return changes, fmt.Errorf("other commands will not know this run's test results: %w", resultsErr)
 	case baseErr != nil && !errors.Is(baseErr, store.ErrNotFound):
 		return changes, fmt.Errorf("this run was not compared with %s: %w", s.job.Base, baseErr)
 	}

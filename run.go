@@ -9,12 +9,15 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/pith/pith/internal/history"
 	"github.com/pith/pith/internal/process"
 	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/internal/selection"
 	"github.com/pith/pith/internal/source"
+	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -35,8 +38,10 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 		return nil, &UsageError{errors.New("no command to run")}
 	}
 	options.dir = command.Dir
-	if options.Key == "" && !options.NoHistory && options.View != ViewExcerpt {
-		options.Key = project.Find(command.Dir).Key(line)
+	here := project.Find(command.Dir)
+	hasOwnKey := options.Key != ""
+	if !hasOwnKey && !options.NoHistory && options.View != ViewExcerpt {
+		options.Key = here.Key(line)
 	}
 	excerpt := *cmp.Or(options.Excerpt, DefaultExcerpt())
 	options.Excerpt = &excerpt
@@ -49,15 +54,22 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	if err != nil {
 		return nil, err
 	}
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	origin := job.watch(watching, here, line, hasOwnKey)
 	running, err := process.Start(ctx, command)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = running.Close() }()
-	job.exit = running.Wait
+	job.exit = sync.OnceValue(func() *pipeline.Exit {
+		exit := running.Wait()
+		origin.Ended = time.Now()
+		return exit
+	})
 	job.ownsCommand = true
 	job.origin = history.Origin{Command: selection.Read(command.Args, command.Script, os.Environ()), Sources: source.In(command.Dir)}
-	report, err := job.reduce(ctx, running)
+	report, err := job.reduce(project.WithOrigin(ctx, origin), running)
 	if err == nil {
 		return report, nil
 	}
@@ -72,6 +84,25 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 		Summary: &pipeline.Summary{Exit: exit, Notices: []string{fmt.Sprintf("the output could not be reduced: %v", err)}},
 		Text:    fmt.Sprintf("[pith] no report; exit status %d\n", exit.Code),
 	}, nil
+}
+
+// watch returns the origin of a command that is about to start. A key that the
+// caller chose, like any key in a bucket, means one history in every checkout.
+func (j *job) watch(ctx context.Context, here project.Project, line string, hasOwnKey bool) *project.Origin {
+	if j.Key == "" {
+		return &project.Origin{}
+	}
+	place, err := store.At(ctx, j.Store)
+	if err != nil {
+		return &project.Origin{} // Opening the store for the run reports it.
+	}
+	dir := place.LocalDir()
+	origin := here.Watch(ctx, line, dir)
+	if dir != "" && !hasOwnKey {
+		origin.Root = here.Root + "\n" + j.Branch
+		origin.Worktree = j.shown(here.Worktree(dir))
+	}
+	return origin
 }
 
 // commandLine writes arguments on one line, so that different lists differ.

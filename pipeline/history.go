@@ -95,6 +95,10 @@ type Changes struct {
 	NewWarnings, GoneWarnings          []Change
 	// Still counts what failed in both runs, and Longest is its longest streak.
 	Still, Longest int
+	// SameFiles says that no file has changed since the results that this run is compared with.
+	SameFiles bool
+	// OtherFailures counts the tests that failed under another command, and that this run did not run.
+	OtherFailures int
 	// Caveats name what could not be compared.
 	Caveats []string
 }

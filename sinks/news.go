@@ -1,6 +1,7 @@
 package sinks
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,6 +75,9 @@ func (l *layout) hasNews() bool {
 }
 
 func (l *layout) base() string {
+	if l.Changes.Base == 0 {
+		return "another command's run"
+	}
 	if branch := l.Changes.BaseBranch; branch != "" {
 		return "run " + strconv.Itoa(l.Changes.Base) + " of " + pipeline.Clip(branch, 60)
 	}
@@ -87,8 +91,8 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 		return nil
 	}
 	run := prefix + "run " + strconv.Itoa(c.Run)
-	if c.Base == 0 {
-		return []*pipeline.Node{line(run+"; nothing earlier to compare with", rankRequired)}
+	if c.Base == 0 && !l.hasNews() && c.Still == 0 {
+		return []*pipeline.Node{line(run+"; "+cmp.Or(l.otherFailures(), "nothing earlier to compare with"), rankRequired)}
 	}
 	var (
 		tallies []string
@@ -109,6 +113,10 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 	if since == "" {
 		since = "nothing new or fixed"
 	}
+	if c.SameFiles && len(c.New)+len(c.Fixed)+len(c.Changed)+len(c.Flaky) > 0 {
+		since += "; no file changed"
+	}
+	since = words.Join("; ", since, l.otherFailures())
 	nodes := []*pipeline.Node{line(run+"; since "+l.base()+": "+since, rankRequired)}
 	for _, caveat := range c.Caveats {
 		nodes = append(nodes, line(caveat, rankNews))
@@ -124,6 +132,13 @@ func (l *layout) notRunCount() *pipeline.Node {
 		text += ", behind " + pipeline.Clip(c.New[at].Name, l.lineWidth())
 	}
 	return line(text, rankNews+earlyNews)
+}
+
+func (l *layout) otherFailures() string {
+	if l.Changes.OtherFailures == 0 {
+		return ""
+	}
+	return words.Count(l.Changes.OtherFailures, "other known failure") + " not run"
 }
 
 func (l *layout) still() string {

@@ -11,6 +11,7 @@ import (
 	"github.com/pith/pith/internal/history"
 	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/internal/store"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -38,11 +39,19 @@ func (l *HistoryList) Text() string {
 		}
 		return cmp.Or(branch, "-") + "\t"
 	}
+	worktrees := map[string]int{}
+	for _, entry := range l.Histories {
+		worktrees[entry.Key]++
+	}
 	var text strings.Builder
 	table := history.NewTable(&text)
 	_, _ = fmt.Fprintf(table, "RUN\tTIME (UTC)\tRESULT\t%sKEY\n", branchCell("BRANCH"))
 	for _, entry := range l.Histories {
-		_, _ = fmt.Fprintf(table, "%d\t%s\t%s\t%s%s\n", entry.Last.Number, entry.Last.When(), entry.Last.Result(), branchCell(entry.Branch), entry.Key)
+		key := entry.Key
+		if worktrees[key] > 1 {
+			key = words.Join(" in ", key, entry.Worktree)
+		}
+		_, _ = fmt.Fprintf(table, "%d\t%s\t%s\t%s%s\n", entry.Last.Number, entry.Last.When(), entry.Last.Result(), branchCell(entry.Branch), key)
 	}
 	_ = table.Flush() // A strings.Builder does not fail.
 	return text.String()
@@ -71,9 +80,9 @@ func BranchHistory(ctx context.Context, location, key, branch string) (*history.
 	}
 	name := history.Name{Key: key, Branch: branch}
 	masked := name.Masked()
-	h, err := place.History(ctx, name)
+	h, err := historyHere(ctx, place, name)
 	if errors.Is(err, store.ErrNotFound) && masked != name {
-		h, err = place.History(ctx, masked)
+		h, err = historyHere(ctx, place, masked)
 	}
 	switch {
 	case errors.Is(err, store.ErrNotFound), errors.Is(err, store.ErrDamaged), errors.Is(err, store.ErrNewer):
@@ -144,5 +153,5 @@ func (l *HistoryList) onlyKeyWith(part string) (key string, branches []string) {
 			branches = append(branches, entry.Branch)
 		}
 	}
-	return key, branches
+	return key, slices.Compact(branches)
 }

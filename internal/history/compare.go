@@ -199,15 +199,16 @@ func (c *comparison) present(now *occurrence) Trouble {
 	old, before := c.known[now.Key], c.failedBefore(now.Key)
 	if old != nil {
 		trouble.Outcomes = old.Outcomes
+		trouble.Explained = old.Explained
 		trouble.Streak = old.Streak
 	} else if trouble.Kind != Warning {
 		// It was not failing in the runs so far, which counts as passing.
 		trouble.Outcomes = strings.Repeat(string(Passed), min(len(c.history.Runs), flakyWindow))
 	}
-	trouble.record(Failed)
+	c.history.record(&trouble, Failed)
 	standing := pipeline.Standing{Streak: trouble.Streak, Flaky: trouble.Flaky()}
 	switch {
-	case changes.Base == 0:
+	case changes.Base == 0 && old == nil:
 	case trouble.Kind == Warning:
 		standing = (pipeline.Standing{New: c.comparesWarnings && !before})
 		if standing.New {
@@ -253,7 +254,7 @@ func (c *comparison) absent(trouble *Trouble, evidence *evidence) bool {
 	if outcome == Failed {
 		return false // It fails through its subtests now, and they are followed.
 	}
-	trouble.record(outcome)
+	c.history.record(trouble, outcome)
 	switch {
 	case before && outcome == NotRun:
 		changes.NotRun = append(changes.NotRun, trouble.change())
@@ -263,7 +264,7 @@ func (c *comparison) absent(trouble *Trouble, evidence *evidence) bool {
 	case before:
 		changes.Fixed = append(changes.Fixed, trouble.change())
 	}
-	return strings.ContainsRune(trouble.Outcomes, Failed)
+	return strings.ContainsRune(trouble.Outcomes, Failed) || before && outcome == Passed
 }
 
 func (c *comparison) conclude(compareWarnings bool) {
@@ -298,7 +299,7 @@ func (c *comparison) run(now time.Time) Run {
 		Number: changes.Run, Time: now.UTC().Truncate(time.Second), Ref: summary.Ref, Counts: summary.Counts,
 		Stopped: summary.Stopped(), Complaints: summary.Complaints, TooManyWarnings: c.overflowed[pipeline.Warn],
 		New: len(changes.New), Fixed: len(changes.Fixed), NotRun: len(changes.NotRun), Changed: len(changes.Changed),
-		Still: changes.Still, Flaky: len(changes.Flaky), Unchanged: changes.Unchanged,
+		Still: changes.Still, Flaky: len(changes.Flaky), Unchanged: changes.Unchanged, Tree: c.history.tree,
 	}
 	if summary.Exit != nil {
 		run.Exit = &summary.Exit.Code

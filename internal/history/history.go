@@ -3,9 +3,9 @@
 package history
 
 import (
-	"strings"
 	"time"
 
+	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/internal/selection"
 	"github.com/pith/pith/pipeline"
@@ -25,10 +25,14 @@ type Name struct {
 	Key string `json:"key"`
 	// Branch is empty for the history of runs that are on no known branch.
 	Branch string `json:"branch,omitempty"`
+	// Worktree is the root of the checkout that has this history to itself, if one does.
+	Worktree string `json:"worktree,omitempty"`
 }
 
 // Masked returns the name without the secrets in it.
-func (n Name) Masked() Name { return Name{secrets.Mask(n.Key), secrets.Mask(n.Branch)} }
+func (n Name) Masked() Name {
+	return Name{secrets.Mask(n.Key), secrets.Mask(n.Branch), secrets.Mask(n.Worktree)}
+}
 
 // Where writes " on BRANCH", or nothing.
 func (n Name) Where() string {
@@ -52,6 +56,10 @@ type History struct {
 	Output *Output `json:"output,omitempty"`
 	// Origin is that of the run to be added next. It is not stored.
 	Origin Origin `json:"-"`
+
+	// origin and tree are those of the run being added.
+	origin project.Origin
+	tree   Tree
 }
 
 // Last returns the latest run. A stored history has at least one.
@@ -65,6 +73,8 @@ type Run struct {
 	Ref    string          `json:"ref"`
 	Exit   *int            `json:"exit_code,omitempty"`
 	Counts pipeline.Counts `json:"counts"`
+	// Tree is left out for input that pith did not run.
+	Tree Tree `json:"tree,omitzero"`
 	// Base is the branch that the run was compared with, if not its own.
 	Base string `json:"base,omitempty"`
 	// Stopped says that the run was killed or its output cut off.
@@ -122,6 +132,10 @@ type Trouble struct {
 
 	// Outcomes has a letter for each of the last runs, the latest last.
 	Outcomes string `json:"outcomes"`
+	// Explained has a bit for each outcome, the latest lowest, set if the files explain a change.
+	Explained uint16 `json:"explained,omitempty"`
+	// elsewhere is the outcome that another command has seen since the last of these.
+	elsewhere byte
 	// Streak is the number of runs in a row that it has failed in, up to now.
 	Streak int `json:"streak,omitempty"`
 
@@ -139,6 +153,9 @@ type Trouble struct {
 }
 
 func (t *Trouble) last() byte {
+	if t.elsewhere != 0 {
+		return t.elsewhere
+	}
 	if t.Outcomes == "" {
 		return NotRun
 	}
@@ -146,19 +163,13 @@ func (t *Trouble) last() byte {
 }
 
 func (t *Trouble) record(outcome byte) {
+	t.elsewhere = 0
 	t.Outcomes += string(outcome)
 	t.Outcomes = t.Outcomes[max(len(t.Outcomes)-flakyWindow, 0):]
 	t.Streak++
 	if outcome != Failed {
 		t.Streak = 0
 	}
-}
-
-// Flaky reports whether it keeps changing between passing and failing. Runs in
-// which it did not run are passed over.
-func (t *Trouble) Flaky() bool {
-	ran := strings.ReplaceAll(t.Outcomes, string(NotRun), "")
-	return strings.Count(ran, "PF")+strings.Count(ran, "FP") >= flakyChanges
 }
 
 func (t *Trouble) change() pipeline.Change {

@@ -55,7 +55,7 @@ func NewTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 
 // Text lists the runs, and shows how the troubled tests fared in the last ones.
 func (h *History) Text(colour bool) string {
 	var text strings.Builder
-	text.WriteString(h.Key + h.Where() + "\n\n")
+	text.WriteString(words.Join(" in ", h.Key+h.Where(), h.Worktree) + "\n\n")
 	table := NewTable(&text)
 	_, _ = fmt.Fprintln(table, "RUN\tTIME (UTC)\tREF\tRESULT\tCHANGES")
 	for _, run := range h.Runs {

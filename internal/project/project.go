@@ -1,5 +1,6 @@
 // Package project finds out which repository a directory is in. It reads git's
-// files itself, since starting git would cost more than a whole small run.
+// files itself, since starting git would cost more than a whole small run. Only
+// the state of the files comes from git, in the background.
 package project
 
 import (
@@ -35,12 +36,7 @@ func Ancestors(dir string) iter.Seq[string] {
 
 // Find returns the project of a directory, or of the current one if dir is empty.
 func Find(dir string) Project {
-	if absolute, err := filepath.Abs(dir); err == nil {
-		dir = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
+	dir = resolve(dir)
 	for root := range Ancestors(dir) {
 		gitDir := filepath.Join(root, ".git")
 		if _, err := os.Stat(gitDir); err != nil {

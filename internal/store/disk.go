@@ -110,13 +110,11 @@ func (d *Disk) Swap(ctx context.Context, name, version string, data []byte) erro
 	if _, err := spool.Write(data); err != nil {
 		return err
 	}
-	lock := flock.New(d.path(folder+"/pith.lock"), flock.SetPermissions(ownerOnlyFile))
-	waiting, cancel := context.WithTimeout(ctx, lockWait)
-	defer cancel()
-	if _, err := lock.TryLockContext(waiting, lockPoll); err != nil {
-		return fmt.Errorf("locking %s: %w", lock.Path(), err)
+	unlock, err := d.lock(ctx, folder)
+	if err != nil {
+		return err
 	}
-	defer func() { _ = lock.Unlock() }()
+	defer unlock()
 	switch _, current, err := d.Load(ctx, name); {
 	case err != nil && !errors.Is(err, ErrNotFound):
 		return err
@@ -124,6 +122,16 @@ func (d *Disk) Swap(ctx context.Context, name, version string, data []byte) erro
 		return ErrConflict
 	}
 	return d.Put(ctx, name, spool)
+}
+
+func (d *Disk) lock(ctx context.Context, folder string) (unlock func(), err error) {
+	lock := flock.New(d.path(folder+"/pith.lock"), flock.SetPermissions(ownerOnlyFile))
+	waiting, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	if _, err := lock.TryLockContext(waiting, lockPoll); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", lock.Path(), err)
+	}
+	return func() { _ = lock.Unlock() }, nil
 }
 
 // List returns the plain files of a folder.

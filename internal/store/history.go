@@ -42,6 +42,9 @@ func HistoryFile(name history.Name) string {
 		hashed = name.Key + "\n" + name.Branch
 		start = label(name.Branch) + "."
 	}
+	if name.Worktree != "" {
+		hashed += "\n\n" + name.Worktree
+	}
 	sum := sha256.Sum256([]byte(hashed))
 	return HistoriesFolder + "/" + start + hex.EncodeToString(sum[:historyNameLength/2]) + historiesSuffix
 }
@@ -121,6 +124,19 @@ func (s *Store) History(ctx context.Context, name history.Name) (*history.Histor
 	return &stored.History, nil
 }
 
+// adopt gives a worktree that has no history the one of the same key that belongs
+// to no worktree. Only one worktree can get it, since the file is moved.
+func (s *Store) adopt(ctx context.Context, name history.Name) {
+	own := HistoryFile(name)
+	if exists, err := s.disk.Has(ctx, own); exists || err != nil {
+		return
+	}
+	name.Worktree = ""
+	if _, err := loadHistory(ctx, s.disk, HistoryFile(name), false); err == nil {
+		_ = rename(s.disk.path(HistoryFile(name)), s.disk.path(own)) // Another worktree may be first.
+	}
+}
+
 // A HistoryEntry is one history in a list of them.
 type HistoryEntry struct {
 	history.Name
@@ -171,6 +187,8 @@ func historiesIn(ctx context.Context, backend Backend) (all []HistoryEntry, faul
 		return nil
 	})
 	slices.Sort(faults)
-	slices.SortFunc(all, func(a, b HistoryEntry) int { return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Branch, b.Branch)) })
+	slices.SortFunc(all, func(a, b HistoryEntry) int {
+		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Branch, b.Branch), cmp.Compare(a.Worktree, b.Worktree))
+	})
 	return all, faults, err
 }

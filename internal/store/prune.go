@@ -106,7 +106,7 @@ func (p *pruning) prune(ctx context.Context, backend Backend) error {
 	due := slices.DeleteFunc(slices.Concat(originals, histories), func(entry Entry) bool {
 		isSpool, _ := path.Match(spoolPattern, path.Base(entry.Name))
 		abandoned := isSpool && age(entry) > spareTime
-		unused := isHistoryName(entry.Name) && age(entry) > historyLife
+		unused := (isHistoryName(entry.Name) || isResultsName(entry.Name)) && age(entry) > historyLife
 		return !abandoned && !unused
 	})
 	err = forEach(ctx, backend, append(due, p.choose(originals)...), func(ctx context.Context, entry Entry) error {

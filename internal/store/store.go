@@ -140,6 +140,14 @@ func Check(location string) (err error) {
 	return err
 }
 
+// LocalDir returns the store's directory, or "" if its histories are in a bucket.
+func (s *Store) LocalDir() string {
+	if s.bucket != nil {
+		return ""
+	}
+	return s.disk.Dir
+}
+
 // shared returns the back end that holds the histories.
 func (s *Store) shared() Backend {
 	if s.bucket != nil {

@@ -36,6 +36,9 @@ func (s *Store) UpdateHistory(ctx context.Context, name history.Name, add func(*
 	if s.bucket != nil {
 		defer s.bucket.ProbeAhead(ctx)()
 	}
+	if name.Worktree != "" {
+		s.adopt(ctx, name)
+	}
 	u := &update{Store: s, name: name, add: add, id: strconv.FormatUint(rand.Uint64N(1<<48), 36)}
 	for tries := 1; ; tries++ {
 		start := time.Now()

@@ -1,0 +1,209 @@
+package history
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/pith/pith/pipeline"
+)
+
+const (
+	// maxResults bounds a file that every run in a checkout reads.
+	maxResults = 2000
+	// resultLife lets go of a test that was deleted while it failed.
+	resultLife = 7 * 24 * time.Hour
+)
+
+// Results are the last results of the tests that failed lately in one checkout,
+// whichever command ran them. The newest come first.
+type Results []Result
+
+// A Result is a test as the last run that ran it left it.
+type Result struct {
+	Trouble
+	// History is the key of that run, and Within its directory.
+	History string    `json:"history"`
+	Within  string    `json:"within"`
+	Files   uint64    `json:"files,string,omitempty"`
+	Time    time.Time `json:"time"`
+}
+
+// A Loan is what a history took over from the runs of other commands.
+type Loan struct {
+	history *History
+	// taken are the results that differ from what the history knew.
+	taken []Result
+	// foreign are the failures of the same tools that the history did not follow.
+	foreign []Result
+}
+
+// Borrow brings the history up to date with what other commands found out about
+// the tests of a run. Call it after SetOrigin, and settle the loan after Add.
+func (h *History) Borrow(results Results, summary *pipeline.Summary, now time.Time) *Loan {
+	loan := &Loan{history: h}
+	if len(results) == 0 {
+		return loan
+	}
+	failing := map[uint64]bool{}
+	for _, group := range summary.Groups {
+		for _, identity := range group.Identities {
+			failing[identity.Key] = true
+		}
+	}
+	followed := h.positions()
+	for _, result := range results {
+		if result.History == h.Key || now.Sub(result.Time) > resultLife || !result.isVisibleFrom(h.origin.Within) {
+			continue
+		}
+		at, isFollowed := followed[result.Key]
+		failed := result.last() == Failed
+		ran := failing[result.Key] || failed && h.mayHavePassed(result, summary)
+		switch {
+		case isFollowed && (ran || !failed || h.Troubles[at].last() != NotRun):
+			loan.take(&h.Troubles[at], result)
+		case ran:
+			h.Troubles = append(h.Troubles, Trouble{Outcomes: strings.Repeat(string(NotRun), min(len(h.Runs), flakyWindow))})
+			loan.take(&h.Troubles[len(h.Troubles)-1], result)
+		}
+		sameTool := slices.ContainsFunc(summary.Tools, func(tool *pipeline.Tool) bool { return tool.Name == result.Scope.Tool })
+		if failed && sameTool && !isFollowed && !holds(summary.Tests.Parents, result.Key) {
+			loan.foreign = append(loan.foreign, result)
+		}
+	}
+	return loan
+}
+
+func (h *History) positions() map[uint64]int {
+	positions := map[uint64]int{}
+	for i := range h.Troubles {
+		positions[h.Troubles[i].Key] = i
+	}
+	return positions
+}
+
+func (l *Loan) take(own *Trouble, result Result) {
+	if own.last() != result.last() || own.Message != result.Message {
+		l.taken = append(l.taken, result)
+	}
+	// The last run's counts must agree with what is now known to have failed.
+	switch failed := result.last() == Failed; {
+	case failed && own.last() != Failed:
+		l.history.addPasses(result.Scope, -1)
+	case !failed && own.last() == Failed:
+		l.history.addPasses(result.Scope, 1)
+	}
+	updated := result.Trouble
+	updated.Outcomes = own.Outcomes
+	updated.Explained = own.Explained
+	updated.elsewhere = result.last()
+	*own = updated
+}
+
+func (h *History) addPasses(scope pipeline.Scope, passes int) {
+	for i := range h.Totals {
+		if totals := &h.Totals[i]; totals.Scope == scope || totals.Scope == wholeRun(scope) {
+			totals.Counts.Passed += passes
+		}
+	}
+}
+
+// isVisibleFrom reports whether the test's name means the same in a directory.
+// Two packages of one repository may each have a "test/index.js", whereas an
+// import path holds its directory.
+func (r Result) isVisibleFrom(within string) bool {
+	holdsDir := func(dir string) bool { return dir == "." || strings.Contains("/"+r.Scope.Name+"/", "/"+dir+"/") }
+	return r.Within == within || holdsDir(r.Within) && holdsDir(within)
+}
+
+// mayHavePassed reports whether a run is known to have selected a test that it
+// does not show as failed. Silence alone proves nothing about another command's test.
+func (h *History) mayHavePassed(result Result, summary *pipeline.Summary) bool {
+	passed := summary.Tests.Passed
+	if holds(passed, result.Key) || result.PassKey != 0 && holds(passed, result.PassKey) {
+		return true
+	}
+	_, then, _ := strings.Cut(result.History, ": ")
+	return namesTest(h.origin.Command, result) || selectsNoLess(h.origin.Command, then)
+}
+
+// namesTest reports whether a command has the test's own name, or its file and no filter.
+func namesTest(command string, result Result) bool {
+	name := strings.Join(wordsOf(result.Test), " ")
+	if name != "" && strings.Contains(" "+strings.Join(wordsOf(command), " ")+" ", " "+name+" ") {
+		return true
+	}
+	args := selectors(command)
+	isFile := path.Ext(result.Scope.Name) != ""
+	hasFlag := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	return isFile && !hasFlag && slices.Contains(args, result.Scope.Name)
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// selectsNoLess reports whether a command is another one with its last arguments left out.
+func selectsNoLess(command, other string) bool {
+	own, others := selectors(command), selectors(other)
+	return len(own) > 0 && len(own) <= len(others) && slices.Equal(own, others[:len(own)])
+}
+
+// selectors returns the words of a command, without those that leave out no test.
+func selectors(command string) []string {
+	return slices.DeleteFunc(strings.Fields(command), func(word string) bool {
+		return slices.Contains([]string{"-v", "-vv", "-q", "-s", "--verbose", "-json", "-count=1", ".", "./..."}, word)
+	})
+}
+
+// Settle completes the changes of the run that was added since Borrow.
+func (l *Loan) Settle(changes *pipeline.Changes) {
+	h := l.history
+	followed := h.positions()
+	unrun := map[string]bool{}
+	for _, result := range l.foreign {
+		at, isFollowed := followed[result.Key]
+		if !isFollowed || h.Troubles[at].last() == NotRun {
+			unrun[result.Name] = true
+		}
+	}
+	changes.OtherFailures = len(unrun)
+	changes.NotRun = slices.DeleteFunc(changes.NotRun, func(change pipeline.Change) bool { return unrun[change.Name] })
+	changes.Unchanged = changes.Unchanged && len(l.taken) == 0
+
+	sameFiles := len(h.Runs) > 1 && h.tree.sameFiles(h.Runs[len(h.Runs)-2].Tree) || changes.Base == 0 && len(l.taken) > 0
+	for _, result := range l.taken {
+		sameFiles = sameFiles && h.tree.sameFiles(Tree{Files: result.Files})
+	}
+	changes.SameFiles = sameFiles
+	run := &h.Runs[len(h.Runs)-1]
+	run.NotRun = len(changes.NotRun)
+	run.Unchanged = changes.Unchanged
+}
+
+// With returns the results after the last run of a history.
+func (r Results) With(h *History, now time.Time) Results {
+	followed := h.positions()
+	known := map[uint64]bool{}
+	var updated Results
+	for _, result := range r {
+		known[result.Key] = true
+		at, isFollowed := followed[result.Key]
+		superseded := isFollowed && h.Troubles[at].last() != NotRun
+		abandoned := !isFollowed && result.History == h.Key
+		if !superseded && !abandoned && now.Sub(result.Time) <= resultLife {
+			updated = append(updated, result)
+		}
+	}
+	for _, trouble := range h.Troubles {
+		isWorthKeeping := trouble.last() == Failed || trouble.last() == Passed && known[trouble.Key]
+		if trouble.Kind == Test && isWorthKeeping {
+			updated = append(updated, Result{Trouble: trouble, History: h.Key, Within: h.origin.Within, Files: h.tree.Files, Time: now.UTC()})
+		}
+	}
+	slices.SortStableFunc(updated, func(a, b Result) int { return cmp.Compare(b.Time.UnixNano(), a.Time.UnixNano()) })
+	return updated[:min(len(updated), maxResults)]
+}
