@@ -16,7 +16,7 @@ func reduceFrom(t *testing.T, location string, origin project.Origin, results ..
 	output, verdict := "", "PASS\nok  "
 	for _, result := range results {
 		status, name, _ := strings.Cut(result, ": ")
-		output += fmt.Sprintf("=== RUN   %s\n--- %s (0.00s)\n", name, result)
+		output += fmt.Sprintf("=== RUN   %s\n    shop_test.go:3: no stock\n--- %s (0.00s)\n", name, result)
 		if status == "FAIL" {
 			verdict = "FAIL\nFAIL"
 		}

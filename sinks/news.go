@@ -226,7 +226,7 @@ func (l *layout) oneLine() string {
 	selector := pipeline.Fail
 	switch {
 	case len(tests)+len(errors) == 0:
-		return text + words.Join(", ", words.IfAny(l.Counts.Passed, "passed"), "no failures") + l.matchCount()
+		return text + words.Join(", ", words.IfAny(l.Counts.Passed, "passed"), "no failures", l.otherFailures()) + l.matchCount()
 	case len(errors) == 0:
 		same = words.Count(len(tests), "failure")
 	case len(tests) == 0:
@@ -238,6 +238,9 @@ func (l *layout) oneLine() string {
 	exitedBadly := l.Exit != nil && l.Exit.Code != 0
 	if l.Stopped() || len(tests) == 0 && exitedBadly {
 		status = "; " + exitStatus(l.Summary)
+	}
+	if others := l.otherFailures(); others != "" {
+		status += "; " + others
 	}
 	text += "the same " + same
 	end := referrerOf(l.Summary).Bracketed(selector.String()) + status + l.matchCount()

@@ -62,8 +62,10 @@ func (h *History) Borrow(results Results, summary *pipeline.Summary, now time.Ti
 		at, isFollowed := followed[result.Key]
 		failed := result.last() == Failed
 		ran := failing[result.Key] || failed && h.mayHavePassed(result, summary)
+		stillUnrun := isFollowed && failed && !ran && h.Troubles[at].last() == NotRun
 		switch {
-		case isFollowed && (ran || !failed || h.Troubles[at].last() != NotRun):
+		case stillUnrun:
+		case isFollowed:
 			loan.take(&h.Troubles[at], result)
 		case ran:
 			h.Troubles = append(h.Troubles, Trouble{Outcomes: strings.Repeat(string(NotRun), min(len(h.Runs), flakyWindow))})
@@ -174,7 +176,10 @@ func (l *Loan) Settle(changes *pipeline.Changes) {
 	changes.NotRun = slices.DeleteFunc(changes.NotRun, func(change pipeline.Change) bool { return unrun[change.Name] })
 	changes.Unchanged = changes.Unchanged && len(l.taken) == 0
 
-	sameFiles := len(h.Runs) > 1 && h.tree.sameFiles(h.Runs[len(h.Runs)-2].Tree) || changes.Base == 0 && len(l.taken) > 0
+	sameFiles := len(l.taken) > 0
+	if len(h.Runs) > 1 {
+		sameFiles = h.tree.sameFiles(h.Runs[len(h.Runs)-2].Tree)
+	}
 	for _, result := range l.taken {
 		sameFiles = sameFiles && h.tree.sameFiles(Tree{Files: result.Files})
 	}
