@@ -21,7 +21,7 @@ func reduceFrom(t *testing.T, location string, origin project.Origin, results ..
 			verdict = "FAIL\nFAIL"
 		}
 	}
-	input := strings.NewReader(output + verdict + "\texample.test/shop\t0.01s\n")
+	input := strings.NewReader(output + verdict + "\texample.test/shop\t0.012s\n")
 	report, err := pith.Reduce(project.WithOrigin(t.Context(), &origin), input, pith.Options{Store: location, Key: "shop: " + origin.Command})
 	if err != nil || len(report.Notices) > 0 {
 		t.Errorf("%v: %+v", err, report)
