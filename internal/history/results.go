@@ -2,11 +2,9 @@ package history
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/pith/pith/pipeline"
 )
@@ -128,37 +126,12 @@ func (h *History) mayHavePassed(result Result, summary *pipeline.Summary) bool {
 	if holds(passed, result.Key) || result.PassKey != 0 && holds(passed, result.PassKey) {
 		return true
 	}
-	_, then, _ := strings.Cut(result.History, ": ")
-	return namesTest(h.origin.Command, result) || selectsNoLess(h.origin.Command, then)
-}
-
-// namesTest reports whether a command has the test's own name, or its file and no filter.
-func namesTest(command string, result Result) bool {
-	name := strings.Join(wordsOf(result.Test), " ")
-	if name != "" && strings.Contains(" "+strings.Join(wordsOf(command), " ")+" ", " "+name+" ") {
-		return true
+	asked := h.Origin.Command.For(result.Scope.Tool)
+	if asked.Mark.Filters != 0 || h.Origin.Command.Calls(result.Scope.Tool) {
+		return asked.Selects(result.Test, result.Selection)
 	}
-	args := selectors(command)
-	isFile := path.Ext(result.Scope.Name) != ""
-	hasFlag := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
-	return isFile && !hasFlag && slices.Contains(args, result.Scope.Name)
-}
-
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// selectsNoLess reports whether a command is another one with its last arguments left out.
-func selectsNoLess(command, other string) bool {
-	own, others := selectors(command), selectors(other)
-	return len(own) > 0 && len(own) <= len(others) && slices.Equal(own, others[:len(own)])
-}
-
-// selectors returns the words of a command, without those that leave out no test.
-func selectors(command string) []string {
-	return slices.DeleteFunc(strings.Fields(command), func(word string) bool {
-		return slices.Contains([]string{"-v", "-vv", "-q", "-s", "--verbose", "-json", "-count=1", ".", "./..."}, word)
-	})
+	// A script may choose tests in any way, but leaves out no more for having fewer arguments.
+	return strings.Contains(result.History, ": "+h.origin.Command+" ")
 }
 
 // Settle completes the changes of the run that was added since Borrow.

@@ -121,6 +121,13 @@ func (c Command) argumentsOf(r runner) (arguments [][]string) {
 	return arguments
 }
 
+// Calls reports whether the command itself starts a format's runner, so that no script hides its options.
+func (c Command) Calls(format string) bool {
+	programs := runners[strings.TrimSuffix(format, "-json")].programs
+	isRunner := func(word string) bool { return slices.Contains(programs, program(word)) }
+	return slices.ContainsFunc(c.calls, func(call []string) bool { return slices.ContainsFunc(call, isRunner) })
+}
+
 func startsPassedOptions(word string) bool {
 	return strings.HasPrefix(word, "-") && len(word) > len("-x") || word == "--"
 }
