@@ -33,6 +33,7 @@ func TestAnErrorIsGoneOnlyIfItsCompilerReachedIt(t *testing.T) {
 		"another error in the package": {goError, "# shop/cart\ncart/tax.go:3:2: undefined: bar\n", true},
 		"a broken go.mod":              {goError, "go: errors parsing go.mod:\ngo.mod:4: unknown directive: requir\n", false},
 		"an error in a dependency":     {goError, "# shop/tax\ntax/tax.go:3:2: undefined: bar\n", false},
+		"vet behind a type error":      {"# shop/cart\ncart/cart.go:9:2: unreachable code\n", "# shop/cart\nvet: cart/tax.go:3:2: undefined: bar\n", false},
 		"a syntax error":               {goError, "# shop/cart\ncart/tax.go:3:2: syntax error: unexpected }\n", false},
 		"too many errors":              {goError, tooMany + "cart/cart.go:10:2: too many errors\n", false},
 		"a script that stops earlier":  {goError, "generating\nno schema here\nleaving\n", false},

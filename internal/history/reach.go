@@ -17,6 +17,8 @@ type reach struct {
 	lastError map[string]int
 	// unparsed marks the units with a new error that comes before type checking.
 	unparsed map[unit]bool
+	// untyped marks the Go packages with a new type error, for which vet and the linters do not run.
+	untyped map[unit]bool
 	// obstacles are the new failures that may have ended the run earlier than the last.
 	obstacles []*occurrence
 	// built holds the last path element of each Go package that go test has named.
@@ -39,6 +41,8 @@ var (
 	earlyError = regexp.MustCompile(`(?i)syntax ?error|invalid[- ]syntax|\[syntax\]|pars(e|ing) error|fatal error|\bTS1[01]\d\d\b|` +
 		`expected ('|one of|declaration|expression|item|identifier)|['>] expected|unclosed|unterminated|not terminated|newline in string|` +
 		`illegal start|end of file while parsing|no required module|is not in std|could not import|import cycle|missing go\.sum`)
+	goTypeError = regexp.MustCompile(`undefined|cannot (use|convert|infer|assign|range|index)|(declared|imported)( as \w+)? and not used|missing return|` +
+		`(not enough|too many) (arguments|return values)|invalid (operation|argument)|assignment mismatch|redeclared|unknown field|no new variables|\(typecheck\)`)
 	errorLimit = regexp.MustCompile(`too many errors|only showing the first \d+ errors|-fmax-errors`)
 )
 
@@ -85,7 +89,9 @@ func placeOf(diagnostic *Trouble) pipeline.Place {
 }
 
 func (c *comparison) measureReach() *reach {
-	r := &reach{errors: map[unit]int{}, lastError: map[string]int{}, unparsed: map[unit]bool{}, built: map[string]bool{}}
+	r := &reach{
+		errors: map[unit]int{}, lastError: map[string]int{}, unparsed: map[unit]bool{}, untyped: map[unit]bool{}, built: map[string]bool{},
+	}
 	failedBefore := map[unit]bool{}
 	for _, old := range c.known {
 		if old.Kind == Diagnostic && old.last() == Failed {
@@ -122,6 +128,9 @@ func (r *reach) addError(now *occurrence, isNew bool) {
 	if isNew && earlyError.MatchString(now.Name) {
 		r.unparsed[home] = true
 	}
+	if isNew && home.checker == ".go" && goTypeError.MatchString(now.Name) {
+		r.untyped[home] = true
+	}
 }
 
 // countIn returns how often a diagnostic stands in a file, and at least 1.
@@ -145,6 +154,10 @@ func (r *reach) isHidden(diagnostic *Trouble) bool {
 		return r.unparsed[home] && lastError > 0
 	}
 	if r.unparsed[home] && !earlyError.MatchString(diagnostic.Name) {
+		return true
+	}
+	isFinding := !goTypeError.MatchString(diagnostic.Name) && !earlyError.MatchString(diagnostic.Name)
+	if r.untyped[home] && isFinding {
 		return true
 	}
 	gaveUp := r.gaveUp || home.checker == ".go" && r.errors[home] >= goErrorLimit
