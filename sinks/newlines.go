@@ -101,8 +101,11 @@ func (l *layout) changedCounts() string {
 		return name + " " + words.Number(before) + " → " + words.Number(now)
 	}
 	now := l.Counts
-	tests := change("tests", was.Passed+was.Failed+was.Skipped, now.Passed+now.Failed+now.Skipped)
-	var errors, failed string
+	var tests, errors, failed string
+	// Output that counts only its failures does not say how many tests there are.
+	if was.Passed+now.Passed > 0 {
+		tests = change("tests", was.Passed+was.Failed+was.Skipped, now.Passed+now.Failed+now.Skipped)
+	}
 	// The lists of changes already account for counts that rise from nothing or fall to it.
 	if was.Errors > 0 && now.Errors > 0 {
 		errors = change("errors", was.Errors, now.Errors)

@@ -46,6 +46,8 @@ func AppendStable(stable []byte, text string) []byte {
 		start, end := NextVariable(text, at)
 		if start < len(text) && isIncidental(text[:start], text[start:end], text[end:]) {
 			stable = append(stable, trimLead(text[at:start])...)
+			// Other units are part of the variable, and a measured time may have any.
+			end = len(text) - len(strings.TrimPrefix(text[end:], "µs"))
 		} else {
 			stable = append(stable, text[at:end]...)
 		}

@@ -33,8 +33,9 @@ type Collector struct {
 	printed pipeline.Printed
 	hashes  map[uint32]bool
 	kinds   map[uint32]bool
-	read    int
-	buffer  []byte
+	// read holds the numbers of the lines that were read, in order.
+	read   []int
+	buffer []byte
 }
 
 // Add reads lines that the formats are done with.
@@ -44,11 +45,11 @@ func (c *Collector) Add(lines []pipeline.Line) {
 		if line.Claimed && !line.Printed || line.Continued {
 			continue
 		}
-		if c.read == maxRead {
+		if len(c.read) == maxRead {
 			c.printed.Overflow = true
 			return
 		}
-		c.read++
+		c.read = append(c.read, line.Number)
 		c.add(pipeline.Quote{Text: textOf(line), Line: line.Number})
 	}
 }
@@ -66,7 +67,7 @@ func (c *Collector) add(quote pipeline.Quote) {
 	if text == "" || ci.IsBookkeeping(text) {
 		return
 	}
-	c.buffer = normalize.AppendStable(c.buffer[:0], text)
+	c.buffer = normalize.AppendPrinted(c.buffer[:0], text)
 	hash := uint32(xxh3.Hash(c.buffer))
 	if c.hashes[hash] {
 		return
@@ -117,6 +118,10 @@ func (c *Collector) Finish(groups []*pipeline.Group) pipeline.Printed {
 // addOutput leaves out source and frames, which change with any edit nearby.
 func (c *Collector) addOutput(detail pipeline.Detail) {
 	for _, quote := range detail.Quotes {
+		// A format may quote a line behind a label, which would make it a second line.
+		if _, wasRead := slices.BinarySearch(c.read, quote.Line); wasRead {
+			continue
+		}
 		isSource, _ := scan.CodeFrame(quote.Text)
 		if quote.Weight != pipeline.Cause && !isSource && !trace.IsFrame(quote.Text) {
 			c.add(quote)
