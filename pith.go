@@ -15,9 +15,9 @@ import (
 	"sync"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/internal/history"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/process"
+	"github.com/pith/pith/internal/source"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/sinks"
 	"github.com/pith/pith/stages"
@@ -56,7 +56,7 @@ type job struct {
 	// ownsCommand says that a command is running, and must get its report
 	// whatever is wrong with its output or with the options.
 	ownsCommand bool
-	origin      history.Origin
+	sources     *source.Tree
 
 	// baseline holds the kinds of line of a run that passed, and isBaseline says that this job reads that run.
 	baseline   pipeline.HashSet

@@ -12,7 +12,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pith/pith/internal/history"
 	"github.com/pith/pith/internal/process"
 	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/internal/selection"
@@ -68,7 +67,8 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 		return exit
 	})
 	job.ownsCommand = true
-	job.origin = history.Origin{Command: selection.Read(command.Args, command.Script, os.Environ()), Sources: source.In(command.Dir)}
+	origin.Selection = selection.Read(command.Args, command.Script, os.Environ())
+	job.sources = source.In(command.Dir)
 	report, err := job.reduce(project.WithOrigin(ctx, origin), running)
 	if err == nil {
 		return report, nil

@@ -53,6 +53,9 @@ type transcript struct {
 	reached, ended map[string]bool
 	// totals are by scope, or under "" for the whole run.
 	totals map[string]runners.Totals
+	// prints holds the debug prints that the output has, and logged counts a log's errors.
+	prints []string
+	logged int
 }
 
 func newTranscript() *transcript {
@@ -86,6 +89,15 @@ func (t *transcript) noteFailures(scope string, checks []check) {
 	}
 }
 
+// notePrints notes the debug prints of the checks that end in one of the given ways.
+func (t *transcript) notePrints(checks []check, shown ...status) {
+	for _, c := range checks {
+		if c.debug != "" && slices.Contains(shown, c.status) {
+			t.prints = append(t.prints, c.debug)
+		}
+	}
+}
+
 // noteResults notes all the checks, for output that spells out each result.
 func (t *transcript) noteResults(scope string, checks []check) {
 	for _, c := range checks {
@@ -115,10 +127,15 @@ func anyFails(checks []check) bool {
 func (w *world) suite(name string, checks []check) runners.Suite {
 	results := map[status]runners.Result{passes: runners.Passed, fails: runners.Failed, skipped: runners.Skipped}
 	// With one file name, namesakes in two Go packages can fail with the same message.
-	suite := runners.Suite{Name: name, GoFile: "shop_test.go"}
+	// What a Go test logs could not be told from its message.
+	suite := runners.Suite{Name: name, GoFile: "shop_test.go", GoPrintsAll: true}
 	for _, c := range checks {
 		message := fmt.Sprintf("total = %d, want 9 (after %dms)", c.message, w.IntN(50))
-		suite.Tests = append(suite.Tests, runners.Test{Name: c.name, Result: results[c.status], Message: message, Line: 1 + c.message})
+		test := runners.Test{Name: c.name, Result: results[c.status], Message: message, Line: 1 + c.message}
+		if c.debug != "" && c.status != skipped {
+			test.Output = []string{c.debug}
+		}
+		suite.Tests = append(suite.Tests, test)
 	}
 	return suite
 }
@@ -127,12 +144,22 @@ func serviceLog(w *world, t *transcript) {
 	w.each(func(_ module, finished []check, _ *check, _ bool) {
 		for _, c := range finished {
 			stamp := fmt.Sprintf("2026-05-%02dT%02d:%02d:00.%03dZ", 1+w.IntN(28), w.IntN(24), w.IntN(60), w.IntN(1000))
-			t.printf("time=%s level=INFO msg=\"request served\" order=%d\n", stamp, w.IntN(1e6))
+			t.printf("time=%s level=INFO msg=\"request served\" request=%016x\n", stamp, w.Uint64())
+			t.prints = append(t.prints, "request served")
+			if c.debug != "" {
+				t.printf("time=%s level=DEBUG msg=%q\n", stamp, c.debug)
+				t.prints = append(t.prints, c.debug)
+			}
 			if c.status != fails {
 				continue
 			}
 			t.fail(subject{name: "queue " + c.name + " refused", isError: true}, c.message)
-			for range 1 + w.IntN(3) {
+			repeats := 2
+			if w.oneIn(20) {
+				repeats++
+			}
+			t.logged += repeats
+			for range repeats {
 				t.printf("time=%s level=ERROR msg=\"queue %s refused\" status=%d peer=10.0.%d.%d request=%016x\n",
 					stamp, c.name, 500+c.message, w.IntN(256), w.IntN(256), w.Uint64())
 			}

@@ -42,6 +42,7 @@ func goText(w *world, t *transcript, tests func(m module, finished []check, hung
 func goTestVerbose(w *world, t *transcript) {
 	printer := runners.Named("gotest").Start(t, w.Rand)
 	goText(w, t, func(m module, finished []check, hung *check, ends bool) {
+		t.notePrints(finished, passes, fails)
 		if ends {
 			printer.Suite(w.suite(m.name, finished))
 			t.noteResults(runners.GoPackage(m.name), finished)
@@ -65,6 +66,7 @@ func goTestPlain(w *world, t *transcript) {
 		if ends {
 			printer.Suite(w.suite(m.name, finished))
 			t.noteFailures(runners.GoPackage(m.name), finished)
+			t.notePrints(finished, fails)
 		}
 	})
 }
@@ -82,6 +84,7 @@ func goTestJSON(w *world, t *transcript) {
 			return
 		}
 		t.noteResults(scope, finished)
+		t.notePrints(finished, passes, fails)
 		if ends {
 			printer.Suite(w.suite(m.name, finished))
 			return

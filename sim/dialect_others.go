@@ -14,12 +14,15 @@ func pytestQuiet(w *world, t *transcript) {
 		if !w.killed() {
 			t.ended[m.name] = true
 			t.noteFailures(m.name, finished)
+			t.notePrints(finished, fails)
 		}
 	})
-	if !w.killed() {
-		printer.End()
-		t.totals[""] = printer.Totals()
+	if w.killed() {
+		t.prints = append(t.prints, t.String())
+		return
 	}
+	printer.End()
+	t.totals[""] = printer.Totals()
 }
 
 func jestLabel(id subject) string { return id.name + " (test/" + id.scope + ".test.js)" }
@@ -32,6 +35,7 @@ func jest(w *world, t *transcript) {
 		if ends {
 			printer.Suite(w.suite(m.name, finished))
 			t.noteFailures(m.name, finished)
+			t.notePrints(finished, passes, fails)
 		}
 	})
 	if !w.killed() {
@@ -59,6 +63,7 @@ func cargoTest(w *world, t *transcript) {
 		if ends {
 			printer.Suite(w.suite(m.name, finished))
 			t.noteResults(m.name, finished)
+			t.notePrints(finished, fails)
 		}
 	})
 }
@@ -84,6 +89,7 @@ func maven(w *world, t *transcript) {
 			t.ended[m.name] = true
 			t.totals[m.name] = suite.Totals()
 			t.noteFailures(m.name, finished)
+			t.notePrints(finished, passes, fails)
 		}
 	})
 	switch {

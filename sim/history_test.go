@@ -34,11 +34,7 @@ func TestHistoryAgreesWithTheOracle(t *testing.T) {
 					t.Fatalf("run %d: %s\ninput:\n%s\nreport:\n%s", run, fault, transcript, report.Text)
 				}
 			}
-			for _, kind := range []string{"new", "fixed", "not run", "changed", "flaky", "one line"} {
-				if seen[kind] < runs/100 {
-					t.Errorf("only %d runs had %q, so the simulation shows little", seen[kind], kind)
-				}
-			}
+			requireSeen(t, seen, runs, "new", "fixed", "not run", "changed", "flaky", "one line", "debug print", "counts")
 		})
 	}
 }
@@ -66,20 +62,14 @@ func (d dialect) is(name string, id subject) bool {
 // compare returns what is wrong with a report, and counts the kinds of news in it.
 func (d dialect) compare(report *pith.Report, want verdict, budget int, seen map[string]int) string {
 	got := report.Changes
-	for _, list := range []struct {
-		name string
-		got  []pipeline.Change
-		want []subject
-	}{
-		{"new", got.New, want.fresh}, {"fixed", got.Fixed, want.fixed}, {"not run", got.NotRun, want.notRun},
-		{"changed", got.Changed, want.changed}, {"flaky", got.Flaky, want.flaky},
-	} {
-		seen[list.name] += min(len(list.want), 1)
-		if len(list.got) != len(list.want) || slices.ContainsFunc(list.want, func(id subject) bool {
-			return !slices.ContainsFunc(list.got, func(c pipeline.Change) bool { return d.is(c.Name, id) })
-		}) {
-			return fmt.Sprintf("%s: got %v, want %v", list.name, list.got, list.want)
-		}
+	if fault := d.compareLists(got, want, seen); fault != "" {
+		return fault
+	}
+	if fault := comparePrints(report, want, budget, seen); fault != "" {
+		return fault
+	}
+	if want.recounted {
+		seen["counts"]++
 	}
 	for id, streak := range want.streaks {
 		if !slices.ContainsFunc(report.Groups, func(g *pipeline.Group) bool { return d.is(g.Name(), id) && g.Standing.Streak == streak }) {
@@ -99,4 +89,56 @@ func (d dialect) compare(report *pith.Report, want verdict, budget int, seen map
 		seen["one line"]++
 	}
 	return ""
+}
+
+// comparePrints checks that the new debug prints, and no others, are news and are shown once.
+func comparePrints(report *pith.Report, want verdict, budget int, seen map[string]int) string {
+	var got []string
+	for _, line := range report.Changes.NewLines {
+		if strings.Contains(line.Text, debugMark) {
+			got = append(got, line.Text)
+		}
+	}
+	wanted := slices.DeleteFunc(slices.Clone(want.newPrints), func(line string) bool { return !strings.HasPrefix(line, debugMark) })
+	if len(got) != len(wanted) {
+		return fmt.Sprintf("new prints: got %q, want %q", got, wanted)
+	}
+	// A new failure, or a small budget, may leave a print to the references.
+	mustShow := budget >= pith.DefaultBudget && len(want.fresh)+len(want.flaky) == 0
+	for _, line := range wanted {
+		seen["debug print"]++
+		if times := strings.Count(report.Text, line); times > 1 || times == 0 && mustShow {
+			return fmt.Sprintf("%q is shown %d times", line, times)
+		}
+	}
+	return ""
+}
+
+func (d dialect) compareLists(got *pipeline.Changes, want verdict, seen map[string]int) string {
+	for _, list := range []struct {
+		name string
+		got  []pipeline.Change
+		want []subject
+	}{
+		{"new", got.New, want.fresh}, {"fixed", got.Fixed, want.fixed}, {"not run", got.NotRun, want.notRun},
+		{"changed", got.Changed, want.changed}, {"flaky", got.Flaky, want.flaky},
+	} {
+		seen[list.name] += min(len(list.want), 1)
+		if len(list.got) != len(list.want) || slices.ContainsFunc(list.want, func(id subject) bool {
+			return !slices.ContainsFunc(list.got, func(c pipeline.Change) bool { return d.is(c.Name, id) })
+		}) {
+			return fmt.Sprintf("%s: got %v, want %v", list.name, list.got, list.want)
+		}
+	}
+	return ""
+}
+
+// requireSeen fails if a kind of event came less than once in a hundred runs.
+func requireSeen(t *testing.T, seen map[string]int, runs int, kinds ...string) {
+	t.Helper()
+	for _, kind := range kinds {
+		if seen[kind] < runs/100 {
+			t.Errorf("%q came only %d times, so the simulation shows little", kind, seen[kind])
+		}
+	}
 }

@@ -28,6 +28,9 @@ type verdict struct {
 	streaks                              map[subject]int
 	still                                int
 	unchanged                            bool
+	// newPrints are those that the last run did not have.
+	newPrints []string
+	recounted bool
 }
 
 func newOracle() *oracle {
@@ -39,11 +42,14 @@ func (o *oracle) failedLast(id subject) bool {
 	return len(past) > 0 && past[len(past)-1] == bad
 }
 
-func lastTen(past []outcome) []outcome { return past[max(len(past)-10, 0):] }
+// flakyChanges is how many changes in ten runs make a test flaky.
+const flakyChanges = 3
+
+func lastTen[T any](past []T) []T { return past[max(len(past)-10, 0):] }
 
 func isFlaky(past []outcome) bool {
 	ran := slices.DeleteFunc(slices.Clone(lastTen(past)), func(o outcome) bool { return o == unknown })
-	return len(slices.Compact(ran))-1 >= 3
+	return len(slices.Compact(ran))-1 >= flakyChanges
 }
 
 func streak(past []outcome) (n int) {
@@ -100,13 +106,29 @@ func (o *oracle) judge(t *transcript, killed bool) verdict {
 			delete(o.past, id)
 		}
 	}
-	hasNews := flipped || len(v.fresh)+len(v.fixed)+len(v.notRun)+len(v.changed) > 0
+	if o.runs > 0 {
+		v.newPrints = slices.DeleteFunc(slices.Clone(t.prints), func(line string) bool { return slices.Contains(o.previous.prints, line) })
+		v.recounted = countsOf(t) != countsOf(o.previous)
+	}
+	hasNews := flipped || v.recounted || len(v.fresh)+len(v.fixed)+len(v.notRun)+len(v.changed)+len(v.newPrints) > 0
 	endsAsBefore := o.runs > 0 && t.exit == o.previous.exit && killed == o.killed
 	v.unchanged = endsAsBefore && !hasNews
 	o.runs++
 	o.previous = t
 	o.killed = killed
 	return v
+}
+
+// counts are the numbers of tests and errors that a reader can take from a run.
+type counts struct{ passed, skipped, failures, logged int }
+
+func countsOf(t *transcript) counts {
+	sum := counts{passed: len(t.passed), skipped: len(t.skipped), failures: len(t.order), logged: t.logged}
+	for _, totals := range t.totals {
+		sum.passed += totals.Passed
+		sum.skipped += totals.Skipped
+	}
+	return sum
 }
 
 // matchUnscoped pairs a failure whose scope is not printed, in this run or the

@@ -22,6 +22,8 @@ type check struct {
 	// message tells its failures apart: it is the value that the test got.
 	message int
 	flaky   bool
+	// debug, if not empty, is a line that the test prints.
+	debug string
 }
 
 // A module is a package, file or crate.
@@ -77,6 +79,7 @@ func (w *world) advance() {
 		}
 		for c := range module.checks {
 			w.change(&module.checks[c])
+			w.changeDebug(module.name, &module.checks[c])
 		}
 	}
 }
@@ -97,6 +100,19 @@ func (w *world) change(c *check) {
 		c.status = passes
 	}
 }
+
+// changeDebug adds, alters or removes a print, which is likelier in a test that fails.
+func (w *world) changeDebug(module string, c *check) {
+	switch {
+	case c.status == fails && w.oneIn(15), w.oneIn(300):
+		c.debug = fmt.Sprintf("%s %s of %s holds %d items", debugMark, c.name, module, w.IntN(4))
+	case c.status >= skipped, w.oneIn(10):
+		c.debug = ""
+	}
+}
+
+// debugMark starts each debug print.
+const debugMark = "look:"
 
 // each visits the modules that the run gets to, with the checks that finish.
 // The check that is running at the kill, if any, is hung.

@@ -171,7 +171,7 @@ func (r Results) With(h *History, now time.Time) Results {
 		known[result.Key] = true
 		at, isFollowed := followed[result.Key]
 		superseded := isFollowed && h.Troubles[at].last() != NotRun
-		abandoned := !isFollowed && result.History == h.Key
+		abandoned := !isFollowed && result.History == h.Key && result.last() == Failed
 		if !superseded && !abandoned && now.Sub(result.Time) <= resultLife {
 			updated = append(updated, result)
 		}

@@ -6,12 +6,16 @@ import (
 	"path/filepath"
 	"sync/atomic"
 	"time"
+
+	"github.com/pith/pith/internal/selection"
 )
 
 // An Origin is where a run comes from: a command, in a worktree, in some state.
 type Origin struct {
 	// Command is the command line, and Within its directory, as in [Project].
 	Command, Within string
+	// Selection is what the command asks of a test runner.
+	Selection selection.Command
 	// Root names the checkout whose commands share their tests' results. If it
 	// is empty, the run is compared only with its own history.
 	Root string

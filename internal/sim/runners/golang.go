@@ -28,7 +28,7 @@ func GoPackage(suite string) string { return "example.com/shop/" + suite }
 func goLog(s Suite, t Test) (lines []string) {
 	file := cmp.Or(s.GoFile, s.Name+"_test.go")
 	for i, line := range t.Output {
-		if i == 0 {
+		if i == 0 && !s.GoPrintsAll {
 			line = fmt.Sprintf("    %s:1: %s", file, line)
 		}
 		lines = append(lines, line+"\n")

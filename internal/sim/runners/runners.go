@@ -45,6 +45,8 @@ type Suite struct {
 	Tests []Test
 	// GoFile names a Go package's test file, if that is not named after the package.
 	GoFile string
+	// GoPrintsAll makes Go tests print their first line too, which they otherwise log.
+	GoPrintsAll bool
 }
 
 // Class returns the suite's name in a language that puts tests in classes.
