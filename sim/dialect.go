@@ -56,12 +56,15 @@ type transcript struct {
 	// prints holds the debug prints that the output has, and logged counts a log's errors.
 	prints []string
 	logged int
+	// unbuilt holds the error of each module that kept the whole run from its tests.
+	unbuilt map[string]subject
 }
 
 func newTranscript() *transcript {
 	return &transcript{
 		failed: map[subject]int{}, passed: map[subject]bool{}, skipped: map[subject]bool{},
 		reached: map[string]bool{}, ended: map[string]bool{}, totals: map[string]runners.Totals{},
+		unbuilt: map[string]subject{},
 	}
 }
 

@@ -50,7 +50,8 @@ func cargoLabel(id subject) string { return "tests::" + id.name + " (" + id.scop
 func cargoTest(w *world, t *transcript) {
 	for _, m := range w.modules {
 		if m.fault > 0 {
-			t.fail(subject{name: "`" + m.missing() + "`", isError: true}, 0)
+			t.unbuilt[m.name] = subject{name: "`" + m.missing() + "`", isError: true}
+			t.fail(t.unbuilt[m.name], 0)
 			t.printf("error[E0425]: cannot find value `%s` in this scope\n --> %s/src/lib.rs:%d:5\n\n", m.missing(), m.name, 1+w.IntN(90))
 			t.printf("error: could not compile `%s` (lib test) due to 1 previous error\n", m.name)
 		}
@@ -81,7 +82,7 @@ func maven(w *world, t *transcript) {
 			t.printf("%s", runners.MavenModule(m.name))
 		case m.fault > 0:
 			t.printf("%s[ERROR] COMPILATION ERROR : \n", runners.MavenModule(m.name))
-			t.printf("[ERROR] /home/dev/shop/%s/Shop.java:[%d,5] package %s does not exist\n[INFO] 1 error\n", m.name, 1+w.IntN(90), m.missing())
+			t.printf("[ERROR] /home/dev/shop/%s/src/main/java/Shop.java:[%d,5] package %s does not exist\n[INFO] 1 error\n", m.name, 1+w.IntN(90), m.missing())
 			t.fail(subject{name: "package " + m.missing() + " ", isError: true}, 0)
 		default:
 			suite := w.suite(m.name, finished)

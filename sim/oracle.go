@@ -166,6 +166,8 @@ func (o *oracle) matchUnscoped(t *transcript) map[subject]subject {
 func (o *oracle) outcomeOf(id subject, t *transcript, killed bool) outcome {
 	past := o.past[id]
 	switch {
+	case id.isError && o.mayBeUnreached(id, t):
+		return unknown
 	case id.isError && !killed, t.passed[id]:
 		return good
 	case id.isError || t.skipped[id] || !t.ended[id.scope]:
@@ -183,6 +185,20 @@ func (o *oracle) outcomeOf(id subject, t *transcript, killed bool) outcome {
 		}
 	}
 	return good
+}
+
+// mayBeUnreached reports whether the build says nothing of an error's module,
+// and stopped in another that built last time and so may come before it.
+func (o *oracle) mayBeUnreached(id subject, t *transcript) bool {
+	stoppedElsewhere := false
+	for module := range t.unbuilt {
+		before, failedBefore := o.previous.unbuilt[module]
+		if before == id {
+			return false
+		}
+		stoppedElsewhere = stoppedElsewhere || !failedBefore
+	}
+	return stoppedElsewhere
 }
 
 // lostFailures is by how many the failed tests of a scope have become fewer.

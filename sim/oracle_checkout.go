@@ -11,6 +11,8 @@ import (
 type checkoutOracle struct {
 	// failing holds the message of each test whose last result, under any command, is a failure.
 	failing map[subject]int
+	// messages are those of each test's last failure.
+	messages map[subject]int
 	// runs are by command.
 	runs map[string][]checkoutRun
 }
@@ -37,7 +39,7 @@ type checkoutVerdict struct {
 }
 
 func newCheckoutOracle() *checkoutOracle {
-	return &checkoutOracle{failing: map[subject]int{}, runs: map[string][]checkoutRun{}}
+	return &checkoutOracle{failing: map[subject]int{}, messages: map[subject]int{}, runs: map[string][]checkoutRun{}}
 }
 
 // judge takes the next run, in which the selected tests ran.
@@ -52,22 +54,25 @@ func (o *checkoutOracle) judge(command string, files tree, selected []subject, f
 				v.excused++
 			}
 		}
-		message, before := o.failing[id]
+		_, before := o.failing[id]
+		flaky := flipsIn(id, lastTen(o.runs[command])) >= flakyChanges
 		switch {
-		case flipsIn(id, lastTen(o.runs[command])) >= flakyChanges:
+		case flaky:
 			v.flaky = append(v.flaky, id)
 		case before && !run.fails(id):
 			v.fixed = append(v.fixed, id)
 		case !before && run.fails(id):
 			v.fresh = append(v.fresh, id)
 		}
-		if before && run.fails(id) && message != failed[id] {
+		isCompared := run.fails(id) && (before || flaky)
+		if isCompared && o.messages[id] != failed[id] {
 			v.changed = append(v.changed, id)
 		}
 		delete(o.failing, id)
 	}
 	v.otherFailures = len(o.failing)
 	maps.Copy(o.failing, failed)
+	maps.Copy(o.messages, failed)
 	return v
 }
 

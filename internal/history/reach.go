@@ -25,6 +25,8 @@ type reach struct {
 	// It is false if such a package did not build.
 	built       map[string]bool
 	someUnbuilt bool
+	// tested holds the scopes in which tests have run.
+	tested map[string]bool
 	// gaveUp says that a compiler has spoken of its limit of errors.
 	gaveUp bool
 }
@@ -91,6 +93,7 @@ func placeOf(diagnostic *Trouble) pipeline.Place {
 func (c *comparison) measureReach() *reach {
 	r := &reach{
 		errors: map[unit]int{}, lastError: map[string]int{}, unparsed: map[unit]bool{}, untyped: map[unit]bool{}, built: map[string]bool{},
+		tested: map[string]bool{},
 	}
 	failedBefore := map[unit]bool{}
 	for _, old := range c.known {
@@ -108,7 +111,10 @@ func (c *comparison) measureReach() *reach {
 			r.obstacles = append(r.obstacles, now)
 		}
 	}
-	for scope := range c.summary.Tests.Endings {
+	for scope, ending := range c.summary.Tests.Endings {
+		if ending.Totals != nil && ending.Totals.Passed+ending.Totals.Failed > 0 {
+			r.tested[scope.Name] = true
+		}
 		r.built[path.Base(scope.Name)] = true
 	}
 	for _, group := range c.summary.Groups {
@@ -171,6 +177,8 @@ func (e *evidence) compiledAgain(diagnostic *Trouble) bool {
 	case r.errors[home] > 0:
 		return !r.isHidden(diagnostic)
 	case home.checker == ".go" && r.hasBuilt(home.files):
+		return true
+	case home.checker == ".java" && r.tested[path.Base(strings.TrimSuffix(home.files, "/src/test"))]:
 		return true
 	case len(r.obstacles) == 0:
 		return !e.isUnexplained()

@@ -66,7 +66,7 @@ func (h *History) Borrow(results Results, summary *pipeline.Summary, now time.Ti
 		case isFollowed:
 			loan.take(&h.Troubles[at], result)
 		case ran:
-			h.Troubles = append(h.Troubles, Trouble{Outcomes: strings.Repeat(string(NotRun), min(len(h.Runs), flakyWindow))})
+			h.Troubles = append(h.Troubles, Trouble{Outcomes: strings.Repeat(string(Passed), min(len(h.Runs), flakyWindow))})
 			loan.take(&h.Troubles[len(h.Troubles)-1], result)
 		}
 		sameTool := slices.ContainsFunc(summary.Tools, func(tool *pipeline.Tool) bool { return tool.Name == result.Scope.Tool })
