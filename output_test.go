@@ -106,3 +106,12 @@ func TestWhatAGreenRunPrintedIsNotTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherStatusThanTheGreenRunsIsTheCause(t *testing.T) {
+	green := chatter(100, "") + "ERROR request failed status=404\n"
+	red := chatter(100, "") + "ERROR request failed status=500\nERROR giving up\n"
+	options := pith.Options{NoStore: true, Exit: new(1), BaselineInput: strings.NewReader(green)}
+	if text := formattest.Reduce(t, []byte(red), options).Text; !strings.Contains(text, "status=500") {
+		t.Error(text)
+	}
+}

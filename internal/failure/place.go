@@ -76,7 +76,9 @@ func (r *Reading) Code() string {
 		return ""
 	}
 	code := WithoutPlace(r.Text(r.Frame))
-	if code == r.Text(r.Frame) || !scan.Contains(code, "assert", "expect") {
+	// RSpec's frame is followed by the statement, whatever it is.
+	isStatement := scan.Contains(code, "assert", "expect") || strings.HasSuffix(r.Place.File, ".rb")
+	if code == r.Text(r.Frame) || !isStatement {
 		return ""
 	}
 	return code

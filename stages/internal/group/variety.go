@@ -78,8 +78,8 @@ func newVariation(text string, number pipeline.Number) variation {
 		return variation{Variation: pipeline.Variation{Label: portLabel}, inAddress: true}
 	}
 	before := text[:number.Start]
-	label := labelOf(before)
-	code := isCode(before, label, text[number.Start:number.End], text[number.End:])
+	label := normalize.LabelOf(before)
+	code := normalize.IsCode(text, int(number.Start), int(number.End))
 	return variation{Variation: pipeline.Variation{Label: strings.Clone(label), Code: code}}
 }
 
@@ -155,55 +155,6 @@ func (v *variety) addCodes(other *variety) {
 			}
 		}
 	}
-}
-
-// labelOf returns the word that stands before a value: "status" of `"status": `.
-func labelOf(before string) string {
-	const maxLabel = 30
-	before = strings.TrimRight(before, ` "':=[(#-`)
-	start := scan.SkipBack(before, len(before), func(c byte) bool { return scan.IsLetter(c) || c == '_' })
-	return before[max(start, len(before)-maxLabel):]
-}
-
-// isCode reports whether a value is a status or error code, by its looks and
-// by what stands around it.
-func isCode(before, label, value, after string) bool {
-	letters := scan.Skip(value, 0, scan.IsUpper)
-	if letters > 0 {
-		return before != "" && len(value)-letters >= 3 && scan.All(value[letters:], scan.IsDigit)
-	}
-	if !scan.All(value, scan.IsDigit) && !strings.HasPrefix(value, "0x") {
-		return false
-	}
-	return isLabelledCode(before, label, value) || isHTTPStatus(before, label, value, after)
-}
-
-func isLabelledCode(before, label, value string) bool {
-	switch lower := strings.ToLower(label); lower {
-	case "exit", "rc":
-		return true
-	case "error":
-		// In capitals it is a log level, and the number is part of the message.
-		return label != "ERROR" && strings.HasSuffix(before, label+" ") || isVendorCode(before, label, value)
-	default:
-		return scan.HasSuffix(lower, "status", "code", "errno", "http", "signal", "sqlstate") || isVendorCode(before, label, value)
-	}
-}
-
-// isVendorCode knows codes such as "ORA-00942".
-func isVendorCode(before, label, value string) bool {
-	hasPrefix := scan.All(label, scan.IsUpper) && strings.HasSuffix(before, label+"-")
-	return hasPrefix && scan.Shaped(value, "09999") && len(value) == len("00942")
-}
-
-func isHTTPStatus(before, label, value, after string) bool {
-	if len(value) != len("404") || !scan.HasPrefix(value, "4", "5") {
-		return false
-	}
-	followsRequest := scan.HasSuffix(before, `HTTP/1.0" `, `HTTP/1.1" `, `HTTP/2.0" `)
-	followsVerb := scan.HasSuffix(strings.ToLower(label), "returned", "answered", "responded")
-	hasReason := scan.At(after, 0) == ' ' && scan.IsUpper(scan.At(after, 1)) && scan.IsLower(scan.At(after, 2))
-	return followsRequest || followsVerb || hasReason
 }
 
 // finishVariety lists what varied, and keeps the samples of rare values only.

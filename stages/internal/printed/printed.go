@@ -89,10 +89,11 @@ func (c *Collector) add(quote pipeline.Quote) {
 	c.printed.Lines = append(c.printed.Lines, pipeline.PrintedLine{Quote: quote, Hash: hash, Kind: kind})
 }
 
-// KindOf hashes a line without its numbers. "0 failed" and "3 failed" stay apart.
+// KindOf hashes a line without its numbers. "0 failed" and "3 failed" stay apart, and so do status codes.
 func KindOf(text string) uint32 {
 	const usualLine = 256
 	normal := normalize.Append(make([]byte, 0, usualLine), strings.TrimSpace(text))
+	normal = normalize.AppendCodes(normal, text)
 	if scan.Alarm(text) >= pipeline.Alarming {
 		normal = append(normal, '!')
 	}
