@@ -123,6 +123,8 @@ type Excerpt struct {
 	// Keep are patterns, matched in any case, that Options.Keep adds to. Nil
 	// means the words of failure and what the formats call one.
 	Keep []string
+	// AlsoKeep are further patterns, which take nothing away from those.
+	AlsoKeep []string
 	// Quiet leaves the warning about an over-broad pattern to the Notices.
 	Quiet bool
 
@@ -260,7 +262,7 @@ func (j *job) compileKeep() error {
 	if j.View == ViewExcerpt {
 		// The place that rustc prints under a message.
 		j.keep = append(j.keep, func(text string) (bool, error) { return strings.HasPrefix(scan.Unindent(text), "--> "), nil })
-		sources = slices.Concat(sources, j.Excerpt.Keep)
+		sources = slices.Concat(sources, j.Excerpt.Keep, j.Excerpt.AlsoKeep)
 		compile = pattern.CompileAnyCase
 		if j.Excerpt.Keep == nil {
 			sources = append(sources, "error|warning|failed|panic|fatal")

@@ -58,8 +58,9 @@ type call struct {
 	json bool
 	// status is the exit status of a call that succeeds.
 	status int
-	// excerptKeep is the settings' replacement for the excerpt's keep list.
-	excerptKeep []string
+	// excerptKeep is the user's replacement for the excerpt's keep list.
+	// A repository's list only adds to it, or it could hide a failure.
+	excerptKeep, repositoryKeep []string
 }
 
 // Main runs pith with the process's arguments, and returns its exit status.

@@ -36,6 +36,7 @@ func (c *call) declareOptions(except ...string) *pith.Options {
 // withSettings adds to the options what no flag stands for.
 func (c *call) withSettings(options *pith.Options) pith.Options {
 	options.Excerpt.Keep = c.excerptKeep
+	options.Excerpt.AlsoKeep = c.repositoryKeep
 	options.Excerpt.Quiet = c.json
 	// Only the command line may name a file. It is closed when pith ends.
 	if file, err := os.Open(options.Baseline); err == nil {

@@ -39,6 +39,7 @@ var mcpCommand = &command{
 				c.say("waiting for an MCP client on standard input; an agent starts this itself, see `pith help mcp`")
 			}
 			config.Options.Excerpt.Keep = c.excerptKeep
+			config.Options.Excerpt.AlsoKeep = c.repositoryKeep
 			config.Options.Excerpt.Quiet = true
 			ctx, stop := untilSignal(ctx)
 			defer stop()

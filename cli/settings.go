@@ -90,10 +90,10 @@ func (c *call) applySettings(cmd *command) error {
 		}
 		for _, key := range slices.Sorted(maps.Keys(values)) {
 			switch name := settings[key].flag; {
+			case key == excerptKeepKey && file.shared:
+				c.repositoryKeep = values[key]
 			case key == excerptKeepKey:
-				if c.excerptKeep == nil {
-					c.excerptKeep = values[key]
-				}
+				c.excerptKeep = values[key]
 			case !set[name] && c.flags.Lookup(name) != nil:
 				if err := setAll(c.flags, name, values[key]); err != nil {
 					return fmt.Errorf("%s: %s: %w", file.path, key, err)

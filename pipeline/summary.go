@@ -47,6 +47,9 @@ type Summary struct {
 
 	// Judged and Ranked say that those stages have done their work.
 	Judged, Ranked bool
+	// Passed says that a status or a runner's own verdict shows that the run passed.
+	// The judge stage sets it. A run of which nothing says has neither passed nor failed.
+	Passed bool
 	// Complaints is a hash of the kinds of line that speak of a failure but are
 	// no error. The judge stage sets it if the run failed and no test did.
 	Complaints uint64
@@ -94,12 +97,6 @@ func (s *Summary) Failed() bool {
 		}
 	}
 	return len(s.Transcript.FailedSteps) > 0
-}
-
-// Passed reports whether the run is known to have passed.
-func (s *Summary) Passed() bool {
-	hasVerdict := s.Exit != nil || s.Transcript.JobPassed || s.Tests.Ran
-	return hasVerdict && !s.Failed()
 }
 
 // Has reports whether a format of one of the families read any line.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
@@ -82,7 +83,11 @@ func (e *excerpt) folded() *Page {
 		passage.offer(transcript.Tail[len(transcript.Tail)-1-nth], endRank(nth))
 	}
 	for i, quote := range transcript.Kept {
-		passage.offer(quote, rankEvidence+i)
+		rank := rankEvidence
+		if scan.Alarm(quote.Text) >= pipeline.Alarming {
+			rank = rankRound1
+		}
+		passage.offer(quote, rank+i)
 	}
 	e.offerFailures(passage)
 	known := e.knownLines()

@@ -48,7 +48,7 @@ func verdict(summary *pipeline.Summary) string {
 	switch {
 	case summary.Failed():
 		word = "❌ Failed"
-	case summary.Exit != nil || counts.Passed > 0 && counts.Errors == 0:
+	case summary.Passed:
 		word = "✅ Passed"
 	default:
 		word = "Output"
@@ -56,7 +56,7 @@ func verdict(summary *pipeline.Summary) string {
 	switch {
 	case counts.Failed > 0:
 		tally = words.Number(counts.Failed) + " of " + words.Count(counts.Failed+counts.Passed+counts.Skipped, "test")
-	case counts.Passed > 0 && !summary.Failed():
+	case counts.Passed > 0 && summary.Passed:
 		tally = words.Count(counts.Passed, "test")
 	case counts.Errors > 0:
 		tally = words.Count(counts.Errors, "error")

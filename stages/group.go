@@ -51,7 +51,7 @@ func (o GroupOptions) Shown(text string) string {
 	if o.Rewrite != nil && text != "" {
 		text = terminal.Plain(o.Rewrite(text))
 	}
-	return text
+	return labelLookalike(text)
 }
 
 // Group returns the stage that folds all batches into one summary: records with

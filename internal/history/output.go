@@ -109,7 +109,7 @@ func (c *comparison) output() *Output {
 	slices.Sort(hashes)
 	output := &Output{Lines: hashes.Bytes(), Overflow: summary.Printed.Overflow}
 	switch last := c.history.Output; {
-	case summary.Passed():
+	case summary.Passed:
 		output.Green = summary.Printed.Kinds.Bytes()
 	case last != nil:
 		output.Green = last.Green

@@ -38,17 +38,6 @@ func Clean(line []byte, keep func(start []byte) int) (text []byte, altered bool)
 	return line, len(line) != size
 }
 
-// Plain is [Clean] for a string.
-func Plain(text string) string {
-	for i := range len(text) {
-		if text[i] < ' ' && text[i] != '\t' && text[i] != '\n' {
-			plain, _ := Clean([]byte(text), func([]byte) int { return 0 })
-			return string(plain)
-		}
-	}
-	return text
-}
-
 // lastState returns what is left of a redrawn line. curl draws its meter in the
 // middle of the body that it prints, and there the rest is not to be drawn over.
 func lastState(line []byte) []byte {

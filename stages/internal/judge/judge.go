@@ -4,6 +4,8 @@ package judge
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
@@ -26,9 +28,31 @@ func Run(summary *pipeline.Summary) {
 	lowerHarmless(summary)
 	markExplained(summary)
 	count(summary)
+	summary.Passed = hasPassed(summary)
 	if summary.Failed() && summary.Counts.Failed == 0 {
 		summary.Complaints = complaints(summary.Groups)
 	}
+}
+
+// hasPassed reports whether a status says that the run passed, or else a runner
+// does and nothing after it speaks of failure.
+func hasPassed(summary *pipeline.Summary) bool {
+	switch {
+	case summary.Failed():
+		return false
+	case summary.Exit != nil || summary.Transcript.JobPassed:
+		return true
+	}
+	tests := summary.Tests
+	isLateComplaint := func(group *pipeline.Group) bool {
+		return group.Last > tests.LastLine && !group.Claimed() && isComplaint(group)
+	}
+	isGreen := tests.Ran && summary.Counts.Errors == 0
+	return isGreen && !slices.ContainsFunc(summary.Groups, isLateComplaint)
+}
+
+func isComplaint(group *pipeline.Group) bool {
+	return group.Alarm >= pipeline.Alarming || logs.IsFailureMark(group.Text)
 }
 
 // findLateFailure takes a run with no known status for failed if a tool that pith
@@ -50,10 +74,12 @@ func isLoneLogLine(group *pipeline.Group) bool {
 
 func announcesFailure(group *pipeline.Group) bool {
 	text := group.Text
-	if signals.IsTimed(text) || scan.Contains(text, `{"`, "=") {
+	hasFields := strings.Contains(text, `{"`) || strings.Contains(strings.Trim(text, "= "), "=")
+	if signals.IsTimed(text) || hasFields {
 		return false // A service's own log.
 	}
-	return scan.IsDeath(text) || signals.CountsFailures(text) && group.Level != pipeline.Warn
+	countsFailures := signals.CountsFailures(text) || signals.LabelsFailures(text)
+	return scan.IsDeath(text) || countsFailures && group.Level != pipeline.Warn
 }
 
 // lowerHarmless lowers the log entries that only look like trouble: those in an
@@ -106,10 +132,7 @@ func count(summary *pipeline.Summary) {
 
 func complaints(groups []*pipeline.Group) (hash uint64) {
 	for _, group := range groups {
-		if group.Level != pipeline.Info {
-			continue
-		}
-		if group.Alarm >= pipeline.Alarming || logs.IsFailureMark(group.Text) {
+		if group.Level == pipeline.Info && isComplaint(group) {
 			hash ^= group.Fingerprint
 		}
 	}

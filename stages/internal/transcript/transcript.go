@@ -6,6 +6,7 @@ package transcript
 import (
 	"strings"
 
+	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages/internal/edits"
 	"github.com/pith/pith/stages/internal/signals"
@@ -108,7 +109,7 @@ func (r *Recorder) copyIfNeeded(line *pipeline.Line) {
 	case isEarly:
 		r.head = append(r.head, copyLine(line, maxCopied))
 	}
-	if line.Kept && !line.Continued && r.keptBytes < 2*r.options.Budget {
+	if line.Kept && !line.Continued && r.hasRoomToKeep(line.Text) {
 		r.kept = append(r.kept, copyLine(line, maxCopied))
 		r.keptBytes += min(len(line.Text)+1, ShortLine)
 		r.shortRoom = maxMarker
@@ -116,6 +117,12 @@ func (r *Recorder) copyIfNeeded(line *pipeline.Line) {
 		r.short = append(r.short, copyLine(line, maxCopied))
 		r.shortRoom -= len(line.Text) + len("\n")
 	}
+}
+
+// hasRoomToKeep reserves some room for lines that speak of failure, which a broad pattern would crowd out.
+func (r *Recorder) hasRoomToKeep(text string) bool {
+	room := 2 * r.options.Budget
+	return r.keptBytes < room || r.keptBytes < room+r.options.Budget && scan.Alarm(text) >= pipeline.Alarming
 }
 
 // Finish ends the job and returns the transcript. Explains reports whether the
