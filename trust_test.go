@@ -68,8 +68,11 @@ func TestABroadPatternHidesNoFailure(t *testing.T) {
 	excerpt := pith.DefaultExcerpt()
 	excerpt.AlsoKeep = []string{"."}
 	input := chatter(3000, "") + "the upload failed\n" + chatter(3000, "late ")
-	text := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true, View: pith.ViewExcerpt, Excerpt: excerpt}).Text
-	if !strings.Contains(text, "the upload failed") {
-		t.Error(text)
+	report, err := pith.Reduce(t.Context(), strings.NewReader(input), pith.Options{NoStore: true, View: pith.ViewExcerpt, Excerpt: excerpt})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(report.Text, "the upload failed") {
+		t.Error(report.Text)
 	}
 }
