@@ -92,7 +92,7 @@ func (j *job) watch(ctx context.Context, here project.Project, line string, hasO
 	if j.Key == "" {
 		return &project.Origin{}
 	}
-	place, err := store.At(ctx, j.Store)
+	place, err := store.ForWriting(ctx, j.Store)
 	if err != nil {
 		return &project.Origin{} // Opening the store for the run reports it.
 	}

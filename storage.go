@@ -35,7 +35,7 @@ func (j *job) openStorage(ctx context.Context, source io.Reader) *storage {
 		return s
 	}
 	var err error
-	s.store, err = store.At(store.OneWait(ctx), j.Store)
+	s.store, err = store.ForWriting(store.OneWait(ctx), j.Store)
 	if err != nil {
 		j.notice(err.Error())
 	} else if !j.NoStore {
@@ -100,6 +100,9 @@ func (s *storage) commit(ctx context.Context, summary *pipeline.Summary) string 
 	if !s.wrote {
 		s.job.notice(fmt.Sprintf("the original was not stored, so the report has no references: %v", err))
 		return ""
+	}
+	if cut := s.writer.Cut(); cut != nil {
+		s.job.notice(cut.Error())
 	}
 	if s.job.ShareOriginals {
 		if err := s.store.Share(ctx, id); err != nil {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"strconv"
 
@@ -27,11 +28,29 @@ type Options struct {
 
 func (o Options) byLine() bool { return o.Grep != nil || o.Tail > 0 || o.Numbers }
 
-// Write writes what ref stands for in original.
+// Write writes what ref stands for in original. If only a part of that is stored,
+// it writes the part and returns an error that says so.
 func Write(ctx context.Context, w io.Writer, original *store.Original, ref Reference, options Options) error {
+	err := write(ctx, w, original, ref, options)
+	if cut, ok := errors.AsType[*store.Cut](err); ok {
+		return cutError{cut}
+	}
+	return err
+}
+
+// A cutError is an ErrNothingThere in the words of the cut.
+type cutError struct{ *store.Cut }
+
+func (cutError) Unwrap() error { return ErrNothingThere }
+
+func write(ctx context.Context, w io.Writer, original *store.Original, ref Reference, options Options) error {
 	selection, err := ref.selectIn(original)
 	if err != nil {
 		return err
+	}
+	isPartial := ref.passesCut(&selection)
+	if isPartial && options.Tail > 0 {
+		return original.Cut // The last lines that are stored are not the last lines.
 	}
 	out := &printer{ctx: ctx, w: bufio.NewWriterSize(w, bufferSize), text: original.Text, buffer: make([]byte, bufferSize)}
 	switch {
@@ -45,7 +64,11 @@ func Write(ctx context.Context, w io.Writer, original *store.Original, ref Refer
 	default:
 		err = selection.each(out.span)
 	}
-	return cmp.Or(err, out.w.Flush())
+	err = cmp.Or(err, out.w.Flush())
+	if err == nil && isPartial {
+		return original.Cut
+	}
+	return err
 }
 
 // A printer copies spans of a stream.

@@ -107,10 +107,31 @@ func (r Reference) selectIn(original *store.Original) (selection, error) {
 	return s, nil
 }
 
+// passesCut reports whether some of the reference's selection is not stored.
+func (r Reference) passesCut(s *selection) bool {
+	switch {
+	case s.original.Cut == nil, r.pointer != nil: // A pointer meets the cut as it reads.
+		return false
+	case r.lines.First > 0:
+		return int64(r.lines.Last) > s.original.Cut.Lines
+	case s.wanted == nil, s.inverse:
+		return true
+	}
+	for i, group := range s.original.Groups {
+		if s.wanted[i+1] && group.Span.End > s.original.Text.Size {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *selection) narrowToLines(lines pipeline.LineRange) (err error) {
 	text := s.original.Text
 	s.bounds.Start, err = text.LineStart(lines.First)
 	if err == nil && s.bounds.Start == text.Size {
+		if s.original.Cut != nil {
+			return s.original.Cut
+		}
 		count, _ := text.Lines()
 		return fmt.Errorf("%w: the input has %d lines", ErrNothingThere, count)
 	}

@@ -36,6 +36,11 @@ func (d *Disk) spool(folder string) (*os.File, error) {
 	return os.CreateTemp(d.path(folder), spoolPattern)
 }
 
+func isSpoolName(name string) bool {
+	matches, _ := path.Match(spoolPattern, path.Base(name))
+	return matches
+}
+
 // discard removes a spool file, unless Put has moved it.
 func discard(spool *os.File) {
 	_ = spool.Close()

@@ -4,8 +4,12 @@ package store
 
 import (
 	"errors"
+	"io/fs"
 	"os"
+	"strconv"
 	"syscall"
+
+	"github.com/gofrs/flock"
 )
 
 func rename(from, to string) error { return os.Rename(from, to) }
@@ -21,4 +25,26 @@ func syncDir(path string) error {
 		err = nil
 	}
 	return errors.Join(err, dir.Close())
+}
+
+// hold marks a file as in use, until release is called or the process dies.
+func hold(path string) (release func()) {
+	lock := flock.New(path, flock.SetFlag(os.O_RDWR))
+	_ = lock.Lock() // Where locks fail, removeUnlessHeld removes nothing.
+	return func() { _ = lock.Unlock() }
+}
+
+func removeUnlessHeld(path string) (removed bool) {
+	lock := flock.New(path, flock.SetFlag(os.O_RDWR))
+	defer func() { _ = lock.Unlock() }()
+	isFree, _ := lock.TryLock()
+	return isFree && os.Remove(path) == nil
+}
+
+// privateName is that of the user's folder in the temporary directory, which all users share.
+func privateName() string { return "pith-" + strconv.Itoa(os.Geteuid()) }
+
+func isPrivate(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && int(stat.Uid) == os.Geteuid() && info.Mode().Perm() == ownerOnlyDir
 }

@@ -120,7 +120,7 @@ func (m Manifest) appendTo(table []byte) []byte {
 
 // A row is a type of fixed size that the table holds lists of.
 type row interface {
-	uint32 | block | Group | pipeline.Document
+	uint32 | block | Group | pipeline.Document | Cut
 }
 
 func appendList[T row](table []byte, list []T) []byte {

@@ -18,6 +18,8 @@ type Original struct {
 	// Input is the input as it came. Text is what references count in: the
 	// same, or its UTF-8 form.
 	Input, Text *Stream
+	// Cut is nil if the whole input is stored.
+	Cut *Cut
 
 	blob  Blob
 	index []block
@@ -32,7 +34,7 @@ func (s *Store) Open(ctx context.Context, id string) (*Original, error) {
 	if !IsID(id) {
 		return nil, ErrNotFound
 	}
-	original, err := openIn(ctx, s.disk, id)
+	original, err := openIn(ctx, s.newest(originalName(id)), id)
 	if err != nil && s.bucket != nil {
 		if shared, failure := openIn(ctx, s.bucket, id); !errors.Is(failure, ErrNotFound) {
 			return shared, failure
@@ -71,6 +73,12 @@ func (o *Original) readTable() error {
 			return err
 		}
 	}
+	var cuts []Cut
+	if reader.Len() > 0 {
+		if err := readList(reader, &cuts); err != nil {
+			return err
+		}
+	}
 	o.Input = &Stream{original: o}
 	o.Text = &Stream{original: o}
 	for _, entry := range blocks {
@@ -95,6 +103,9 @@ func (o *Original) readTable() error {
 	if slices.ContainsFunc(o.Slots, func(number uint32) bool { return int(number) > len(o.Groups) }) ||
 		slices.ContainsFunc(o.common, func(slot uint32) bool { return int(slot) >= len(o.Slots) }) {
 		return fmt.Errorf("%w: its table names a group that it lacks", ErrDamaged)
+	}
+	if len(cuts) > 0 {
+		return o.endAt(&cuts[0])
 	}
 	return nil
 }
@@ -186,18 +197,27 @@ func (s *Stream) block(number int) ([]byte, error) {
 	return cached.data, nil
 }
 
+// end returns the error for reading past what is stored.
+func (s *Stream) end() error {
+	if s.original.Cut != nil {
+		return s.original.Cut
+	}
+	return io.EOF
+}
+
 // ReadAt implements io.ReaderAt.
 func (s *Stream) ReadAt(buffer []byte, offset int64) (n int, err error) {
 	for n < len(buffer) {
 		at := offset + int64(n)
 		if at < 0 || at >= s.Size {
-			return n, io.EOF
+			return n, s.end()
 		}
 		data, err := s.block(int(at / blockSize))
 		if err != nil {
 			return n, err
 		}
-		n += copy(buffer[n:], data[at%blockSize:])
+		stored := data[at%blockSize:]
+		n += copy(buffer[n:], stored[:min(int64(len(stored)), s.Size-at)])
 	}
 	return n, nil
 }
@@ -212,6 +232,9 @@ func (s *Stream) Lines() (int, error) {
 
 // LineAt returns the number of the line that holds the byte at offset.
 func (s *Stream) LineAt(offset int64) (int, error) {
+	if offset >= s.Size {
+		return 0, s.end()
+	}
 	number := int(offset / blockSize)
 	data, err := s.block(number)
 	if err != nil {

@@ -3,17 +3,17 @@ package store
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
-	"path"
 	"slices"
 	"sync"
 	"time"
 )
 
 const (
-	historyLife = 90 * 24 * time.Hour
-	// spareTime is how long automatic pruning leaves a new original alone,
-	// and how long a spool file must be untouched to count as abandoned.
+	originalLife = 7 * 24 * time.Hour
+	historyLife  = 90 * 24 * time.Hour
+	// spareTime is how long a spool file must be untouched to count as abandoned.
 	spareTime     = 24 * time.Hour
 	pruneInterval = time.Hour
 	pruneStamp    = originalsFolder + "/pith.pruned"
@@ -27,7 +27,10 @@ type Limits struct {
 }
 
 // DefaultLimits returns the limits that a local store keeps by itself.
-func DefaultLimits() Limits { return Limits{Older: 7 * 24 * time.Hour, MaxSize: 500_000_000} }
+func DefaultLimits() Limits {
+	size, _ := readQuota() // Check reports a bad one.
+	return Limits{Older: originalLife, MaxSize: int64(size)}
+}
 
 // Pruned says what pruning did.
 type Pruned struct {
@@ -45,15 +48,17 @@ type Pruned struct {
 func (s *Store) Prune(ctx context.Context, limits Limits) (Pruned, error) {
 	p := newPruning(limits, func(Entry) bool { return false })
 	err := p.prune(ctx, s.disk)
+	if s.other != nil {
+		err = errors.Join(err, p.prune(ctx, s.other))
+	}
 	if s.bucket != nil {
 		err = errors.Join(err, p.prune(ctx, s.bucket))
 	}
 	return p.result(), err
 }
 
-// Tidy prunes this machine's directory to the default limits, at most once an
-// hour. It spares the last day's originals and the last run of each history
-// there. It never asks a bucket for anything.
+// Tidy prunes this machine's directory by age, at most once an hour. It spares
+// the last run of each history there. It never asks a bucket for anything.
 func (s *Store) Tidy(ctx context.Context) error {
 	stamp := s.disk.path(pruneStamp)
 	info, err := os.Stat(stamp)
@@ -63,6 +68,7 @@ func (s *Store) Tidy(ctx context.Context) error {
 	if err := os.WriteFile(stamp, []byte("\n"), ownerOnlyFile); err != nil {
 		return err
 	}
+	_ = os.Remove(s.disk.path(usageFile)) // The next run measures again, and so counts new histories.
 	last := sync.OnceValues(func() (map[string]bool, error) {
 		histories, _, err := historiesIn(ctx, s.disk)
 		names := map[string]bool{}
@@ -71,10 +77,8 @@ func (s *Store) Tidy(ctx context.Context) error {
 		}
 		return names, err
 	})
-	return newPruning(DefaultLimits(), func(entry Entry) bool {
-		if age(entry) < spareTime {
-			return true
-		}
+	byAge := Limits{Older: originalLife, MaxSize: math.MaxInt64}
+	return newPruning(byAge, func(entry Entry) bool {
 		names, err := last()
 		return err != nil || names[entry.Name]
 	}).prune(ctx, s.disk)
@@ -82,6 +86,10 @@ func (s *Store) Tidy(ctx context.Context) error {
 
 // age is never negative, though a server's clock may be ahead.
 func age(entry Entry) time.Duration { return max(time.Since(entry.Modified), 0) }
+
+func sortOldestFirst(entries []Entry) {
+	slices.SortFunc(entries, func(a, b Entry) int { return a.Modified.Compare(b.Modified) })
+}
 
 // A pruning goes through one or more back ends.
 type pruning struct {
@@ -104,8 +112,7 @@ func (p *pruning) prune(ctx context.Context, backend Backend) error {
 	}
 	histories, faults := backend.List(ctx, HistoriesFolder)
 	due := slices.DeleteFunc(slices.Concat(originals, histories), func(entry Entry) bool {
-		isSpool, _ := path.Match(spoolPattern, path.Base(entry.Name))
-		abandoned := isSpool && age(entry) > spareTime
+		abandoned := isSpoolName(entry.Name) && age(entry) > spareTime
 		unused := (isHistoryName(entry.Name) || isResultsName(entry.Name)) && age(entry) > historyLife
 		return !abandoned && !unused
 	})
@@ -129,7 +136,7 @@ func (p *pruning) prune(ctx context.Context, backend Backend) error {
 // choose returns the originals that are to go, and counts the others as kept.
 func (p *pruning) choose(originals []Entry) (due []Entry) {
 	originals = slices.DeleteFunc(originals, func(entry Entry) bool { return !isOriginalName(entry.Name) })
-	slices.SortFunc(originals, func(a, b Entry) int { return a.Modified.Compare(b.Modified) })
+	sortOldestFirst(originals)
 	var size int64
 	for _, entry := range originals {
 		size += entry.Size

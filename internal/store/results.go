@@ -30,7 +30,8 @@ func isResultsName(name string) bool {
 // Results returns the last results of the tests in a checkout. The file is not
 // synced, so a power cut may leave it damaged; it then holds none.
 func (s *Store) Results(root string) (history.Results, error) {
-	data, _ := os.ReadFile(s.disk.path(resultsName(root))) // Most checkouts have none.
+	name := resultsName(root)
+	data, _ := os.ReadFile(s.newest(name).path(name)) // Most checkouts have none.
 	var file resultsFile
 	err := json.Unmarshal(data, &file)
 	if file.Version > Version {

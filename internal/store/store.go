@@ -83,23 +83,31 @@ const (
 type Store struct {
 	// disk is where every original is written.
 	disk *Disk
+	// other is nil, or the one of the cache directory and its fallback that is only read.
+	other     *Disk
+	isInCache bool
 	// bucket is nil for a local store.
 	bucket Bucket
+	quota  quota
 }
 
 // At returns the store at a location, else at $PITH_STORE, else the user's own.
 // Nothing is created until something is written. See [OneWait] for ctx.
 func At(ctx context.Context, location string) (*Store, error) {
+	quota, err := readQuota()
+	if err != nil {
+		return nil, err
+	}
 	location = Resolve(location)
 	if location != "" && !IsShared(location) {
-		return &Store{disk: &Disk{Dir: location}}, nil
+		return &Store{disk: &Disk{Dir: location}, quota: quota}, nil
 	}
 	cache, err := os.UserCacheDir()
 	if location == "" {
 		if err != nil {
 			return nil, fmt.Errorf("no place for the store (%w); name one with -store or PITH_STORE", err)
 		}
-		return &Store{disk: &Disk{Dir: filepath.Join(cache, "pith")}}, nil
+		return inCache(filepath.Join(cache, "pith"), nil, quota), nil
 	}
 	if err != nil {
 		return nil, fmt.Errorf("no place for this machine's side of the store (%w)", err)
@@ -109,8 +117,13 @@ func At(ctx context.Context, location string) (*Store, error) {
 		return nil, err
 	}
 	// Not the user's own store, which a service on the bucket must not serve.
-	sum := sha256.Sum256([]byte(address.String()))
-	return &Store{disk: &Disk{Dir: filepath.Join(cache, "pith", "buckets", hex.EncodeToString(sum[:8]))}, bucket: bucket}, nil
+	return inCache(filepath.Join(cache, "pith", "buckets", folderName(address.String())), bucket, quota), nil
+}
+
+// folderName returns the name of the folder that stands for another place.
+func folderName(place string) string {
+	sum := sha256.Sum256([]byte(place))
+	return hex.EncodeToString(sum[:8])
 }
 
 // Resolve returns a location, else $PITH_STORE. It expands "~", which settings
@@ -132,9 +145,10 @@ func IsShared(location string) bool {
 	return found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`)
 }
 
-// Check reports what is wrong with a location, without looking there.
-func Check(location string) (err error) {
-	if IsShared(location) {
+// Check reports what is wrong with a location or the store's size, without looking there.
+func Check(location string) error {
+	_, err := readQuota()
+	if err == nil && IsShared(location) {
 		_, _, err = bucketAt(context.Background(), Resolve(location))
 	}
 	return err
@@ -152,6 +166,9 @@ func (s *Store) LocalDir() string {
 func (s *Store) shared() Backend {
 	if s.bucket != nil {
 		return s.bucket
+	}
+	if s.other != nil {
+		return overlay{s.disk, s}
 	}
 	return s.disk
 }
@@ -173,7 +190,8 @@ func (s *Store) Share(ctx context.Context, id string) error {
 // as new again, so that they are not pruned just as a report points to them.
 func (s *Store) Hold(ctx context.Context, refs []*string) {
 	s.dropDead(ctx, refs, func(id string) {
-		_ = os.Chtimes(s.disk.path(originalName(id)), time.Time{}, time.Now()) // A read-only store is not pruned.
+		name := originalName(id)
+		_ = os.Chtimes(s.newest(name).path(name), time.Time{}, time.Now()) // A read-only store is not pruned.
 	})
 }
 
@@ -193,7 +211,7 @@ func (s *Store) dropDead(ctx context.Context, refs []*string, onDisk func(id str
 		if !IsID(id) {
 			return nil
 		}
-		found, _ := s.disk.Has(ctx, originalName(id))
+		found, _ := s.newest(originalName(id)).Has(ctx, originalName(id))
 		if found {
 			onDisk(id)
 		} else if s.bucket != nil {

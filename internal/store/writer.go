@@ -37,8 +37,12 @@ type Writer struct {
 	input, text streamWriter
 	index       indexWriter
 
+	allowance allowance
+
 	spool *os.File
-	size  int64
+	// release lets other runs remove the spool file.
+	release func()
+	size    int64
 	// synced is the size at the last sync. Syncing is held while one runs in the
 	// background, and guards its error.
 	synced  int64
@@ -75,7 +79,7 @@ func (s *Store) Create(ctx context.Context) *Writer {
 	w.input = streamWriter{w: w, stream: inputStream}
 	w.text = streamWriter{w: w, stream: textStream}
 	packing := pipeline.Map(w.graph, "hash and compress", pack)
-	packing.Into(pipeline.Each(w.graph, "store", w.write))
+	packing.Into(pipeline.Each(w.graph, "store", func(p *part) error { return w.write(ctx, p) }))
 	w.parts = packing.In()
 	return w
 }
@@ -139,8 +143,12 @@ func pack(p *part) (_ *part, err error) {
 	return p, err
 }
 
-func (w *Writer) write(p *part) error {
+func (w *Writer) write(ctx context.Context, p *part) error {
 	defer parts.Put(p)
+	admitted, err := w.admit(ctx, p.block)
+	if err != nil || !admitted {
+		return err
+	}
 	p.Offset = w.size
 	w.blocks = append(w.blocks, p.block)
 	w.digests[p.Stream] = append(w.digests[p.Stream], p.digest[:]...)
@@ -166,15 +174,23 @@ func (w *Writer) startSync() {
 	}()
 }
 
-func (w *Writer) append(data []byte) (err error) {
-	if w.spool == nil {
-		w.spool, err = w.store.disk.spool(originalsFolder)
-		if err != nil {
-			return err
-		}
+func (w *Writer) openSpool() (err error) {
+	if w.spool != nil {
+		return nil
+	}
+	w.spool, err = w.store.disk.spool(originalsFolder)
+	if err == nil {
+		w.release = hold(w.spool.Name())
+	}
+	return err
+}
+
+func (w *Writer) append(data []byte) error {
+	if err := w.openSpool(); err != nil {
+		return err
 	}
 	w.size += int64(len(data))
-	_, err = w.spool.Write(data)
+	_, err := w.spool.Write(data)
 	return err
 }
 
@@ -208,6 +224,9 @@ func (w *Writer) Commit(ctx context.Context, manifest Manifest) (id string, err 
 	if err := w.finish(); err != nil {
 		return "", err
 	}
+	if w.allowance.full && w.allowance.keptText().size == 0 {
+		return "", errNoRoom
+	}
 	if len(manifest.Groups) == 0 {
 		w.digests[indexStream] = nil
 		w.digests[commonStream] = nil
@@ -221,19 +240,33 @@ func (w *Writer) Commit(ctx context.Context, manifest Manifest) (id string, err 
 			covered = append(order.AppendUint64(covered, uint64(len(digests))), digests...)
 		}
 	}
-	sum := sha256.Sum256(covered)
+	var cutList []byte
+	if cut := w.Cut(); cut != nil {
+		cutList = appendList(nil, []Cut{*cut})
+	}
+	sum := sha256.Sum256(append(covered, cutList...))
 	id = hex.EncodeToString(sum[:IDLength/2])
 
 	table = appendList(table, w.blocks)
-	if len(w.index.common) > 0 {
-		table = appendList(table, w.index.common)
+	if len(w.index.common) > 0 || cutList != nil {
+		table = append(appendList(table, w.index.common), cutList...)
 	}
 	sumOfTable := checksum(table)
 	table = order.AppendUint32(order.AppendUint64(table, uint64(len(table))), sumOfTable)
 	if err := cmp.Or(w.append(order.AppendUint32(append(table, magic...), Version)), w.awaitSync()); err != nil {
 		return "", err
 	}
-	return id, w.store.disk.Put(ctx, originalName(id), w.spool)
+	return id, w.put(ctx, originalName(id))
+}
+
+// put gives back what is left of the reservation, and stores the spool file.
+func (w *Writer) put(ctx context.Context, name string) error {
+	if w.allowance.reserved > w.size {
+		if err := w.spool.Truncate(w.size); err != nil {
+			return err
+		}
+	}
+	return w.store.keep(ctx, name, w.spool, max(w.size-w.allowance.reserved, 0))
 }
 
 // Abort removes what has been written, unless it was committed.
@@ -242,5 +275,8 @@ func (w *Writer) Abort() {
 	_ = w.finish()
 	if w.spool != nil {
 		discard(w.spool)
+	}
+	if w.release != nil {
+		w.release()
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -31,6 +32,8 @@ const (
 type Bucket struct {
 	address store.Address
 	wait    waitBudget
+	// redirected is the client for the bucket's region, if the settings name another.
+	redirected atomic.Pointer[s3.Client]
 
 	// probing guards honoured, the conditions that the server has been seen to keep.
 	probing  sync.Mutex
@@ -76,11 +79,7 @@ func responseTo(err error) errorResponse {
 // do sends a request within the wait.
 func (b *Bucket) do(ctx context.Context, request func(context.Context, *s3.Client, *countdown) error) error {
 	err := b.wait.during(ctx, func(ctx context.Context, countdown *countdown) error {
-		client, err := connect(ctx)
-		if err != nil {
-			return err
-		}
-		return request(ctx, client, countdown)
+		return b.followRegion(ctx, func(client *s3.Client) error { return request(ctx, client, countdown) })
 	})
 	switch {
 	case err == nil:
@@ -125,6 +124,9 @@ type content interface {
 
 func (b *Bucket) put(ctx context.Context, input *s3.PutObjectInput, body content, options ...func(*s3.Options)) error {
 	return b.do(ctx, func(ctx context.Context, client *s3.Client, countdown *countdown) error {
+		if _, err := body.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
 		input.Bucket = &b.address.Bucket
 		input.ContentLength = aws.Int64(body.Size())
 		input.Body = struct {

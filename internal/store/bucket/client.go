@@ -72,9 +72,8 @@ func configuredClient(ctx context.Context) (*s3.Client, error) {
 	}
 	lastClient.settings = settings
 	lastClient.client = s3.NewFromConfig(loaded, func(o *s3.Options) {
-		// Many other servers have no name for each bucket, and none of AWS's newer checksums.
+		// Many other servers have no name for each bucket, and no checksum for a range.
 		o.UsePathStyle = o.BaseEndpoint != nil
-		o.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 		o.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
 		o.RetryMaxAttempts = 0
 		o.Retryer = retry.NewStandard(func(o *retry.StandardOptions) {
@@ -122,7 +121,9 @@ func explain(err error) string {
 		return err.Error()
 	}
 	switch r := errorResponseOf(err); {
-	case r.status == http.StatusMovedPermanently || r.code == "AuthorizationHeaderMalformed":
+	case r.isWrongRegion() && namedRegion(err) != "":
+		return "says that it is in the region " + namedRegion(err) + ": set AWS_REGION, and check the endpoint"
+	case r.isWrongRegion():
 		return "is in another region: set AWS_REGION"
 	case r.code == "NoSuchBucket":
 		return "does not exist"

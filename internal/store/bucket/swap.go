@@ -82,7 +82,7 @@ func (b *Bucket) cancelWhenSuperseded(ctx context.Context, name string, needless
 				return
 			case <-ticks:
 			}
-			client, err := connect(ctx)
+			client, err := b.connect(ctx)
 			if err != nil {
 				continue
 			}
