@@ -22,6 +22,7 @@ func Formats() formats.Registry {
 			[]formats.Sign{
 				{Place: true}, {Leading: true}, {Suffix: ":"}, {Suffix: "’,"}, {Suffix: "',"},
 				{Contains: ": error"}, {Contains: ": warning"}, {Contains: ": fatal error"}, {Contains: "ld: "},
+				{Contains: ": Command line "}, {Contains: ": command line "},
 			},
 			formats.Prefixes("# ", "vet: ", "e: ", "w: ", "##[error]", "##[warning]", "In file included ", "CMake ", "-- Configuring incomplete",
 				ninjaFailed, pylintModule, "All checks passed!", "Success: no issues", "Gemfile:", "Rakefile:", "Dockerfile:"),
@@ -47,7 +48,13 @@ func opens(line *pipeline.Line, lines iter.Seq[string]) bool {
 		return ok
 	case IsGoHeading(text), strings.HasPrefix(text, pylintModule):
 		next := ahead.Next()
-		return isStart(next) || strings.HasPrefix(next, "# [") && isStart(ahead.Skip(1).Next())
+		if strings.HasPrefix(next, "# [") {
+			next = ahead.Skip(1).Next()
+		}
+		return isStart(next) || lacksColumn(next)
+	case isRuffFile(text):
+		_, ok := parseRuffRow(ahead.Next())
+		return ok
 	case strings.HasPrefix(text, ninjaFailed):
 		return isStart(ahead.Skip(1).Next())
 	case mayBeRuffHead(text):
@@ -86,6 +93,10 @@ type parser struct {
 	started bool
 	// failed is ninja's line about a step, until the step's command has come.
 	failed *pipeline.Record
+	// inGoPackage says that the stretch began with a package's heading.
+	inGoPackage bool
+	// ruffFile heads the rows of ruff's grouped format.
+	ruffFile string
 }
 
 func (p *parser) Read(line *pipeline.Line) formats.Verdict {
@@ -95,6 +106,7 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 		if _, ok := parseShellPlace(text); ok {
 			p.shell = &shellCheck{out: p.out}
 		}
+		p.inGoPackage = IsGoHeading(text)
 	}
 	switch {
 	case p.shell != nil:
@@ -105,10 +117,12 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	case first && strings.HasPrefix(text, ninjaFailed):
 		p.failed = pipeline.NewRecord(pipeline.WrapUp, pipeline.Error, strings.TrimSpace(text))
 		p.failed.Cover(line)
+	case (first || p.ruffFile != "") && p.readRuffGroup(line):
 	case p.expectsRuffHead(text, first) && mayBeRuffHead(text):
 		p.begin(line, text, head{level: pipeline.Error, message: text, style: ruff})
 	case first && IsGoHeading(text), strings.HasPrefix(text, "# [") && IsGoHeading(text), strings.HasPrefix(text, pylintModule):
 		p.Flush()
+	case p.inGoPackage && lacksColumn(text) && p.Reader.Read(line, text, pipeline.Error):
 	case p.Reader.Read(line, text, pipeline.Unrated):
 	case line.Blank():
 		return formats.Pass

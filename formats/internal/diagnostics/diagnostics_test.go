@@ -74,8 +74,16 @@ func TestMessages(t *testing.T) {
 		},
 		"RuboCop": {
 			"Gemfile:1:1: C: Style/StringLiterals: Prefer single quotes.\nsource \"x\"\n       ^^^\n",
-			`error Gemfile:1:1: C: Style/StringLiterals: Prefer single quotes. | source "x"`,
+			`warn Gemfile:1:1: C: Style/StringLiterals: Prefer single quotes. | source "x"`,
 		},
+		"RuboCop's warning":                   {"a.rb:1:1: W: Lint/Void: Unused.\n", "warn a.rb:1:1: W: Lint/Void: Unused."},
+		"RuboCop's error":                     {"a.rb:1:1: E: Lint/Syntax: unexpected token\n", "error a.rb:1:1: E: Lint/Syntax: unexpected token"},
+		"MSBuild without a code":              {"EXEC : warning : old package [C:\\ci.proj]\n", "warn EXEC: warning : old package"},
+		"MSVC's command line":                 {"cl : Command line error D8021 : invalid argument\n", "error cl: Command line error D8021 : invalid argument"},
+		"a space before MSVC's line":          {"a.c (10): error C2065: undeclared\n", "error a.c:10: error C2065: undeclared"},
+		"vet without a column":                {"cart.go:31: unreachable code\n", "error cart.go:31: unreachable code"},
+		"no column under a package's heading": {"# shop/cart\ncart.go:31: odd total\n", "error cart.go:31: odd total"},
+		"a notebook in ruff's grouped format": {"a.ipynb:\n  cell 2:3:5 F821 Undefined name\n", "error a.ipynb:3:5: F821 Undefined name"},
 		"a linter that knows no column": {
 			"cart.go:12: The line is 130 characters long (lll)\n",
 			"error cart.go:12: The line is 130 characters long (lll)",
@@ -116,6 +124,8 @@ func TestLookalikesAreNotClaimed(t *testing.T) {
 		"E501 is the code for a long line",
 		"FAILED: three of the uploads\nretrying\ndone",
 		"world: hello",
+		"main.go:12: listening on :8080",
+		"cart.py:\n  10:30 started",
 	} {
 		report := formattest.Reduce(t, []byte(input+"\n"), pith.Options{NoStore: true})
 		if slices.Contains(report.Document().Formats, "diagnostics") {
@@ -137,5 +147,13 @@ func TestALongBackTraceKeepsItsError(t *testing.T) {
 	input := strings.Repeat("sort.cpp:8:14:   required from 'void f()'\n    8 | f();\n", 2000) + "/usr/include/ops.h:45:23: error: too deep\n"
 	if got := findings(t, input); len(got) != 1 || !strings.HasPrefix(got[0], "error sort.cpp:8:14: error: too deep") {
 		t.Errorf("got %.200q", got)
+	}
+}
+
+func TestRuffGroupsByFile(t *testing.T) {
+	input := "a.py:\n   1:8  F401 [*] `os` imported but unused\n  12:12 F821 Undefined name `n`\n\npkg/b.py:\n  1:5 invalid-syntax: Expected a name\n\nFound 3 errors.\n"
+	want := []string{"error a.py:1:8: F401 [*] `os` imported but unused", "error a.py:12:12: F821 Undefined name `n`", "error pkg/b.py:1:5: invalid-syntax: Expected a name"}
+	if got := findings(t, input); !slices.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
 	}
 }

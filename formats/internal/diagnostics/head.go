@@ -1,6 +1,7 @@
 package diagnostics
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
@@ -117,7 +118,7 @@ func cutTag(text string, stated pipeline.Level) (string, pipeline.Level) {
 // severity reads the word that a message starts with, and the letters of the
 // code in "error CS0103:".
 func severity(message string) (level pipeline.Level, code string) {
-	message, _ = scan.CutPrefix(message, "fatal ", "runtime ", "internal compiler ")
+	message, _ = scan.CutPrefix(message, "fatal ", "runtime ", "internal compiler ", "Command line ", "command line ")
 	end := scan.Skip(message, 0, scan.IsLower)
 	switch message[:end] {
 	case "error":
@@ -132,7 +133,7 @@ func severity(message string) (level pipeline.Level, code string) {
 	rest := strings.TrimPrefix(message[end:], " ")
 	if width := codeWidth(rest); width > 0 {
 		code = rest[:scan.Skip(rest, 0, scan.IsLetter)]
-		rest = rest[width:]
+		rest = strings.TrimPrefix(rest[width:], " ")
 	}
 	switch {
 	case scan.At(rest, 0) != ':':
@@ -165,9 +166,11 @@ func (h *head) readMicrosoft(how spelling, code string) bool {
 	if how == parenthesized {
 		return h.level != pipeline.Unrated && (scan.IsFile(h.place.File) || strings.Contains(h.place.File, `\`))
 	}
-	isTool := scan.All(h.place.File, scan.IsUpper) || h.place.File == "cl"
+	isTool := scan.All(h.place.File, scan.IsUpper) || slices.Contains([]string{"cl", "c1", "c1xx"}, h.place.File)
 	isSource := isTool || scan.IsFile(h.place.File)
-	return code != "" && isSource
+	// MSBuild leaves the space before a code that is missing.
+	lacksCode := scan.HasPrefix(h.message, "error : ", "warning : ")
+	return isSource && (code != "" || lacksCode)
 }
 
 // rateByRule rates a linter's message by the rule that it starts with.
@@ -176,11 +179,11 @@ func (h *head) rateByRule() bool {
 	width := codeWidth(message)
 	switch isPylint := width == len("C0114") && scan.IsDigit(message[1]) && message[width] != ' '; {
 	case scan.At(message, 1) == ':' && scan.At(message, 2) == ' ' && strings.IndexByte("IRCWEF", message[0]) >= 0:
-		// RuboCop, which fails on any offence that it has not corrected.
 		h.style = rubocop
-		h.level = pipeline.Error
-		if message[0] == 'I' || strings.Contains(message, " [Corrected] ") {
-			h.level = pipeline.Warn
+		h.level = pipeline.Warn
+		isSevere := message[0] == 'E' || message[0] == 'F'
+		if isSevere && !strings.Contains(message, " [Corrected] ") {
+			h.level = pipeline.Error
 		}
 	case isPylint:
 		h.level = pipeline.Warn
@@ -203,8 +206,7 @@ func (h *head) rateFinding(hasColumn bool) bool {
 	switch {
 	case !hasColumn && !scan.HasPrefix(message, "[", "DL", "MD"):
 		h.level = pipeline.Error
-		// These linters of golangci-lint know no column.
-		return h.style == goTool && scan.HasSuffix(message, " (lll)", " (dupl)", " (gci)", " (gofmt)", " (gofumpt)", " (goimports)", " (godox)", " (typecheck)")
+		return h.style == goTool && isGoFinding(message)
 	case h.rateByRule():
 		return hasColumn || h.style != goTool
 	case !hasColumn || message[0] == ' ' || scan.HasPrefix(message, "* ", "*/") || scan.Contains(message, " [Error/", " [Warning/"):

@@ -57,7 +57,7 @@ func cutPlace(text string) (place pipeline.Place, how spelling, rest string) {
 	}
 	if file, inner, ok := scan.CutLast(place.File, "("); ok {
 		if after, ok := cutPosition(inner, &place); ok && after == "" {
-			place.File = file
+			place.File = strings.TrimSuffix(file, " ")
 			how = parenthesized
 		}
 	}

@@ -48,3 +48,38 @@ func (r *Reader) readRuff(line *pipeline.Line, body string) bool {
 	_, rest, _ := scan.Number(body)
 	return r.framed && (scan.HasPrefix(scan.Unindent(rest), "+", "-", "::: "))
 }
+
+// isRuffFile reads "a.py:", which heads a file's rows in the grouped format.
+func isRuffFile(text string) bool {
+	return scan.HasSuffix(text, ".py:", ".pyi:", ".ipynb:", "pyproject.toml:") && scan.Indent(text) == 0 && scan.IsFile(text[:len(text)-1])
+}
+
+// parseRuffRow reads "  3:5 F401 message", and a notebook's "  cell 2:3:5 F401 message".
+func parseRuffRow(text string) (h head, ok bool) {
+	position, message, _ := strings.Cut(strings.TrimPrefix(scan.Unindent(text), "cell "), " ")
+	numbers := strings.Split(position, ":")
+	if len(numbers) < 2 || scan.Indent(text) == 0 {
+		return h, false
+	}
+	h = head{level: pipeline.Error, message: scan.Unindent(message), indent: scan.Indent(text)}
+	h.place.Line, _, _ = scan.Number(numbers[len(numbers)-2])
+	h.place.Column, _, _ = scan.Number(numbers[len(numbers)-1])
+	hasRule := mayBeRuffHead(h.message) || strings.HasPrefix(h.message, "SyntaxError: ")
+	return h, hasRule && h.place.Line > 0 && h.place.Column > 0
+}
+
+// readRuffGroup takes a file's heading or one of its rows.
+func (p *parser) readRuffGroup(line *pipeline.Line) bool {
+	if isRuffFile(line.Text) {
+		p.Flush()
+		p.ruffFile = pipeline.Copy(strings.TrimSuffix(line.Text, ":"))
+		return true
+	}
+	row, ok := parseRuffRow(line.Text)
+	if !ok || p.ruffFile == "" {
+		return false
+	}
+	row.place.File = p.ruffFile
+	p.begin(line, line.Text, row)
+	return true
+}
