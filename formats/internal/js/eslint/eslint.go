@@ -41,11 +41,24 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	if strings.HasPrefix(text, crashTitle) {
 		return strings.HasPrefix(formats.Ahead(ahead).NonBlank().Next(), "ESLint: ")
 	}
+	if startsUnix(text) {
+		return formats.Ahead(ahead).Limit(maxMessageLines).Until(startsUnix).Any(endsUnix)
+	}
 	if !scan.IsFile(text) {
 		return false
 	}
 	_, isRow := parseRow(formats.Ahead(ahead).Next())
 	return isRow
+}
+
+func startsUnix(text string) bool {
+	_, ok := parseUnixStart(text)
+	return ok
+}
+
+func endsUnix(text string) bool {
+	_, ok := parseUnixEnd(text)
+	return ok
 }
 
 type parser struct {
@@ -58,9 +71,17 @@ type parser struct {
 	crash *runner.Failure
 	// unfinished says that a count is due.
 	unfinished bool
+	// begun says that a line has been read.
+	begun bool
 }
 
 func (p *parser) Read(line *pipeline.Line) formats.Verdict {
+	verdict := p.read(line)
+	p.begun = true
+	return verdict
+}
+
+func (p *parser) read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	if p.crash != nil {
 		return p.readCrash(line)
@@ -76,6 +97,14 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	}
 	if found, ok := parseLine(text); ok {
 		p.add(line, found, false)
+		return formats.Take
+	}
+	if p.awaitsLevel() {
+		return p.continueUnix(line)
+	}
+	// Only the lines ahead show that this is ESLint's, so each such problem opens a stretch.
+	if found, ok := parseUnixStart(text); ok && !p.begun {
+		p.add(line, found, true)
 		return formats.Take
 	}
 	switch {
@@ -117,6 +146,30 @@ func (p *parser) add(line *pipeline.Line, found problem, mayGoOn bool) {
 
 func (p *parser) continueMessage(line *pipeline.Line) {
 	text, rule := cutRule(line.Text)
+	p.quote(line, text)
+	if rule != "" {
+		p.pending.Text = withRule(p.pending.Text, rule)
+		p.flush()
+	}
+}
+
+// awaitsLevel reports whether a problem in the unix format has yet to reach its last line.
+func (p *parser) awaitsLevel() bool { return p.pending != nil && p.pending.Level == pipeline.Unrated }
+
+func (p *parser) continueUnix(line *pipeline.Line) formats.Verdict {
+	end, isLast := parseUnixEnd(line.Text)
+	if !isLast {
+		p.quote(line, line.Text)
+		return formats.Take
+	}
+	p.quote(line, end.message)
+	p.pending.Level = end.level
+	p.pending.Text = withRule(p.pending.Text, end.rule)
+	p.flush()
+	return formats.Take
+}
+
+func (p *parser) quote(line *pipeline.Line, text string) {
 	weight := pipeline.Context
 	if isCode, marked := scan.CodeFrame(text); marked || !isCode && p.pending.Lines <= 2 {
 		weight = pipeline.Clue
@@ -125,10 +178,6 @@ func (p *parser) continueMessage(line *pipeline.Line) {
 	}
 	p.pending.Cover(line)
 	p.pending.Detail.Add(pipeline.Quote{Text: text, Line: line.Number, Weight: weight})
-	if rule != "" {
-		p.pending.Text = withRule(p.pending.Text, rule)
-		p.flush()
-	}
 }
 
 // readCrash takes the first paragraph after the version, with its trace.

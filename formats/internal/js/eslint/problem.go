@@ -70,27 +70,41 @@ func isRule(word string) bool {
 
 // parseLine reads the formats that have a whole problem on each line.
 func parseLine(text string) (p problem, ok bool) {
-	if strings.HasSuffix(text, "]") {
-		p, ok = parseUnix(text)
-		if ok {
-			return p, true
-		}
+	if found, ok := parseUnix(text); ok {
+		return found, true
 	}
 	return parseCompact(text)
 }
 
 // parseUnix reads "a.js:1:7: message [Error/rule]".
 func parseUnix(text string) (p problem, ok bool) {
-	rest, tag, _ := scan.CutLast(strings.TrimSuffix(text, "]"), " [")
-	word, rule, _ := strings.Cut(tag, "/")
-	p.level = levelOf(word)
-	p.rule = rule
-	if p.level == pipeline.Unrated || !scan.IsUpper(word[0]) {
+	p, ok = parseUnixEnd(text)
+	if !ok {
 		return p, false
 	}
-	p.place, rest, _ = scan.Place(rest)
-	p.message, ok = strings.CutPrefix(rest, ": ")
+	p.place, text, _ = scan.Place(p.message)
+	p.message, ok = strings.CutPrefix(text, ": ")
 	return p, ok && p.place.File != ""
+}
+
+// parseUnixEnd reads "message [Error/rule]", the last line of a problem.
+func parseUnixEnd(text string) (p problem, ok bool) {
+	text, ok = strings.CutSuffix(text, "]")
+	message, tag, found := scan.CutLast(text, " [")
+	if !ok || !found {
+		return p, false
+	}
+	word, rule, _ := strings.Cut(tag, "/")
+	p = problem{level: levelOf(word), message: message, rule: rule}
+	return p, p.level != pipeline.Unrated && scan.IsUpper(word[0])
+}
+
+// parseUnixStart reads "a.js:1:7: message", the first of a problem's several lines.
+func parseUnixStart(text string) (p problem, ok bool) {
+	p.place, text, _ = scan.Place(text)
+	p.message, ok = strings.CutPrefix(text, ": ")
+	isScript := scan.HasSuffix(p.place.File, "js", "ts", "sx", ".vue", ".svelte", ".astro")
+	return p, ok && isScript && p.place.Column > 0
 }
 
 // parseCompact reads "a.js: line 1, col 7, Error - message (rule)".
