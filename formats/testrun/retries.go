@@ -39,9 +39,18 @@ func (r *Run) joinRetries(totals *pipeline.TestCounts) {
 		if isNewTest {
 			byName[name] = test
 		} else if test.flaky || exceedsTotals {
-			first.nextAttempt()
-			first.Absorb(test)
+			first.AbsorbAttempt(test)
 			first.flaky = test.flaky
 		}
 	}
 }
+
+// AbsorbAttempt joins a later failure of the same test to t, which then shows
+// only what that adds.
+func (t *Test) AbsorbAttempt(later *Test) {
+	t.nextAttempt()
+	t.Absorb(later)
+}
+
+// MarkFlaky is [Run.Flaky] for one failure among its namesakes.
+func (t *Test) MarkFlaky() { t.flaky = true }

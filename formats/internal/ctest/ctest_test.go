@@ -15,6 +15,8 @@ const (
 	hullOK    = "    Start 2: hull\n2/2 Test #2: hull .......   Passed    0.01 sec\n"
 	halfFails = "50% tests passed, 1 tests failed out of 2\n"
 	circle    = "[ RUN      ] Area.Circle\narea.cc:4: Failure\nwrong radius\n[  FAILED  ] Area.Circle (0 ms)\n"
+	again     = "\nRepeating all tests (iteration 2) . . .\n\n"
+	passes    = "[ RUN      ] Area.Circle\n[       OK ] Area.Circle (0 ms)\n[==========] 1 test from 1 test suite ran. (0 ms total)\n[  PASSED  ] 1 test.\n"
 	ranOne    = "[==========] 1 test from 1 test suite ran. (0 ms total)\n[  PASSED  ] 0 tests.\n[  FAILED  ] 1 test, listed below:\n[  FAILED  ] Area.Circle\n"
 )
 
@@ -35,7 +37,9 @@ func TestResults(t *testing.T) {
 		"an error after the run":           {project + areaFails + hullOK + halfFails + "ERROR upload refused\n", "1 1 0, 1 errors", "upload refused"},
 		"an untimed result behind output":  {"[ RUN      ] Area.Square\nplotting[       OK ] Area.Square\n" + circle, "1 1 0, 0 errors, cut off", "wrong radius"},
 		"a result behind other output":     {"[ RUN      ] Area.Square\nplotting[       OK ] Area.Square (0 ms)\n" + circle, "1 1 0, 0 errors, cut off", "wrong radius"},
-		"repeats":                          {circle + ranOne + "Repeating all tests (iteration 2) . . .\n" + circle + ranOne, "0 2 0, 0 errors", "x2 Area.Circle"},
+		"repeats":                          {circle + ranOne + "Repeating all tests (iteration 2) . . .\n" + circle + ranOne, "0 1 0, 0 errors", "Area.Circle"},
+		"repeats that pass":                {passes + again + passes + again + passes, "1 0 0, 0 errors", "1 passed"},
+		"a failure in one of the repeats":  {passes + again + circle + ranOne + again + passes, "0 1 0, 0 errors", "wrong radius"},
 		"an error after a crash": {
 			"[ RUN      ] Area.Square\nSegmentation fault (core dumped)\nERROR upload refused\n", "0 1 0, 1 errors", "Area.Square (did not finish)",
 		},

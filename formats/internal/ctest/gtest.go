@@ -1,6 +1,7 @@
 package ctest
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -84,8 +85,8 @@ type gtestParser struct {
 	capturing bool
 	// totals is set once the program has run all its cases.
 	totals *pipeline.TestCounts
-	// earlier sums the rounds of --gtest_repeat before this one.
-	earlier pipeline.TestCounts
+	// firstRound has the totals of the first round, once --gtest_repeat begins another.
+	firstRound *pipeline.TestCounts
 	// verbose says that cases are named as they start.
 	verbose bool
 }
@@ -121,12 +122,11 @@ func (p *gtestParser) readMark(line *pipeline.Line, mark, rest string) {
 	id := testrun.ID{Name: caseName(rest)}
 	switch mark {
 	case markOK:
-		p.run.Result(line, id, pipeline.Pass)
+		p.countOnce(line, id, pipeline.Pass)
 	case markSkipped:
-		p.run.Result(line, id, pipeline.Skip)
+		p.countOnce(line, id, pipeline.Skip)
 	case markFailed:
-		p.output.giveTo(p.run.Start(nil, id))
-		p.run.Result(line, id, pipeline.Fail)
+		p.fail(line, id)
 	default:
 		if p.running != "" && mark != markRun && mark != markAll {
 			return
@@ -144,6 +144,27 @@ func (p *gtestParser) readMark(line *pipeline.Line, mark, rest string) {
 	case mark == markAll && strings.Contains(ran, " ran."):
 		p.totals = &pipeline.TestCounts{Passed: total}
 	}
+}
+
+// countOnce leaves out the passes and skips of further rounds.
+func (p *gtestParser) countOnce(line *pipeline.Line, id testrun.ID, level pipeline.Level) {
+	if p.firstRound == nil {
+		p.run.Result(line, id, level)
+	}
+}
+
+// fail makes one failure of a case, however many rounds it fails in.
+func (p *gtestParser) fail(line *pipeline.Line, id testrun.ID) {
+	earlier := p.run.Find(id)
+	if earlier == nil || p.firstRound == nil {
+		p.output.giveTo(p.run.Start(nil, id))
+		p.run.Result(line, id, pipeline.Fail)
+		return
+	}
+	again := p.run.Unowned()
+	p.output.giveTo(again)
+	again.Cover(line)
+	earlier.AbsorbAttempt(again)
 }
 
 // abandon reports the case that never ended, or an assertion outside any.
@@ -174,10 +195,9 @@ func (p *gtestParser) readSummary(line *pipeline.Line, mark, rest string) format
 	case mark == markFailed && isCount:
 		p.totals.Failed = count
 	case mark == markFailed && !strings.Contains(rest, "SetUpTestSuite or"):
-		p.run.Recap(line, testrun.ID{Name: caseName(rest)})
+		p.recap(line, testrun.ID{Name: caseName(rest)})
 	case strings.HasPrefix(body, "Repeating all tests (iteration "):
-		p.run.Flush()
-		p.earlier.Add(*p.totals)
+		p.firstRound = cmp.Or(p.firstRound, p.totals)
 		p.totals = nil
 		p.verbose = false
 	case mark == markFailed, mark == markSkipped, body == "", strings.Contains(body, " FAILED TEST"), strings.HasPrefix(body, "YOU HAVE "):
@@ -187,12 +207,29 @@ func (p *gtestParser) readSummary(line *pipeline.Line, mark, rest string) format
 	return formats.Take
 }
 
+func (p *gtestParser) recap(line *pipeline.Line, id testrun.ID) {
+	if failed := p.run.Find(id); failed != nil && p.firstRound != nil {
+		failed.Cover(line)
+		return
+	}
+	p.run.Recap(line, id)
+}
+
+// allRounds counts each case once, and as failed if it failed in any round.
+func (p *gtestParser) allRounds() *pipeline.TestCounts {
+	if p.firstRound == nil {
+		return p.totals
+	}
+	totals := *p.firstRound
+	failedLater := max(len(p.run.Failures())-totals.Failed, 0)
+	totals.Failed += failedLater
+	totals.Passed = max(totals.Passed-failedLater, 0)
+	return &totals
+}
+
 func (p *gtestParser) Close() {
 	p.abandon()
-	if p.totals != nil {
-		p.totals.Add(p.earlier)
-	}
-	p.run.End(pipeline.Ending{Totals: p.totals, Partial: p.totals == nil, NamesPasses: p.verbose})
+	p.run.End(pipeline.Ending{Totals: p.allRounds(), Partial: p.totals == nil, NamesPasses: p.verbose})
 	if p.totals == nil && p.running == "" {
 		p.out.CutOff()
 	}

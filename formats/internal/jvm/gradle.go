@@ -253,8 +253,8 @@ func (p *gradleParser) explain(line *pipeline.Line) {
 	case scan.HasPrefix(scan.Unindent(text), "This problem might be caused by incorrect test process", "For more on test execution", "Please refer to the test execution"):
 		p.problem.add(line, text, pipeline.Noise)
 	default:
-		if task, ok := scan.Between(p.problem.record.Text, "task '", "'"); ok && !strings.Contains(text, "failing tests") {
-			p.tasks.crash(task)
+		if task, ok := scan.Between(p.problem.record.Text, "task '", "'"); ok {
+			p.tasks.blame(task, !strings.Contains(text, "failing tests"))
 		}
 		p.problem.add(line, text, pipeline.Clue)
 	}
@@ -263,7 +263,8 @@ func (p *gradleParser) explain(line *pipeline.Line) {
 func (p *gradleParser) Close() {
 	p.compiler.Flush()
 	cutOff := p.started && !p.ended && !p.explained
-	p.tasks.end(p.succeeded, cutOff)
+	p.tasks.joinRetries(p.succeeded, p.ended && p.explained)
+	p.tasks.end(cutOff)
 	p.problem.emit(p.out)
 	if !p.explained {
 		p.out.Emit(p.verdict)

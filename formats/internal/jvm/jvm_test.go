@@ -139,6 +139,30 @@ func TestResults(t *testing.T) {
 			strings.Replace(cartFails, "test FAILED", "test", 1) + "BUILD SUCCESSFUL in 1s\n",
 			"2 0 0, 0 errors: ", "passed on a rerun: CartTest > total",
 		},
+		"a test that fails each of Gradle's retries, beside one that does not": {
+			"> Task :test FAILED\nCartTest > empty() FAILED\n    java.lang.Error at CartTest.java:4\n" +
+				strings.Repeat("CartTest > total() FAILED\n    java.lang.Error at CartTest.java:8\n", 3) + "6 tests completed, 4 failed\n" + gradleRed,
+			"2 1 0, 0 errors: CartTest > total() (:test)", "passed on a rerun: CartTest > empty()",
+		},
+		"retries with counts after each round": {
+			cartFails + "CartTest > total FAILED\n    java.lang.Error: second cause\n4 tests completed, 2 failed\n" + gradleRed,
+			"2 1 0, 0 errors: CartTest > total (:cart:test)", "second cause",
+		},
+		"rows of one name that fail alike prove no retry of other tests": {
+			"> Task :test FAILED\nCartTest > empty FAILED\n    java.lang.Error at CartTest.java:4\n" +
+				strings.Repeat("CartTest > total FAILED\n    java.lang.Error at CartTest.java:8\n", 2) + "3 tests completed, 3 failed\n" + gradleRed,
+			"0 2 0, 0 errors: CartTest > empty (:test); CartTest > total (:test)", "CartTest.java:4",
+		},
+		"a retry that passes, while another task fails": {
+			strings.Replace(cartFails, "test FAILED", "test", 1) + stockFails +
+				"* What went wrong:\nExecution failed for task ':stock:test'.\n> There were failing tests.\n" + gradleRed,
+			"3 1 0, 0 errors: StockTest > count (:stock:test)", "passed on a rerun: CartTest > total",
+		},
+		"a class whose set-up passes on a rerun, beside a failure": {
+			scanning + "[ERROR] shop.DbTest -- Time elapsed: 0 s <<< ERROR!\njava.lang.Error: not up\n" + strings.TrimPrefix(failsTwice, scanning) +
+				"[WARNING] Flakes: \n[WARNING] shop.DbTest.<beforeAll>\n[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0, Flakes: 1\n" + failure,
+			"1 1 0, 0 errors: shop.CartTest.total", "passed on a rerun: shop.DbTest",
+		},
 		"failures that Gradle is told to ignore": {
 			strings.Replace(cartFails, "test FAILED", "test", 1) + "There were failing tests. See the report at: file:///index.html\nBUILD SUCCESSFUL in 1s\n",
 			"2 1 0, 0 errors: CartTest > total (:cart:test)", "1 failed",

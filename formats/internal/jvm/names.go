@@ -47,6 +47,9 @@ func classOf(name string) string {
 // keyOf returns what the spellings of one test's name have in common.
 func keyOf(name string) string {
 	_, method := splitName(name)
+	if method == "null" || strings.HasPrefix(method, "<") {
+		method = "" // The lists say "null" or "<beforeAll>" for a class that failed as a whole.
+	}
 	index, _ := scan.Between(name, "[", "]")
 	return classOf(name) + "." + method + "[" + index
 }

@@ -20,6 +20,10 @@ type task struct {
 	named   pipeline.TestCounts
 	totals  *pipeline.TestCounts
 	crashed bool
+	// blamed says that the account of the build's failure names the task.
+	blamed bool
+	// countedRounds is how often it gave totals. Some versions do after each round of retries.
+	countedRounds int
 }
 
 // tasks follows the tests of a build. The lines of tasks take turns, and a task
@@ -117,10 +121,11 @@ func (t *tasks) task() *task {
 	return added
 }
 
-// crash says that a task has failed for another reason than its tests.
-func (t *tasks) crash(name string) {
+// blame says that a task has failed, and crashed that the reason is not its tests.
+func (t *tasks) blame(name string, crashed bool) {
 	if found := cmp.Or(t.byName[name], t.byName[""]); found != nil {
-		found.crashed = true
+		found.blamed = true
+		found.crashed = found.crashed || crashed
 	}
 }
 
@@ -177,6 +182,9 @@ func (t *tasks) count(counts pipeline.TestCounts) {
 		counts.Add(*counted.totals)
 	}
 	counted.totals = &counts
+	if counted.name != "" {
+		counted.countedRounds++
+	}
 }
 
 func (t *tasks) result(line *pipeline.Line, name, event string) {
@@ -207,12 +215,7 @@ func (t *tasks) giveOutput(test *testrun.Test) {
 }
 
 // end emits the failures and each task's ending.
-func (t *tasks) end(succeeded, cutOff bool) {
-	// A build whose tests failed succeeds if they passed when they were retried.
-	flaky := succeeded && !t.ignored
-	if flaky {
-		t.run.AllFlaky()
-	}
+func (t *tasks) end(cutOff bool) {
 	if cutOff {
 		for _, test := range t.run.Unfinished() {
 			t.giveOutput(test)
@@ -222,7 +225,7 @@ func (t *tasks) end(succeeded, cutOff bool) {
 	t.run.Flush()
 	for _, task := range t.all {
 		if task.outcome != "SKIPPED" && task.outcome != "NO-SOURCE" {
-			t.out.EndAmongOthers(task.ending(flaky, cutOff), task.named)
+			t.out.EndAmongOthers(task.ending(cutOff), task.named)
 		}
 	}
 	if t.byName[""] == nil {
@@ -230,7 +233,7 @@ func (t *tasks) end(succeeded, cutOff bool) {
 	}
 }
 
-func (t *task) ending(flaky, cutOff bool) pipeline.Ending {
+func (t *task) ending(cutOff bool) pipeline.Ending {
 	stopped := t.outcome == "FAILED" || cutOff && t.outcome == ""
 	ending := pipeline.Ending{
 		Scope:       t.name,
@@ -240,9 +243,6 @@ func (t *task) ending(flaky, cutOff bool) pipeline.Ending {
 	}
 	if ending.Totals == nil && ending.NamesPasses {
 		ending.Totals = new(t.named)
-	}
-	if ending.Totals != nil && flaky {
-		ending.Totals.Failed = 0
 	}
 	return ending
 }
