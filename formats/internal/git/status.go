@@ -88,6 +88,8 @@ type statusParser struct {
 	area    area
 	remarks []string
 	groups  []*statusGroup
+	// rows are the untracked or ignored files that may yet turn out to be in columns.
+	rows []pipeline.Line
 }
 
 // A statusGroup is the files of one standing.
@@ -120,15 +122,17 @@ func (p *statusParser) readLong(line *pipeline.Line, text string) formats.Verdic
 	trimmed := scan.Unindent(text)
 	switch {
 	case text == "":
+		p.addRows()
 		p.area = noArea
 	case areaOf(text) != noArea:
+		p.addRows()
 		p.area = areaOf(text)
 	case strings.HasPrefix(text, "  (") && strings.HasSuffix(text, ")"):
 	case scan.HasPrefix(text, "no changes added to commit", "nothing added to commit", "nothing to commit"):
 		return formats.TakeLast
 	case p.area != noArea && scan.HasPrefix(text, "\t", "        "):
 		return p.readListed(line, trimmed)
-	case len(p.groups) > 0 && scan.HasPrefix(text, statusOpenings()...):
+	case len(p.groups)+len(p.rows) > 0 && scan.HasPrefix(text, statusOpenings()...):
 		return formats.Leave
 	case isRemark(text), len(p.groups) == 0 && p.area == noArea && trimmed != text:
 		p.remark(text)
@@ -146,7 +150,10 @@ func (p *statusParser) remark(text string) {
 
 func (p *statusParser) readListed(line *pipeline.Line, text string) formats.Verdict {
 	if p.area >= untracked {
-		p.add(line, standing{area: p.area}, "", text)
+		if len(p.rows) == maxRows {
+			p.addRows()
+		}
+		p.rows = append(p.rows, pipeline.Line{Text: strings.Clone(text), Number: line.Number})
 		return formats.Take
 	}
 	words := []string{
@@ -162,6 +169,22 @@ func (p *statusParser) readListed(line *pipeline.Line, text string) formats.Verd
 	old, path := cutRename(path, action == "renamed" || action == "copied")
 	p.add(line, standing{p.area, words[at]}, old, path)
 	return formats.Take
+}
+
+func (p *statusParser) addRows() {
+	if len(p.rows) == 0 {
+		return
+	}
+	texts := make([]string, len(p.rows))
+	for i := range p.rows {
+		texts[i] = p.rows[i].Text
+	}
+	for i, names := range splitColumns(texts) {
+		for _, name := range names {
+			p.add(&p.rows[i], standing{area: p.area}, "", name)
+		}
+	}
+	p.rows = p.rows[:0]
 }
 
 func cutRename(text string, isRename bool) (old, path string) {
@@ -194,6 +217,7 @@ func (p *statusParser) add(line *pipeline.Line, s standing, old, path string) {
 }
 
 func (p *statusParser) Close() {
+	p.addRows()
 	var (
 		nodes  []*pipeline.Node
 		counts [ignored + 1]int
