@@ -47,6 +47,9 @@ type Format struct {
 	// Pieces gives the parser every piece of a line longer than
 	// pipeline.PieceSize. Otherwise it gets the first, with the span of all.
 	Pieces bool
+	// Data says that the format reads a document and not terminal output. Within
+	// its stretch, a carriage return draws over nothing and reads as a space.
+	Data bool
 }
 
 // A Sign is a cheap test on a line. Set one field.

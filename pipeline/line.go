@@ -20,6 +20,9 @@ type Line struct {
 	Number int
 	// Signs names the formats that might start here. It is nil if none does.
 	Signs *FormatSet
+	// AsData is set if carriage returns drew over a part of the line. It has the
+	// text with nothing drawn over, for the formats that read data.
+	AsData *Line
 	// Padding is how many spaces and tabs end the line. A copy from a terminal has them on every line.
 	Padding uint32
 	// StampWidth is how many bytes of Whole stand before the lane prefix.
@@ -97,6 +100,17 @@ func (l *Line) Unlaned() Line {
 		line.Lane = ""
 	}
 	return line
+}
+
+// UseData gives the line the text of AsData, which must be set.
+func (l *Line) UseData() {
+	data := l.AsData
+	l.Text = data.Text
+	l.Whole = data.Whole
+	l.Padding = data.Padding
+	l.StampWidth = data.StampWidth
+	l.Altered = data.Altered
+	l.AsData = nil
 }
 
 // Locate returns where Text[from:to] stands in the input. If the text was

@@ -2,8 +2,10 @@ package stages
 
 import (
 	"bytes"
+	"strings"
 	"unsafe"
 
+	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/internal/ci"
 	"github.com/pith/pith/internal/terminal"
 	"github.com/pith/pith/pipeline"
@@ -55,8 +57,36 @@ func StripLine(line *pipeline.Line, text []byte) {
 		line.Margin = uint8(len(text) - len(rest))
 		text = rest
 	}
+	asData := stripAsData(line, text)
+	if asData != nil && startsDocument(asData.Text) {
+		*line = *asData
+		return
+	}
+	line.AsData = asData
 	text, line.Altered = terminal.Clean(text, stampWidth)
 	unwrap(line, text)
+}
+
+// stripAsData returns a copy of line in which carriage returns draw over
+// nothing, or nil if it has none that would.
+func stripAsData(line *pipeline.Line, text []byte) *pipeline.Line {
+	text, altered := terminal.CleanData(text)
+	if text == nil {
+		return nil
+	}
+	asData := *line
+	asData.Altered = altered
+	unwrap(&asData, text)
+	return &asData
+}
+
+// startsDocument knows the first line of XML or JSON, which no format has claimed yet.
+func startsDocument(text string) bool {
+	text = scan.Unindent(text)
+	if scan.HasPrefix(text, "{", "[") {
+		return strings.HasPrefix(strings.TrimLeft(text, "{[ \t"), `"`)
+	}
+	return scan.HasPrefix(text, "<?xml ", "<testsuite")
 }
 
 func unwrap(line *pipeline.Line, text []byte) {

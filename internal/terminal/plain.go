@@ -6,6 +6,9 @@ import (
 	"unicode"
 )
 
+// carriageReturns that are still in a text are data, such as a JSON string's, and redraw nothing.
+var carriageReturns = strings.NewReplacer("\r\n", "\n", "\r", " ")
+
 // Plain is [Clean] for a string that a reader will see. It also spells out the
 // characters that would steer a terminal or reorder the text, as in \u202e, so
 // that two values that differ only in those do not look the same.
@@ -13,6 +16,7 @@ func Plain(text string) string {
 	if !mayHaveControls(text) {
 		return text
 	}
+	text = carriageReturns.Replace(strings.TrimRight(text, "\r"))
 	cleaned, _ := Clean([]byte(text), func([]byte) int { return 0 })
 	var plain strings.Builder
 	for _, r := range string(cleaned) {

@@ -19,10 +19,10 @@ func isVetFinding(message string) bool {
 		"suspect or: ", "suspect and: ", "possible misuse of ", "direct assignment to atomic value", "comparison of function ",
 		"the cancel function ", "this return statement may be reached ", "impossible type assertion", "possible formatting directive in ",
 		"no formatting directive in ", "missing argument for ", "wrong number of args for format ", "non-constant format string in ",
-		"+build comment ", "misplaced +build ", "misplaced //go:build ", "second argument to errors.As ") ||
+		"misplaced //go:build ", "second argument to errors.As ") ||
 		scan.HasSuffix(message, " call not used", " captured by func literal", " uses unkeyed fields", " ends with redundant newline",
 			" before checking for errors", " from a non-test goroutine", " passes non-pointer", " passes non-pointer as second argument") ||
-		scan.Contains(message, " passes lock by value: ", " copies lock", " of wrong type", " formatting directive %", " reads arg #",
+		scan.Contains(message, "+build comment", " passes lock by value: ", " copies lock", " of wrong type", " formatting directive %", " reads arg #",
 			" has unknown verb ", " call needs ", " call has arguments but no ", " should have signature ", " too small for shift of ",
 			" shadows declaration at ", " refers to unknown ", " has malformed name: ", " yields a string of one rune")
 }

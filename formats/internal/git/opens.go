@@ -14,6 +14,7 @@ const minSummary = 3
 
 var diffs = &formats.Format{
 	Name:   "diff",
+	Data:   true,
 	Title:  "diff",
 	Family: pipeline.Content,
 	About:  "git diff, show, log and format-patch, diff -u and -r: commits, files, changes and conflicts",

@@ -27,6 +27,7 @@ var document = &formats.Format{
 	Opens:  opens,
 	New:    func(out *formats.Output) formats.Parser { return &parser{out: out, reader: NewReader(out)} },
 	Pieces: true,
+	Data:   true,
 }
 
 const (

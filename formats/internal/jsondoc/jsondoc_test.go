@@ -167,3 +167,15 @@ func TestHistoryComparesPathAndValue(t *testing.T) {
 		t.Errorf("got %+v", changes)
 	}
 }
+
+func TestACarriageReturnIsNoRedraw(t *testing.T) {
+	for _, input := range []string{
+		"{\r\"error\": \"disk full\\rretry later\",\r\"id\": 1\r}\n",
+		"{\n\"id\": 1,\n\"error\": \"disk full\\rretry later\",\r\"size\": 2\n}\n",
+	} {
+		report := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true})
+		if text := formattest.Reduced(t, report); report.Counts.Errors != 1 || !strings.Contains(text, "disk full") {
+			t.Errorf("%q has %d errors:\n%s", input, report.Counts.Errors, text)
+		}
+	}
+}

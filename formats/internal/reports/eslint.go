@@ -20,6 +20,7 @@ var eslint = &formats.Format{
 		return &jsonParser{out: out, report: &eslintReport{out: out}}
 	},
 	Pieces: true,
+	Data:   true,
 }
 
 // eslintPath is the path without the wrapper of the json-with-metadata formatter.

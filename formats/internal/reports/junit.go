@@ -22,6 +22,7 @@ var junit = &formats.Format{
 		return &junitParser{out: out, run: testrun.New(out, testrun.Options{})}
 	},
 	Pieces: true,
+	Data:   true,
 }
 
 // maxSuites is how deep suites keep their names.

@@ -22,11 +22,11 @@ func printable(text string) string {
 	}
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\n':
+		case r == '\n' || r == '\r':
 			return ' '
 		case r < ' ' && r != '\t':
 			return -1
 		}
 		return r
-	}, text)
+	}, strings.TrimRight(text, "\r"))
 }

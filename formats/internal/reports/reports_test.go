@@ -50,6 +50,9 @@ func TestJUnit(t *testing.T) {
 		"a cause far up in the output": {
 			failing("<failure/><system-out>no fixture found\n" + strings.Repeat("[ RUN      ] A.B\n[       OK ] A.B\n", 50) + "</system-out>"), "junit {0 1 0}; fail a (s) | no fixture found",
 		},
+		"a carriage return in a failure":            {failing("\n<failure>10%\r40%&#13;stalled</failure>\n"), "junit {0 1 0}; fail a (s) | 10% 40% stalled"},
+		"a carriage return in a report of one line": {failing("<failure>10%\rstalled</failure>"), "junit {0 1 0}; fail a (s) | 10% stalled"},
+		"a redraw after the report":                 {suite(`<testcase name="a"/>`) + "\nERROR 10%\rERROR refused\n", "junit+logs {1 0 0}; error ERROR refused"},
 		"a tag on many lines": {
 			suite("<testcase\n name = 'a &gt; b'\n classname=\"C\">\n<failure message=\"x > y\nz\"\n/></testcase>"), "junit {0 1 0}; fail a > b (C) | x > y | z",
 		},

@@ -22,6 +22,7 @@ var sarif = &formats.Format{
 		return &jsonParser{out: out, report: &sarifReport{out: out}}
 	},
 	Pieces: true,
+	Data:   true,
 }
 
 // maxHeld is how many results can wait for rules that come after them.

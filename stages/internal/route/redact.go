@@ -28,17 +28,25 @@ func (r *redactor) redact(line *pipeline.Line) {
 	if isHeadless {
 		r.key.Open()
 	}
+	if line.AsData != nil {
+		replaceText(line.AsData, r.declared.Mask(line.AsData.Text))
+	}
 	redacted := r.declared.Mask(line.Text)
 	if r.key.Inside() {
 		redacted = r.key.Mask(redacted)
+		line.AsData = nil // What was drawn over may be more of the key.
 	}
-	if redacted != line.Text {
-		line.Whole = line.Envelope() + redacted
-		line.Text = redacted
-		line.Padding = 0
-		line.Altered = true
-	}
+	replaceText(line, redacted)
 	if line.OpensKey && !isHeadless {
 		r.key.Open()
+	}
+}
+
+func replaceText(line *pipeline.Line, text string) {
+	if text != line.Text {
+		line.Whole = line.Envelope() + text
+		line.Text = text
+		line.Padding = 0
+		line.Altered = true
 	}
 }

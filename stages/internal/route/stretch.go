@@ -28,12 +28,27 @@ func newStretch(plugin *plugin, parser formats.Parser, opening opening) *stretch
 func (s *stretch) read(line *pipeline.Line) (verdict formats.Verdict) {
 	verdict = formats.Leave //nolint:wastedassign // This stands if the parser panics.
 	defer s.plugin.recoverPanic()
+	if line.AsData != nil && s.plugin.format.Data && s.lastLine > 0 {
+		return s.readAsData(line)
+	}
 	if s.plugin.mayBeGlued(line) {
 		if at := s.findGlue(line.Text); at > 0 {
 			return s.readGlued(line, at)
 		}
 	}
 	return s.parser.Read(line)
+}
+
+// readAsData offers a line with nothing drawn over. If the parser does not take
+// it, it stays terminal output.
+func (s *stretch) readAsData(line *pipeline.Line) formats.Verdict {
+	data := *line
+	data.UseData()
+	verdict := s.parser.Read(&data)
+	if verdict == formats.Take || verdict == formats.TakeLast {
+		*line = data
+	}
+	return verdict
 }
 
 // findGlue returns where the tool's own text starts in a line.
