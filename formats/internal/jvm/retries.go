@@ -19,7 +19,8 @@ func (t *tasks) joinRetries(succeeded, explained bool) {
 	byTask := t.attemptsByTask()
 	for _, task := range t.all {
 		tests := byTask[task.name]
-		passed := !t.ignored && (succeeded || explained && task.passedDespiteFailures())
+		passedAlone := explained && task.passedDespiteFailures()
+		passed := !t.ignored && (succeeded || passedAlone)
 		rounds := task.rounds(tests)
 		for _, test := range tests {
 			for _, later := range test[1:] {
