@@ -14,6 +14,9 @@ type Output struct {
 	// NoRedact says that secrets are to be left as they are. It matters only to
 	// a format that knows more of them than their looks give away.
 	NoRedact bool
+	// Preceding are the lines right before the stretch that no format took. A
+	// program that dies early says why before its runner prints anything.
+	Preceding LastLines
 
 	stretch *pipeline.Stretch
 	lane    string

@@ -17,6 +17,19 @@ const (
 	cartDies = "FAIL\tshop/cart\t0.003s\nFAIL\n"
 )
 
+// afterPass returns the events of a package that prints lines between a test's pass and its event, and fails.
+func afterPass(lines ...string) string {
+	const event = `{"Action":%q,"Package":"shop/cart","Test":"TestPay","Output":%q}` + "\n"
+	var events strings.Builder
+	fmt.Fprintf(&events, event, "run", "")
+	fmt.Fprintf(&events, event, "output", payOK)
+	for _, line := range lines {
+		fmt.Fprintf(&events, event, "output", line+"\n")
+	}
+	fmt.Fprintf(&events, event, "pass", "")
+	return events.String() + `{"Action":"fail","Package":"shop/cart"}` + "\n"
+}
+
 func TestResults(t *testing.T) {
 	dots := strings.Repeat(".", 5000)
 	var rows strings.Builder
@@ -31,6 +44,10 @@ func TestResults(t *testing.T) {
 		"an exit after a failure, without -v": {
 			"--- FAIL: TestAdd (0.00s)\n    cart_test.go:4: total is wrong\ncannot open config\n" + cartDies, "0 1, 1 errors", "cannot open config",
 		},
+		"an exit in the first package's TestMain": {"go: downloading a v1.0.0\nno database\nexit status 1\n" + cartDies, "0 0, 1 errors", "\n    no database"},
+		"an exit in a later package's TestMain":   {cartOK + "no database\nexit status 1\n" + cartDies, "0 0, 1 errors", "\n    no database"},
+		"a panic that is put down to a pass":      {afterPass("panic: closed twice", "", "goroutine 7 [running]:"), "1 0, 1 errors", "closed twice"},
+		"an exit that is put down to a pass":      {afterPass("cannot drop the schema"), "1 0, 1 errors", "cannot drop the schema"},
 		"a message above much logging": {
 			runPay + "    cart_test.go:8: Total() = 7, not 10\n" + rows.String() + "--- FAIL: TestPay (0.00s)\nFAIL\n" + cartDies, "0 1, 0 errors", "7, not 10",
 		},

@@ -45,6 +45,8 @@ type jsonSuite struct {
 	// summary is the package's "ok" line, and how is what that line said.
 	summary string
 	how     outcome
+	// framing is the last event that held one of go test's own lines.
+	framing event
 }
 
 func (p *jsonParser) Read(line *pipeline.Line) formats.Verdict {
@@ -101,11 +103,16 @@ func (p *jsonParser) suite(name string) *jsonSuite {
 
 func (s *jsonSuite) output(line *pipeline.Line, event event) {
 	owner := s.owner(event)
+	isFraming := event.isFraming()
+	if !isFraming && s.followsPass(event) {
+		owner = s.outside()
+	}
 	if owner != s.printer {
 		s.endLine(line)
 	}
-	if s.partial == "" && event.isFraming() {
+	if s.partial == "" && isFraming {
 		s.finished = s.finished || event.isVerdict()
+		s.framing = event
 		owner.Cover(line)
 		return
 	}
@@ -126,6 +133,18 @@ func (s *jsonSuite) output(line *pipeline.Line, event event) {
 		s.printer = owner
 		owner.Cover(line)
 	}
+}
+
+// followsPass reports whether output is put down to a test that has printed its
+// pass already, as a panic or the last words of TestMain may be. What the test
+// itself logged is indented.
+func (s *jsonSuite) followsPass(event event) bool {
+	if event.test == "" || event.test != s.framing.test {
+		return false
+	}
+	result, isResult := parseResult(strings.TrimRight(s.framing.output(), "\r\n"))
+	isOver := isResult && result.name == event.test && result.level != pipeline.Fail
+	return isOver && !strings.HasPrefix(event.output(), " ")
 }
 
 // endsOf drops the middle of a long line, whose end may be a message.

@@ -19,7 +19,7 @@ var testText = &formats.Format{
 	Opens: opensText,
 	Glue:  glue,
 	New: func(out *formats.Output) formats.Parser {
-		return &textParser{out: out, build: build{out: out}}
+		return &textParser{out: out, build: build{out: out}, lastWords: out.Preceding}
 	},
 }
 

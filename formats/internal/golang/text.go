@@ -30,8 +30,9 @@ type textParser struct {
 	build   build
 	inBuild bool
 	// otherLines counts the lines since the last package that were not go test's.
-	otherLines    int
-	lastOtherLine pipeline.Quote
+	otherLines int
+	// lastWords are the last of them, or at first the lines before the stretch.
+	lastWords formats.LastLines
 }
 
 func (p *textParser) Read(line *pipeline.Line) formats.Verdict {
@@ -211,7 +212,7 @@ func (p *textParser) betweenPackages(line *pipeline.Line) formats.Verdict {
 		return formats.Leave
 	}
 	if !line.Blank() {
-		p.lastOtherLine = pipeline.Quote{Text: pipeline.Copy(text), Line: line.Number}
+		p.lastWords.Add(pipeline.Copy(text), line.Number)
 	}
 	return formats.Pass
 }
@@ -286,11 +287,12 @@ func (p *textParser) failureAbove(text string) *testrun.Test {
 func (p *textParser) endPackage(name string, how outcome, line *pipeline.Line) {
 	p.endBuild()
 	if p.suite == nil {
-		// What a binary said before it exited looked like anybody's output.
 		p.suite = newSuite(p.out, "")
-		p.suite.outside().Detail.Add(p.lastOtherLine)
+		if how == failed {
+			p.quoteLastWords()
+		}
 	}
-	p.lastOtherLine = pipeline.Quote{}
+	p.lastWords = formats.LastLines{}
 	if how == passed && line != nil {
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Info)
 	}
@@ -300,6 +302,16 @@ func (p *textParser) endPackage(name string, how outcome, line *pipeline.Line) {
 	p.reported = nil
 	p.verdict = ""
 	p.otherLines = 0
+}
+
+// quoteLastWords gives the package what its binary said before it exited, which
+// looked like anybody's output.
+func (p *textParser) quoteLastWords() {
+	for _, quote := range p.lastWords {
+		if quote.Text != "" && !strings.HasPrefix(quote.Text, "go: ") {
+			p.suite.outside().Detail.Add(quote)
+		}
+	}
 }
 
 func (p *textParser) Close() {

@@ -21,6 +21,8 @@ type lane struct {
 	testRunners   int
 	log           *logs.Parser
 	loggedInBatch bool
+	// unclaimed are the last lines that the log took since a format took one.
+	unclaimed formats.LastLines
 	// takeoverUntil is the last line at which another test runner may take over.
 	takeoverUntil int
 }

@@ -58,6 +58,7 @@ func (r *router) beginBatch(batch *pipeline.Batch, isLast bool) {
 func (r *router) endBatch() {
 	for _, lane := range r.loggedInBatch {
 		lane.log.Detach()
+		lane.unclaimed.Detach()
 		lane.loggedInBatch = false
 	}
 	r.loggedInBatch = r.loggedInBatch[:0]
@@ -165,6 +166,8 @@ func (r *router) open(lane *lane, plugin *plugin, line *pipeline.Line, opening o
 	out := formats.NewOutput(plugin.tool, lane.name, r.send)
 	out.Budget = r.options.Budget
 	out.NoRedact = r.options.NoRedact
+	out.Preceding = lane.unclaimed
+	out.Preceding.Detach()
 	parser := plugin.newParser(out)
 	if parser == nil {
 		return false
@@ -187,6 +190,7 @@ func (r *router) feed(lane *lane, stretch *stretch, line *pipeline.Line) bool {
 	if line.Claimed {
 		line.IsContent = stretch.plugin.tool.Family == pipeline.Content
 		lane.log.Flush()
+		lane.unclaimed = formats.LastLines{}
 		r.lastLogged = nil
 		stretch.lastLine = line.Number
 		if !stretch.plugin.announced {
@@ -216,6 +220,9 @@ func (r *router) log(lane *lane, line *pipeline.Line) {
 	r.lastLogged = lane
 	if !r.logs.announced && !line.Blank() {
 		r.announce(r.logs)
+	}
+	if !line.Blank() {
+		lane.unclaimed.Add(line.Text, line.Number)
 	}
 	lane.log.Read(line)
 }
