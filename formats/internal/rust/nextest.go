@@ -2,6 +2,7 @@ package rust
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats"
@@ -14,6 +15,9 @@ import (
 const (
 	nextestRuler = "────────────"
 	nextestID    = " Nextest run ID "
+	// A stress run repeats all tests. Its summary counts iterations, and each iteration counts its tests.
+	stressTitle   = " Stress test "
+	stressSummary = " stress run iteration"
 )
 
 var nextest = &formats.Format{
@@ -39,7 +43,7 @@ func isNextestStart(verb, rest string) bool {
 }
 
 func isNextestSummary(verb, rest string) bool {
-	return verb == "Summary" && scan.Contains(rest, " tests run: ", " test run: ")
+	return verb == "Summary" && scan.Contains(rest, " tests run: ", " test run: ", stressSummary)
 }
 
 // A nextestRun is one run of cargo nextest, which gives each test a process.
@@ -57,6 +61,8 @@ type nextestRun struct {
 	// totals are set by the summary, after which the failures are listed again.
 	totals  *pipeline.TestCounts
 	partial bool
+	// counted adds up the lines that count tests.
+	counted pipeline.TestCounts
 }
 
 func (n *nextestRun) Read(line *pipeline.Line) formats.Verdict {
@@ -74,6 +80,9 @@ func (n *nextestRun) Read(line *pipeline.Line) formats.Verdict {
 		if n.totals.Failed == 0 && !n.partial {
 			return formats.TakeLast
 		}
+	case strings.HasPrefix(text, stressTitle):
+		n.endOutput()
+		n.count(text)
 	case isOutput:
 		n.inOutput = true
 		n.margin = margin
@@ -126,21 +135,33 @@ func outputHeading(text string) (margin string, ok bool) {
 	if scan.HasPrefix(text, "  stdout ─", "  stderr ─", "  output ─", "  stdout --", "  stderr --", "  output --", "  execfail ") {
 		return "    ", true
 	}
+	if rest, isRuled := scan.CutPrefix(text, "── ", "-- "); isRuled { // With --no-output-indent.
+		stream, rule, _ := strings.Cut(rest, " ")
+		return "", slices.Contains([]string{"stdout", "stderr", "output", "execfail"}, stream) && scan.HasPrefix(rule, "──", "--")
+	}
 	return "", scan.HasPrefix(text, "--- ", "──── ") && scan.Contains(text, "STDOUT:", "STDERR:", "OUTPUT:")
 }
 
-// readStatus reads "  TRY 2 FAIL [   0.014s] (5/6) binary name".
+// readStatus reads "  TRY 2 FAIL [   0.014s] (5/6) binary name". A stress
+// run puts its iteration, such as "[1/2]", before the counter.
 func (n *nextestRun) readStatus(line *pipeline.Line) bool {
 	status, rest, ok := strings.Cut(line.Text, " [")
 	if !ok || len(status) < statusWidth || len(status) > 2*statusWidth || scan.At(rest, len("   0.014s")) != ']' {
 		return false
 	}
 	_, rest, _ = strings.Cut(rest, "] ")
+	iteration := ""
+	if strings.HasPrefix(rest, "[") {
+		iteration, rest, _ = strings.Cut(rest, "] ")
+	}
 	if strings.HasPrefix(rest, "(") {
 		_, rest, _ = strings.Cut(rest, ") ")
 	}
 	binary, name, _ := strings.Cut(scan.Unindent(rest), " ")
 	id := testrun.ID{Scope: binary, Name: strings.TrimSpace(name)}
+	if iteration != "" {
+		id.Key = iteration + " " + id.Name // A pass in a later iteration is no retry.
+	}
 	level := nextestLevel(status[strings.LastIndexByte(status, ' ')+1:])
 	isStatus := level != pipeline.Unrated || strings.Contains(status, "FLAKY")
 	if !isStatus || id.Name == "" {
@@ -214,20 +235,33 @@ func (n *nextestRun) readOutput(line *pipeline.Line, text string) {
 	}
 }
 
-// summarise reads "[   0.017s] 4/13 tests run: 2 passed (1 flaky), 2 failed, 1 skipped".
 func (n *nextestRun) summarise(text string) {
-	ran, tally, _ := strings.Cut(text, " run: ")
-	n.totals = &pipeline.TestCounts{}
-	n.partial = strings.Contains(ran, "/")
 	n.endOutput()
+	if !strings.Contains(text, stressSummary) {
+		n.counted = pipeline.TestCounts{}
+		n.partial = false
+		n.count(text)
+	}
+	n.totals = &n.counted
+}
+
+// count reads a line that ends in "4/13 tests run: 2 passed (1 flaky), 2 failed, 1 skipped".
+func (n *nextestRun) count(text string) {
+	before, tally, found := strings.Cut(text, " run: ")
+	if !found {
+		return
+	}
+	before, _, _ = scan.CutLast(before, " test")
+	_, ran, _ := scan.CutLast(before, " ")
+	n.partial = n.partial || strings.Contains(ran, "/")
 	for word, count := range scan.Tally(tally) {
 		switch word {
 		case "passed":
-			n.totals.Passed += count
+			n.counted.Passed += count
 		case "failed", "timed", "exec":
-			n.totals.Failed += count
+			n.counted.Failed += count
 		case "skipped":
-			n.totals.Skipped += count
+			n.counted.Skipped += count
 		}
 	}
 }

@@ -40,6 +40,11 @@ func TestReports(t *testing.T) {
 		starting + "        FAIL [   0.006s] kiln a\n--- STDERR:              kiln a ---\nthread 'a' panicked at src/lib.rs:1:1:\ntoo cold\n" +
 			"     TIMEOUT [  60.006s] kiln b\n     Summary [  60.009s] 2 tests run: 0 passed, 1 failed, 1 timed out, 0 skipped\n": {"2 failed\n", "too cold", "- b (kiln, TIMEOUT)"},
 		starting + "  TRY 1 FAIL [   0.006s] kiln a\n  TRY 2 PASS [   0.006s] kiln a\n     Summary [   0.009s] 1 test run: 1 passed (1 flaky), 0 skipped\n": {"tests: 1 passed; 1 warning\n", "passed on a rerun: a"},
+		starting + "        FAIL [   0.006s] (1/1) kiln a\n── stdout ──\n" + oneFails + "── stderr ──\n" + panicked(3, "too cold") +
+			"     Summary [   0.009s] 1 test run: 0 passed, 1 failed\n": {"tests: 1 failed\n", "- a (kiln)", "too cold"},
+		starting + "        FAIL [   0.006s] [1/2] (1/1) kiln a\n Stress test [   0.006s] iteration 1/2: 1 test run: 0 passed, 1 failed\n" +
+			"        PASS [   0.006s] [2/2] (1/1) kiln a\n Stress test [   0.006s] iteration 2/2: 1 test run: 1 passed\n" +
+			"     Summary [   0.012s] 2/2 stress run iterations: 1 passed, 1 failed\n        FAIL [   0.006s] [1/2] (1/1) kiln a\n": {"tests: 1 passed, 1 failed\n", "- a (kiln)"},
 		starting + "        SLOW [> 60.000s] kiln a\n": {"- a (kiln, did not finish)", "cut off"},
 	} {
 		got := formattest.Reduced(t, formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}))
