@@ -36,6 +36,7 @@ const (
 	jestFailure  = "FAIL a.test.js\n  ● cart › sums\n\n    no total\n\n      at sum (a.js:1:2)\n\n"
 	vitestBanner = " RUN  v3.2.4 /home/dev/shop\n\n"
 	mochaCounts  = "\n  0 passing (2ms)\n  1 failing\n\n"
+	mochaWaits   = "ℹ [mocha] waiting for changes...\n"
 	nextTool     = "ERROR upload was refused\n"
 	nextError    = "error: ERROR upload was refused"
 )
@@ -49,6 +50,9 @@ func nodeCounts(mark string, passed, failed int) string {
 }
 
 func TestEdges(t *testing.T) {
+	jestRed := jestFailure + jestCounts("1 failed, 1", "1 failed, 1") + "Ran all test suites.\n"
+	mochaRed := mochaCounts + "  1) cart sums:\n     Error: no total\n\n"
+	jestGreen := "PASS a.test.js\n" + jestCounts("1 passed, 1", "1 passed, 1") + "Ran all test suites.\n"
 	for _, c := range []struct {
 		name, input string
 		want        []string
@@ -72,6 +76,18 @@ func TestEdges(t *testing.T) {
 		{"jest explains one test twice", jestFailure + "  ● cart › sums\n\n    no pool\n" + jestCounts("1 failed, 1", "1 failed, 1"),
 			[]string{"0/1/0", "fail: cart › sums (a.test.js)"}},
 		{"jest twice without a last line", strings.Repeat("PASS a.test.js\n"+jestCounts("1 passed, 1", "2 passed, 2"), 2), []string{"4/0/0"}},
+		{"jest's last round in a pipe", jestRed + "\n" + jestGreen + "\n", []string{"1/0/0"}},
+		{"jest's last round on a terminal", jestGreen + "\nWatch Usage\n › Press q to quit watch mode.\n RUNS  ...\n" + jestRed,
+			[]string{"0/1/0", "fail: cart › sums (a.test.js)"}},
+		{"jest stopped in a round", jestRed + "\nPASS a.test.js\n", []string{"0/0/0 cut off"}},
+		{"jest twice on one file", jestRed + jestGreen, []string{"1/1/0", "fail: cart › sums (a.test.js)"}},
+		{"jest twice on two files", jestRed + "\n" + strings.Replace(jestGreen, "a.test", "b.test", 1), []string{"1/1/0", "fail: cart › sums (a.test.js)"}},
+		{"jest in two workspaces", jestRed + "\n> b@1.0.0 test\n> jest\n\n" + jestGreen, []string{"1/1/0", "fail: cart › sums (a.test.js)"}},
+		{"TAP whose first point is within a word", "loadingnot ok 1 a\nok 2 b\n1..2\n", []string{"1/1/0", "fail: a"}},
+		{"TAP that starts late behind a space", strings.Repeat("starting\n", 9) + "loading... not ok 1 a\nok 2 b\n1..2\n", []string{"1/1/0", "fail: a"}},
+		{"node's expected failures", "✔ a (0.123456ms) # EXPECTED FAILURE\n✖ b (0.123456ms) # EXPECTED FAILURE\n✖ c (0.123456ms) # TODO\n",
+			[]string{"1/1/1 cut off", "fail: b"}},
+		{"expected failures in TAP", "1..2\nok 1 - a # EXPECTED FAILURE\nnot ok 2 - b # EXPECTED FAILURE\n", []string{"1/1/0", "fail: b"}},
 		{"jest interrupted", jestCounts("1 passed, 1 of 2", "1 passed, 1") + "Test run was interrupted.\n", []string{"1/0/0 cut off"}},
 		{"jest console after the counts", jestCounts("1 passed, 1", "1 passed, 1") + "Ran all test suites.\n  console.error\n    Error: late\n",
 			[]string{"1/0/0"}},
@@ -89,6 +105,8 @@ func TestEdges(t *testing.T) {
 			"      Tests  1 failed (1)\n   Duration  1s\n RERUN  a.ts\n Test Files  1 passed (1)\n      Tests  1 passed (1)\n", []string{"1/0/0"}},
 		{"vitest and then mocha", vitestBanner + " Test Files  1 passed (1)\n      Tests  1 passed (1)\n   Duration  1s\n\n  cart\n    ✓ sums\n\n  1 passing (2ms)\n",
 			[]string{"2/0/0"}},
+		{"mocha's last round", mochaRed + mochaWaits + "\n\n  0 passing (1ms)\n\n\n  cart\n    ✔ sums\n\n  1 passing (2ms)\n\n" + mochaWaits, []string{"1/0/0"}},
+		{"mocha waits after a failure", "  1 passing (2ms)\n" + mochaWaits + mochaRed + mochaWaits + nextTool, []string{"0/1/0", "fail: cart sums", nextError}},
 		{"mocha 2", mochaCounts + "  1) cart sums:\n     Error: no total\n      at sum (a.js:1:2)\n" + nextTool,
 			[]string{"0/1/0", "fail: cart sums", nextError}},
 		{"mocha without a trace", mochaCounts + "  1) cart:\n       sums:\n     Error: first\nError: second\n\n\n" + nextTool,
@@ -163,6 +181,20 @@ func TestLookalikesAreNotClaimed(t *testing.T) {
 	} {
 		if names := claims(formattest.Reduce(t, []byte(input), pith.Options{NoStore: true})); names != nil {
 			t.Errorf("%v claimed:\n%s", names, input)
+		}
+	}
+}
+
+func TestAFailedAfterHookKeepsBothMessages(t *testing.T) {
+	const cause, hook = "Error: no total\n      at sum (a.js:1:2)\n", "Error: pool is open\n      at close (a.js:8:2)\n"
+	for name, input := range map[string]string{
+		"jest":   jestFailure + "  ● cart › sums\n\n    " + hook + jestCounts("1 failed, 1", "1 failed, 1"),
+		"vitest": vitestBanner + "⎯⎯ Failed Tests 1 ⎯⎯\n FAIL  a.test.ts > sums\n" + cause + " FAIL  a.test.ts > sums\n" + hook,
+		"mocha":  "  0 passing (2ms)\n  2 failing\n\n  1) sums:\n     " + cause + "\n  2) \"after each\" hook for \"sums\":\n     " + hook,
+	} {
+		text := formattest.Reduced(t, formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}))
+		if !strings.Contains(text, "no total") || !strings.Contains(text, "pool is open") {
+			t.Errorf("%s: a message is missing from:\n%s", name, text)
 		}
 	}
 }

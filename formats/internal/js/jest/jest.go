@@ -33,8 +33,15 @@ var Format = &formats.Format{
 	Opens: opens,
 	Glue:  formats.Glue{{Start: "PASS "}, {Start: "FAIL "}},
 	New: func(out *formats.Output) formats.Parser {
-		return &parser{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true}), files: runner.Files{Out: out}}
+		return newRound(out)
 	},
+}
+
+// newRound returns a parser, and withdraws what the one before it has found.
+// Nothing tells a watch mode from a single run until its first round is over.
+func newRound(out *formats.Output) *parser {
+	out.StartOver()
+	return &parser{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true}), files: runner.Files{Out: out}}
 }
 
 func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
@@ -114,6 +121,7 @@ type parser struct {
 	reported map[string]bool
 	inRecap  bool
 	summary  summary
+	watch    watch
 }
 
 // IsGlued accepts the header of a file that is named as a test.
@@ -125,6 +133,9 @@ func (p *parser) IsGlued(printed, own string) bool {
 func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	indent := scan.Indent(text)
+	if p.summary.closed && p.readBetweenRounds(line) {
+		return formats.Take
+	}
 	switch {
 	case indent == len(text):
 		if p.section == inFailure {
@@ -222,6 +233,7 @@ func (p *parser) startFile(status, file string) {
 		return
 	}
 	p.file = pipeline.Copy(file)
+	p.watch.noteFile(p.file)
 	p.failed = status == "FAIL"
 	p.section = inListing
 	p.early = false

@@ -43,6 +43,7 @@ func (p *parser) readSummary(line *pipeline.Line) (verdict formats.Verdict, ok b
 	case scan.HasPrefix(text, "Snapshots:  ", "Time:  ", "Seed:  ", "█"):
 	case scan.HasPrefix(text, "Ran all test suites", "Test run was interrupted."):
 		s.closed = true
+		p.watch.noteLastLine(text)
 		s.interrupted = text[0] == 'T'
 	case !s.isFinal():
 		return 0, false

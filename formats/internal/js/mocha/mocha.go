@@ -29,8 +29,15 @@ var Format = &formats.Format{
 	Signs:  append(formats.Prefixes("✔ ", "✓ ", "√ ", "> ", "$ "), formats.Sign{Suffix: "s)"}, formats.Sign{Suffix: "m)"}, formats.Sign{Leading: true}),
 	Opens:  opens,
 	New: func(out *formats.Output) formats.Parser {
-		return &parser{run: testrun.New(out, testrun.Options{ExplainsAll: true})}
+		return newRound(out)
 	},
+}
+
+// newRound returns a parser, and withdraws what the one before it has found.
+// Nothing tells a watch mode from a single run until its first round is over.
+func newRound(out *formats.Output) *parser {
+	out.StartOver()
+	return &parser{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true})}
 }
 
 // parseCount reads "  12 passing (67ms)", "  1 pending" and "  4 failing".
@@ -67,6 +74,7 @@ func scopeOf(name string) string {
 }
 
 type parser struct {
+	out  *formats.Output
 	run  *testrun.Run
 	tree tree
 	// totals are set once the counts have begun.
@@ -80,11 +88,26 @@ type parser struct {
 	// titleLines counts the lines of its title so far, and is 0 after the title.
 	titleLines int
 	blanks     int
+
+	// watching says that Mocha is in watch mode, and waiting that it has said so since this round.
+	watching, waiting bool
 }
 
 func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	word, count, isCount := parseCount(line.Text)
+	if p.startsRound(line, isCount && word == "passing") {
+		p.run.Flush()
+		*p = *newRound(p.out)
+		p.watching = true
+	}
 	switch {
+	case strings.HasSuffix(line.Text, "[mocha] waiting for changes..."):
+		p.watching = true
+		p.waiting = true
+	case p.waiting && runner.Interrupts(line.Text):
+		return formats.Leave
+	case p.waiting && !line.Blank():
+		return formats.Pass
 	case p.totals == nil && isCount && word == "passing":
 		p.totals = &pipeline.TestCounts{Passed: count}
 	case p.totals == nil:
@@ -97,6 +120,20 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 		return p.readFailures(line)
 	}
 	return formats.Take
+}
+
+// startsRound reports whether line is from the next round of watch mode. Mocha
+// does not wait after a round that a further change has cut short.
+func (p *parser) startsRound(line *pipeline.Line, isFirstCount bool) bool {
+	isInTree := scan.Indent(line.Text) == len("  ") && !line.Blank()
+	if !p.watching || !isInTree {
+		return false
+	}
+	if p.totals == nil || p.waiting {
+		return p.waiting
+	}
+	_, _, isCount := parseCount(line.Text)
+	return isFirstCount || !isCount && p.totals.Failed == 0
 }
 
 func (p *parser) readFailures(line *pipeline.Line) formats.Verdict {

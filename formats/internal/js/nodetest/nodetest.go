@@ -13,6 +13,9 @@ import (
 const (
 	name      = "node-test"
 	separator = " > "
+	// expectedFailure follows the result of a test that is meant to fail. That
+	// result is the verdict already: such a test fails if it does not throw.
+	expectedFailure = "EXPECTED FAILURE"
 	// fileScope sets apart the files that fail as a whole. One that loads is
 	// never named, so history must go by the counts for them.
 	fileScope = "whole file"

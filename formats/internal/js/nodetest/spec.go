@@ -78,9 +78,11 @@ func parseSpecResult(text string) (r specResult, ok bool) {
 	default:
 		return r, false
 	}
-	if before, _, directed := strings.Cut(text, "ms) # "); directed {
+	if before, directive, directed := strings.Cut(text, "ms) # "); directed {
 		text = text[:len(before)+len("ms)")]
-		r.level = pipeline.Skip
+		if !strings.HasPrefix(directive, expectedFailure) {
+			r.level = pipeline.Skip
+		}
 	}
 	r.title, _ = runner.CutDuration(text)
 	r.time = text[len(r.title):]

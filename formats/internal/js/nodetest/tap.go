@@ -16,6 +16,8 @@ import (
 const (
 	versionLabel = "TAP version "
 	subtestLabel = "# Subtest: "
+	// firstPointSign finds "ok 1 " behind output. Every line is searched for its first letter, and k is the rarer.
+	firstPointSign = "k 1 "
 	// nesting is the indentation of each level of subtests.
 	nesting = len("    ")
 	// maxOpeningGap is how far the first two lines of a run without a version may be apart.
@@ -29,7 +31,7 @@ var TAP = &formats.Format{
 	Name:   name,
 	Title:  "TAP output",
 	Family: pipeline.Tests,
-	Signs:  append(formats.Prefixes(versionLabel, subtestLabel, "1..", "ok 1", "not ok "), formats.Sign{Leading: true}),
+	Signs:  append(formats.Prefixes(versionLabel, subtestLabel, "1..", "ok 1", "not ok "), formats.Sign{Leading: true}, formats.Sign{Contains: firstPointSign}),
 	Opens:  opensTAP,
 	Glue:   tapGlue,
 	New: func(out *formats.Output) formats.Parser {
@@ -41,7 +43,7 @@ var tapGlue = formats.Glue{{Start: "ok "}, {Start: "not ok "}}
 
 // opensTAP wants two lines of TAP that belong together, since "ok 1" could be anything.
 func opensTAP(line *pipeline.Line, ahead iter.Seq[string]) bool {
-	text := line.Text
+	text := line.Text[findFirstPoint(line.Text):]
 	first, isPoint := parsePoint(text)
 	_, isPlan := parsePlan(text)
 	if !isPoint && !isPlan && !isVersion(text) && !strings.HasPrefix(text, subtestLabel) {
@@ -49,6 +51,15 @@ func opensTAP(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	}
 	search := tapSearch{atPoint: isPoint, atPlan: isPlan, atVersion: isVersion(text), due: first.number + 1}
 	return formats.Ahead(ahead).Limit(maxOpeningGap+1).Any(search.stopsAt) && search.confirmed
+}
+
+// findFirstPoint returns where point 1 starts behind printed text, or 0. The router
+// cuts a stretch's first line only where that is clear without the lines ahead.
+func findFirstPoint(text string) int {
+	if strings.HasPrefix(text, "#") {
+		return 0
+	}
+	return tapGlue.Find(text, func(printed, own string) bool { return isGluedPoint(printed, own, 1) })
 }
 
 // A tapSearch looks for the second line of TAP.
@@ -128,6 +139,9 @@ func parsePoint(text string) (p point, ok bool) {
 		case "time":
 			rest = before
 		}
+		if strings.HasPrefix(comment, expectedFailure) {
+			rest = before
+		}
 		p.opens = rest == before && strings.HasSuffix(comment, " {")
 	}
 	p.title = unescape(strings.TrimPrefix(scan.Unindent(rest), "- "))
@@ -149,6 +163,8 @@ type tapParser struct {
 	run   *testrun.Run
 	path  runner.Path
 	names runner.Names
+	// started says that a line has been read.
+	started bool
 	// group is the comment by which tape names the assertions that follow.
 	group string
 	// nested says that subtests are announced, so that other comments are output.
@@ -170,6 +186,13 @@ type tapParser struct {
 }
 
 func (p *tapParser) Read(line *pipeline.Line) formats.Verdict {
+	if !p.started {
+		p.started = true
+		if at := findFirstPoint(line.Text); at > 0 {
+			_, own := line.Split(at)
+			line = &own
+		}
+	}
 	indent := scan.Indent(line.Text)
 	text := line.Text[indent:]
 	if p.pending.take(line, indent) || text == "" {

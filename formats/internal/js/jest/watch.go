@@ -1,0 +1,63 @@
+package jest
+
+import (
+	"strings"
+
+	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/formats/testrun"
+	"github.com/pith/pith/pipeline"
+)
+
+// A watch tells the next round of watch mode from another run of Jest. On a
+// terminal a menu follows each round. In a pipe only a blank line does, which a
+// script may print too, so the round must also repeat a file or run changed files only.
+type watch struct {
+	files map[string]bool
+	// justClosed says that the line before was the round's last.
+	justClosed                     bool
+	onlyChanged, hasBlank, hasMenu bool
+}
+
+func (w *watch) noteFile(file string) {
+	if w.files == nil {
+		w.files = map[string]bool{}
+	}
+	if len(w.files) < testrun.MaxHeld {
+		w.files[file] = true
+	}
+}
+
+func (w *watch) noteLastLine(text string) {
+	w.justClosed = true
+	w.onlyChanged = strings.Contains(text, " related to changed files")
+}
+
+func (w *watch) startsRound(text string) bool {
+	_, file, isHeader := parseHeader(text)
+	if w.hasMenu {
+		return isHeader || scan.HasPrefix(text, " RUNS  ", suitesLabel)
+	}
+	looksRepeated := w.onlyChanged || w.files[file]
+	return isHeader && w.hasBlank && looksRepeated
+}
+
+// readBetweenRounds sees each line after a run's last, and starts over if a round
+// begins there. It reports whether the line is part of the menu.
+func (p *parser) readBetweenRounds(line *pipeline.Line) (isMenu bool) {
+	w := &p.watch
+	if w.justClosed {
+		w.justClosed = false
+		w.hasBlank = line.Blank()
+	}
+	if w.startsRound(line.Text) {
+		p.endBlock()
+		p.run.Flush()
+		*p = *newRound(p.out)
+		return false
+	}
+	if scan.HasPrefix(line.Text, "Watch Usage", "Active Filters: ") {
+		w.hasMenu = true
+		return true
+	}
+	return w.hasMenu && scan.HasPrefix(line.Text, " › Press ", "Determining test suites")
+}
