@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -118,5 +119,27 @@ func TestTheOneLineReportPointsToWhatWasKept(t *testing.T) {
 	options.Keep = []string{"^--- FAIL"}
 	if report := formattest.Reduce(t, failingTests("TestA"), options); !strings.HasSuffix(report.Text, "; 1 line matched --keep [ref "+report.Ref+":keep]\n") {
 		t.Errorf("the report is:\n%s", report.Text)
+	}
+}
+
+func TestADeletedGoTestIsNotFixed(t *testing.T) {
+	const header = "package cart\nimport \"testing\"\n"
+	dir, options := t.TempDir(), pith.Options{Store: t.TempDir()}
+	run := func(tests string) *pith.Report {
+		for name, text := range map[string]string{"go.mod": "module shop\n", "cart_test.go": header + tests} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		report, err := pith.Run(t.Context(), pith.Command{Args: []string{"go", "test", "-vet=off"}, Dir: dir}, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return report
+	}
+	run("func TestTax(t *testing.T) { t.Fail() }\nfunc TestTotal(t *testing.T) { t.Fail() }\n")
+	changes := run("func TestTax(t *testing.T) {}\n").Changes
+	if len(changes.Fixed) != 1 || len(changes.NotRun) != 1 || changes.NotRun[0].Name != "TestTotal (shop)" {
+		t.Errorf("fixed %v, not run %v", changes.Fixed, changes.NotRun)
 	}
 }

@@ -127,7 +127,7 @@ func (e *evidence) passedUnnamed(trouble *Trouble) bool {
 		ending, ended = tests.Ending(wholeRun(scope))
 		failures = e.summary.Counts.Failed
 	}
-	if !ended || ending.Partial || ending.NamesPasses {
+	if !ended || ending.Partial || ending.NamesPasses || e.isDeleted(trouble) {
 		return false
 	}
 	asked := e.selectionOf(scope.Tool)
@@ -146,6 +146,12 @@ func (e *evidence) passedUnnamed(trouble *Trouble) bool {
 	}
 	// The counts speak only of what failed last time.
 	return trouble.last() == Passed || e.countsAgree(scope)
+}
+
+// isDeleted asks the working tree about a test of plain go test, which prints no counts that would tell.
+func (e *evidence) isDeleted(test *Trouble) bool {
+	sources := e.history.Origin.Sources
+	return sources != nil && test.Scope.Tool == "gotest" && sources.LacksGoTest(test.Scope.Name, test.Test)
 }
 
 // countsAgree reports whether enough more tests pass to account for all that

@@ -28,6 +28,10 @@ type runner struct {
 	hasPaths bool
 	// hasSubcommands says that "test" and "discover" are no paths.
 	hasSubcommands bool
+	// namesFollow are the subcommands whose operands are parts of test names, of
+	// which one must match. With the switch exact, they are whole names.
+	namesFollow []string
+	exact       string
 	// oneDash says that -name and --name are one option. Otherwise -xq is -x -q.
 	oneDash bool
 }
@@ -75,7 +79,10 @@ var runners = map[string]runner{
 	},
 	"cargo-test": {
 		programs: list("cargo"), stops: list("--fail-fast --max-fail"), builds: list("--features --all-features --ignored --include-ignored"),
-		opaque: list("--skip -E"), valued: list("--features"),
+		opaque: list("--skip -E --filterset --partition"), namesFollow: []string{"test", "t", "nextest run", "nextest r"}, exact: "--exact",
+		valued: list(`--features -F -p --package --exclude --test --bin --example --bench -j --jobs --profile -P --cargo-profile --target
+			--target-dir --manifest-path --message-format --color --config -Z --test-threads --format --logfile --shuffle-seed --retries
+			--run-ignored --status-level --final-status-level --failure-output --success-output --stress-count --stress-duration --config-file`),
 	},
 	"maven": {
 		programs: list("mvn mvnw"), variables: list("MAVEN_ARGS"), oneDash: true,

@@ -19,6 +19,9 @@ type Selection struct {
 
 	filters []filter
 	paths   []string
+	// names are parts of the names that are asked for or, if isExact, all of them.
+	names   []string
+	isExact bool
 }
 
 // A Mark lets a later run tell whether it asks for the same tests.
@@ -68,16 +71,29 @@ func (s Selection) Selects(test string, failed Mark) bool {
 	if len(s.paths) > 0 && !slices.ContainsFunc(s.paths, func(path string) bool { return isUnder(test, path) }) {
 		return false
 	}
-	return !slices.ContainsFunc(s.filters, func(f filter) bool { return !f.selects(f.pattern, test) })
+	return s.asksByName(test) && !slices.ContainsFunc(s.filters, func(f filter) bool { return !f.selects(f.pattern, test) })
+}
+
+func (s Selection) asksByName(test string) bool {
+	switch {
+	case len(s.names) == 0:
+		return true
+	case s.isExact:
+		return slices.Contains(s.names, test)
+	}
+	return slices.ContainsFunc(s.names, func(part string) bool { return isPartOfName(part, test) })
 }
 
 type parser struct {
 	Selection
 	runner                  runner
 	filterWords, buildWords []string
+	// subcommand is that of the call being read, as far as it has come.
+	subcommand string
 }
 
 func (p *parser) read(words []string) {
+	p.subcommand = ""
 	for len(words) > 0 {
 		flag, value, hasValue := strings.Cut(words[0], "=")
 		if !strings.HasPrefix(flag, "-") {
@@ -105,6 +121,9 @@ func (p *parser) readFlag(flag, value string) {
 		p.MaxFailures = failureLimit(value)
 	case slices.Contains(r.builds, flag):
 		p.buildWords = append(p.buildWords, flag, value)
+	case flag == r.exact:
+		p.isExact = true
+		p.filterWords = append(p.filterWords, flag)
 	case r.filters[flag] != nil:
 		p.addFilter(flag, value, r.filters[flag])
 	case slices.Contains(r.opaque, flag), slices.Contains(r.switches, flag):
@@ -118,10 +137,25 @@ func (p *parser) addFilter(flag, pattern string, selects matcher) {
 }
 
 func (p *parser) readOperand(word string) {
+	if p.runner.namesFollow != nil {
+		p.readName(word)
+		return
+	}
 	isSubcommand := p.runner.hasSubcommands && (word == "test" || word == "discover")
 	if p.runner.hasPaths && !isSubcommand {
 		p.paths = append(p.paths, word)
 		p.filterWords = append(p.filterWords, word)
+	}
+}
+
+func (p *parser) readName(word string) {
+	switch {
+	case slices.Contains(p.runner.namesFollow, p.subcommand):
+		p.names = append(p.names, word)
+		p.filterWords = append(p.filterWords, word)
+	case strings.HasPrefix(word, "+"): // A toolchain.
+	default:
+		p.subcommand = strings.TrimSpace(p.subcommand + " " + word)
 	}
 }
 

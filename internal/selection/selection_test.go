@@ -46,6 +46,12 @@ func TestOnlyAPlainMatchSelects(t *testing.T) {
 		{"pytest", "pytest", "pytest a/test_b.py::test_t", "a/test_b.py::test_tax", false},
 		{"pytest", "pytest", "pytest --lf", "a/test_b.py::test_tax", false},
 		{"unittest", "python -m unittest", "python -m unittest shop.Cart", "test_tax (shop.Cart)", true},
+		{"cargo-test", "cargo test", "cargo test -q total", "cart::tax", false},
+		{"cargo-test", "cargo test", "cargo +nightly test -p shop -- total tax --test-threads 1", "cart::tax", true},
+		{"cargo-test", "cargo test", "cargo test tax -- --exact", "cart::tax", false},
+		{"cargo-test", "cargo test", "cargo test cart::tax -- --exact", "cart::tax", true},
+		{"cargo-test", "cargo test", "cargo nextest run total", "cart::tax", false},
+		{"cargo-test", "cargo test", "cargo run seed && cargo nextest run -j 2 --test api", "cart::tax", true},
 		{"jest", "jest", "npx jest -t 'cart adds'", "cart › adds tax", true},
 		{"jest", "jest", "npm test -- -t total", "cart › adds tax", false},
 	} {

@@ -2,6 +2,7 @@
 package source
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,7 +31,9 @@ type Tree struct {
 	files map[string][]uint64
 	// importers holds the text of the files that Imports has read.
 	importers map[string]string
-	read      int64
+	// testFunctions holds those of each Go package that was asked for, or nil if they are unknown.
+	testFunctions map[string]map[string]bool
+	read          int64
 }
 
 // In returns the tree of a command that runs in dir.
@@ -38,7 +41,7 @@ func In(dir string) *Tree {
 	if absolute, err := filepath.Abs(dir); err == nil {
 		dir = absolute
 	}
-	return &Tree{dir: dir, files: map[string][]uint64{}, importers: map[string]string{}}
+	return &Tree{dir: dir, files: map[string][]uint64{}, importers: map[string]string{}, testFunctions: map[string]map[string]bool{}}
 }
 
 // Fingerprint returns a hash of a line's text, its function, and how many lines
@@ -70,13 +73,14 @@ func (t *Tree) find(scope, file string) string {
 	case filepath.IsAbs(file):
 		return file
 	case filepath.Ext(file) == ".go" && filepath.Base(file) == file:
-		return filepath.Join(t.packageDir(scope), file)
+		return filepath.Join(cmp.Or(t.packageDir(scope), t.dir), file)
 	}
 	return filepath.Join(t.dir, file)
 }
 
 var moduleLine = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
 
+// packageDir returns "" for a package that is in no module around the command.
 func (t *Tree) packageDir(importPath string) string {
 	for dir := t.dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		module := moduleLine.FindStringSubmatch(t.text(filepath.Join(dir, "go.mod")))
@@ -87,7 +91,7 @@ func (t *Tree) packageDir(importPath string) string {
 			return filepath.Join(dir, within)
 		}
 	}
-	return t.dir
+	return ""
 }
 
 // text returns "" for what is not a regular file of a modest size.

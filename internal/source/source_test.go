@@ -29,3 +29,35 @@ func TestALineIsKnownWhereverItMoves(t *testing.T) {
 		t.Error("a line past the end has a fingerprint")
 	}
 }
+
+func TestAGoTestIsLackingOnlyIfItsPackageCanBeRead(t *testing.T) {
+	dir := t.TempDir()
+	files := fstest.MapFS{
+		"go.mod":          {Data: []byte("module shop\n")},
+		"cart/a_test.go":  {Data: []byte("package cart\nfunc TestTax() {}\n/*\nfunc TestOld() {}\n*/\n")},
+		"cart/_b_test.go": {Data: []byte("package cart\nfunc TestOff() {}\n")},
+		"pay/a_test.go":   {Data: []byte("package pay\nfunc (")},
+	}
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	tree := In(dir)
+	for _, c := range []struct {
+		importPath, test string
+		want             bool
+	}{
+		{"shop/cart", "TestTax", false},
+		{"shop/cart", "TestTax/eur", false},
+		{"shop/cart", "TestTax #2", false},
+		{"shop/cart", "TestTa", true},
+		{"shop/cart", "TestOld/eur", true},
+		{"shop/cart", "TestOff", true},
+		{"shop/pay", "TestTax", false},
+		{"shop/elsewhere", "TestTax", false},
+		{"other/cart", "TestOld", false},
+	} {
+		if got := tree.LacksGoTest(c.importPath, c.test); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
