@@ -95,6 +95,9 @@ func (f *lineFilter) read() (size int64, matched bool, err error) {
 			line := pipeline.Line{Continued: seam != ""}
 			stages.StripLine(&line, bytes.TrimSuffix(piece, []byte{'\n'}))
 			matched, err = f.Grep.Line(&line, seam)
+			if err == nil && !matched && line.AsData != nil {
+				matched, err = f.Grep.Line(line.AsData, seam)
+			}
 			if err != nil {
 				return 0, false, err
 			}

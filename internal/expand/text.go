@@ -72,6 +72,9 @@ func (d *documentText) unwrap(data []byte) string {
 	data, ended := bytes.CutSuffix(data, []byte{'\n'})
 	line := pipeline.Line{Continued: d.line.Unfinished, Unfinished: !ended}
 	stages.StripLine(&line, data)
+	if d.begun && line.AsData != nil {
+		line.UseData()
+	}
 	line.Detach()
 	if line.Continued {
 		line.Lane = d.line.Lane

@@ -179,3 +179,20 @@ func TestACarriageReturnIsNoRedraw(t *testing.T) {
 		}
 	}
 }
+
+func TestExpandSeesWhatStandsBeforeACarriageReturn(t *testing.T) {
+	document := "{\n\"id\": 7,\r\"size\": 2,\n\"rows\": [\n" + strings.Repeat("\"a row\",\n", 1000) + "1]}\n"
+	var stamped strings.Builder
+	for line := range strings.Lines(document) {
+		stamped.WriteString("2026-05-04T10:00:00.1234567Z " + line)
+	}
+	store := t.TempDir()
+	ref := formattest.Reduce(t, []byte(stamped.String()), pith.Options{Store: store}).Ref
+	for selector, grep := range map[string]string{":/id": "", "": `"id"`} {
+		var out strings.Builder
+		err := pith.Expand(t.Context(), &out, ref+selector, pith.ExpandOptions{Store: store, Grep: grep})
+		if err != nil || !strings.Contains(out.String(), "7") {
+			t.Errorf("selector %q, grep %q: got %q and %v", selector, grep, out.String(), err)
+		}
+	}
+}
