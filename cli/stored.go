@@ -121,7 +121,7 @@ var pruneCommand = &command{
 			limits.Older, err = parseAge(text)
 			return err
 		})
-		c.flags.Func("max-size", "then the oldest, until the rest fit in `SIZE` (default 500MB)", func(text string) (err error) {
+		c.flags.Func("max-size", "then the oldest, until the rest fit in `SIZE` (default 500MB, or $PITH_STORE_SIZE)", func(text string) (err error) {
 			limits.MaxSize, err = parseSize(text)
 			return err
 		})

@@ -35,13 +35,24 @@ func expandTool() *tool {
 			page := c.addPage()
 			c.ignoreOptions()
 			return func(ctx context.Context) ([]string, error) {
-				if err := pith.Expand(ctx, page, ref, options); err != nil && !errors.Is(err, errPageFull) {
-					return nil, err
-				}
-				return page.blocks(", or narrow it with grep, tail or a selector")
+				return expandPage(ctx, page, ref, options)
 			}
 		},
 	}
+}
+
+func expandPage(ctx context.Context, page *page, ref string, options pith.ExpandOptions) ([]string, error) {
+	failure := pith.Expand(ctx, page, ref, options)
+	// Of a very large output only the start is stored, and that is still worth reading.
+	isPartial := errors.Is(failure, pith.ErrNothingThere) && len(page.data) > 0
+	if failure != nil && !isPartial && !errors.Is(failure, errPageFull) {
+		return nil, failure
+	}
+	blocks, err := page.blocks(", or narrow it with grep, tail or a selector")
+	if isPartial {
+		blocks = append(blocks, note("%v", failure))
+	}
+	return blocks, err
 }
 
 func historyTool() *tool {

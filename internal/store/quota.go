@@ -39,7 +39,7 @@ func readQuota() (quota, error) {
 	return quota(size), nil
 }
 
-// perOriginal is the most compressed text in one original. By default it holds a log of a gigabyte.
+// perOriginal is the most compressed text in one original. It leaves room for its index and for other runs.
 func (q quota) perOriginal() int64 { return int64(q / 5 * 3) }
 
 // highWater is where eviction starts. The rest is for what is written before it is counted.
