@@ -58,12 +58,15 @@ type call struct {
 	json bool
 	// status is the exit status of a call that succeeds.
 	status int
+	// fatalSignal, if set, ends the process in place of that status.
+	fatalSignal os.Signal
 	// excerptKeep is the user's replacement for the excerpt's keep list.
 	// A repository's list only adds to it, or it could hide a failure.
 	excerptKeep, repositoryKeep []string
 }
 
 // Main runs pith with the process's arguments, and returns its exit status.
+// If a signal stopped the command that pith ran, the process dies by it instead.
 func Main() int { return MainWith(pith.Plugins{}) }
 
 // MainWith is [Main] with plugins, which every command uses. Name the program
@@ -72,6 +75,9 @@ func MainWith(plugins pith.Plugins) int {
 	c := &call{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, plugins: plugins}
 	if err := c.dispatch(context.Background(), os.Args[1:]); err != nil {
 		return c.fail(err)
+	}
+	if c.fatalSignal != nil {
+		dieBy(c.fatalSignal)
 	}
 	return c.status
 }

@@ -2,10 +2,7 @@ package cli
 
 import (
 	"context"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/pith/pith"
 )
@@ -79,9 +76,7 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 	if w.Timeout < 0 {
 		return usageErrorf("the timeout cannot be negative")
 	}
-	// A reader that has gone away must not cost the command's status, and a
-	// signal that comes as the command ends must not cost the report.
-	signal.Notify(make(chan os.Signal, 1), append(endSignals(), syscall.SIGPIPE, syscall.SIGQUIT)...)
+	pendingSignal := holdSignals()
 	status := c.startStatus(!w.tee, true)
 	w.Tee = status
 	w.OnTerminal = status.yield
@@ -98,5 +93,6 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 		c.say("warning: the report could not be written: " + err.Error())
 	}
 	c.status = report.Exit.Code
+	c.fatalSignal = pendingSignal(report.Exit)
 	return nil
 }

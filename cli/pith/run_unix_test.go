@@ -66,7 +66,7 @@ func lifeline(t *testing.T) (path string, opened, gone func()) {
 }
 
 func TestASignalReachesAllThatTheCommandStarted(t *testing.T) {
-	for signal, want := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143} {
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		path, opened, gone := lifeline(t)
 		cmd, report := wrapped(t, t.TempDir(), `echo started; sh -c 'echo; exec sleep 3000' >`+path+`; echo finished`)
 		if err := cmd.Start(); err != nil {
@@ -76,7 +76,8 @@ func TestASignalReachesAllThatTheCommandStarted(t *testing.T) {
 		_ = cmd.Process.Signal(signal)
 		gone()
 		_ = cmd.Wait()
-		if cmd.ProcessState.ExitCode() != want || !strings.Contains(report.String(), "started") {
+		status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
+		if status.Signal() != signal || !strings.Contains(report.String(), "started") {
 			t.Errorf("%v: %v, report %q", signal, cmd.ProcessState, report)
 		}
 	}

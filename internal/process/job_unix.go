@@ -42,6 +42,13 @@ func (j *job) stopped(cause syscall.Signal) {
 	_ = unix.Kill(-j.group, unix.SIGCONT)
 }
 
+// killed passes on a Ctrl-C that reached only the command, which had the terminal.
+func (j *job) killed(cause syscall.Signal) {
+	if cause == unix.SIGINT && j.takeTerminalBack() {
+		_ = unix.Kill(0, cause)
+	}
+}
+
 func (j *job) giveTerminal() bool {
 	if j.onTerminal != nil {
 		j.onTerminal()

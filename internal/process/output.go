@@ -29,6 +29,8 @@ type output struct {
 	reading, overdue, closed bool
 	timer                    *time.Timer
 	lateBytes                int
+	// writersGone says that the pipe was read to its end.
+	writersGone bool
 }
 
 func (o *output) commandEnded() {
@@ -61,6 +63,7 @@ func (o *output) Read(buffer []byte) (int, error) {
 
 	o.mutex.Lock()
 	o.reading = false
+	o.writersGone = errors.Is(err, io.EOF)
 	if o.overdue {
 		o.timer.Stop()
 		o.lateBytes += n
@@ -76,13 +79,20 @@ func (o *output) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
-// Close ends the output, and interrupts a read in progress.
+// Close ends the output, and interrupts a read in progress. What a
+// background child writes from then on is discarded.
 func (o *output) Close() error {
 	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if o.closed {
+		return nil
+	}
 	o.closed = true
 	if o.timer != nil {
 		o.timer.Stop()
 	}
-	o.mutex.Unlock()
-	return o.pipe.Close()
+	if o.writersGone {
+		return o.pipe.Close()
+	}
+	return closeAndDiscard(o.pipe)
 }

@@ -23,11 +23,18 @@ const (
 	TimedOut     = 124
 	NotStartable = 126
 	NotFound     = 127
-	signalled    = 128
+	Signalled    = 128
 )
 
-// killDelay is how long a command that is told to stop has to do so.
-const killDelay = 2 * time.Second
+// Interrupted starts the reason of a command that got a signal, and exited by itself.
+const Interrupted = "interrupted by "
+
+const (
+	// stacksTime is how long a command that has timed out has to print its stacks.
+	stacksTime = 5 * time.Second
+	// killDelay is how long a command that is told to stop has to do so.
+	killDelay = 2 * time.Second
+)
 
 // A Command is a program to run.
 type Command struct {
@@ -39,7 +46,8 @@ type Command struct {
 	Dir string
 	// Stdin is its standard input; the default is none.
 	Stdin io.Reader
-	// Timeout, if above 0, stops it after that long, with status 124.
+	// Timeout, if above 0, stops it after that long, with status 124. Go tests
+	// and JVMs are first asked for their stacks.
 	Timeout time.Duration
 	// Tee, if set, gets the raw output as it comes. Its errors are ignored.
 	Tee io.Writer
@@ -74,7 +82,6 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = writer.Close() }()
 	cmd := command.prepare(writer)
 	tree, err := startTree(cmd, command)
 	if errors.Is(err, syscall.ENOEXEC) && isText(cmd) { // As shells do, take a file with no #! line for a script.
@@ -82,10 +89,10 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 		tree, err = startTree(command.prepare(writer), command)
 	}
 	if err != nil {
-		return nil, errors.Join(startError(cmd, err), reader.Close())
+		return nil, errors.Join(startError(cmd, err), reader.Close(), writer.Close())
 	}
 	p := &Process{output: &output{pipe: reader, tee: command.Tee}, done: make(chan struct{})}
-	go p.supervise(ctx, tree, command.Timeout)
+	go p.supervise(ctx, tree, command, writer)
 	return p, nil
 }
 
@@ -127,20 +134,25 @@ func startError(cmd *exec.Cmd, err error) error {
 	return &StartError{NotStartable, fmt.Sprintf("%s: cannot be run: %v", cmd.Args[0], err)}
 }
 
-func (p *Process) supervise(ctx context.Context, tree *tree, timeout time.Duration) {
+// supervise holds the pipe's writing end, for stacks, until the command has ended.
+func (p *Process) supervise(ctx context.Context, tree *tree, command Command, writer *os.File) {
 	defer close(p.done)
+	defer func() { _ = writer.Close() }()
+	asking, stopAsking := context.WithCancel(ctx)
+	defer stopAsking()
 	defer tree.release()
 	var (
 		expired, overdue <-chan time.Time
 		stopped          *pipeline.Exit
 		interruption     string
+		asked            <-chan struct{}
 	)
-	if timeout > 0 {
-		expired = time.After(timeout)
+	if command.Timeout > 0 {
+		expired = time.After(command.Timeout)
 	}
 	cancelled := ctx.Done()
-	stop := func(reason string) {
-		stopped = &pipeline.Exit{Code: TimedOut, Reason: reason}
+	stop := func() {
+		asked = nil
 		expired = nil
 		cancelled = nil
 		overdue = time.After(killDelay)
@@ -149,14 +161,18 @@ func (p *Process) supervise(ctx context.Context, tree *tree, timeout time.Durati
 	for {
 		select {
 		case <-expired:
-			stop("timed out after " + timeout.String())
+			stopped = &pipeline.Exit{Code: TimedOut, Reason: "timed out after " + command.Timeout.String()}
+			asked = startAsking(asking, tree, command.Dir, writer)
+		case <-asked:
+			stop()
 		case <-cancelled:
-			stop("cancelled")
+			stopped = &pipeline.Exit{Code: TimedOut, Reason: "cancelled"}
+			stop()
 		case <-overdue:
 			tree.kill()
 		case signal := <-tree.signals:
 			if name := tree.forward(signal); name != "" {
-				interruption = "interrupted by " + name
+				interruption = Interrupted + name
 			}
 		case p.exit = <-tree.exited:
 			if stopped != nil {
@@ -169,6 +185,17 @@ func (p *Process) supervise(ctx context.Context, tree *tree, timeout time.Durati
 			return
 		}
 	}
+}
+
+// startAsking asks for stacks, and returns a channel that is closed once they
+// have come or their time is up.
+func startAsking(ctx context.Context, tree *tree, dir string, output io.Writer) <-chan struct{} {
+	ctx, finish := context.WithTimeout(ctx, stacksTime)
+	go func() {
+		defer finish()
+		tree.askForStacks(ctx, dir, output)
+	}()
+	return ctx.Done()
 }
 
 // Wait returns how the command ended. Read its output to the end first.
@@ -186,7 +213,7 @@ var signalNames = map[int]string{
 // ExitOf reads a status as a shell would: 137 is a kill by signal 9.
 func ExitOf(code int) *pipeline.Exit {
 	exit := &pipeline.Exit{Code: code}
-	if name, ok := signalNames[code-signalled]; ok {
+	if name, ok := signalNames[code-Signalled]; ok {
 		exit.Reason = "killed by " + name
 	} else if code == TimedOut {
 		exit.Reason = "timed out"

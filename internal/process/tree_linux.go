@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/pith/pith/formats/scan"
@@ -12,39 +13,44 @@ import (
 // dieWithParent keeps the command from outliving a pith that is killed outright.
 func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
 
-// strayGroups returns the other process groups that descendants of a group's
-// members are in, as timeout(1) and setsid(1) make them.
-func strayGroups(group int) (strays []int) {
-	type process struct{ pid, group int }
-	var (
-		children = map[int][]process{}
-		queue    []process
-	)
-	files, _ := filepath.Glob("/proc/[0-9]*/stat")
-	for _, file := range files {
-		var (
-			found  process
-			state  string
-			parent int
-		)
-		stat, _ := os.ReadFile(file) // One that has just ended fails to scan.
-		found.pid, _, _ = scan.Number(string(stat))
-		_, fields, _ := scan.CutLast(string(stat), ") ")
-		if _, err := fmt.Sscan(fields, &state, &parent, &found.group); err != nil {
-			continue
+func listProcesses() (all []processInfo) {
+	dirs, _ := filepath.Glob("/proc/[0-9]*")
+	for _, dir := range dirs {
+		found, _, err := readStat(dir)
+		if err != nil {
+			continue // It has just ended.
 		}
-		if found.group == group {
-			queue = append(queue, found)
-		} else if found.group > 1 && found.group != syscall.Getpgrp() {
-			children[parent] = append(children[parent], found)
+		line, _ := os.ReadFile(dir + "/cmdline")
+		found.args = strings.FieldsFunc(string(line), func(r rune) bool { return r == 0 })
+		all = append(all, found)
+	}
+	return all
+}
+
+// readStat reads the folder of a process or a thread in /proc.
+func readStat(dir string) (found processInfo, state string, err error) {
+	stat, _ := os.ReadFile(dir + "/stat")
+	found.pid, _, _ = scan.Number(string(stat))
+	_, fields, _ := scan.CutLast(string(stat), ") ")
+	_, err = fmt.Sscan(fields, &state, &found.parent, &found.group)
+	return found, state, err
+}
+
+func (p processInfo) executable() string {
+	path, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", p.pid))
+	return path
+}
+
+// quit sends SIGQUIT, to a busy thread if there is one: Go cannot print the
+// stack of a goroutine that is running on another thread.
+func (p processInfo) quit() {
+	dirs, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", p.pid))
+	for _, dir := range dirs {
+		thread, state, _ := readStat(dir)
+		if state == "R" {
+			_ = syscall.Tgkill(p.pid, thread.pid, syscall.SIGQUIT)
+			return
 		}
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, child := range children[queue[0].pid] {
-			queue = append(queue, child)
-			strays = append(strays, child.group)
-		}
-		delete(children, queue[0].pid)
-	}
-	return strays
+	_ = syscall.Kill(p.pid, syscall.SIGQUIT)
 }

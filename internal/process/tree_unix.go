@@ -77,7 +77,8 @@ func (t *tree) wait(command Command) pipeline.Exit {
 		case err != nil:
 			return pipeline.Exit{Code: 1, Reason: "status lost: " + err.Error()}
 		case status.Signaled():
-			return pipeline.Exit{Code: signalled + int(status.Signal()), Reason: "killed by " + unix.SignalName(status.Signal())}
+			job.killed(status.Signal())
+			return pipeline.Exit{Code: Signalled + int(status.Signal()), Reason: "killed by " + unix.SignalName(status.Signal())}
 		case status.Exited():
 			return *ExitOf(status.ExitStatus())
 		case command.Attached:
@@ -98,7 +99,11 @@ func (t *tree) forward(received os.Signal) (name string) {
 }
 
 func (t *tree) signalAll(number syscall.Signal) {
-	t.strays = append(t.strays, strayGroups(t.pid)...)
+	for _, member := range members(listProcesses(), t.pid) {
+		if member.group != t.pid {
+			t.strays = append(t.strays, member.group)
+		}
+	}
 	slices.Sort(t.strays)
 	t.strays = slices.Compact(t.strays)
 	for _, group := range append([]int{t.pid}, t.strays...) {

@@ -2,6 +2,8 @@ package process
 
 import (
 	"cmp"
+	"context"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -55,6 +57,9 @@ func (t *tree) forward(received os.Signal) (name string) {
 	}
 	return "the console's closing"
 }
+
+// askForStacks does nothing: Windows has no SIGQUIT to send to one process.
+func (t *tree) askForStacks(context.Context, string, io.Writer) {}
 
 func (t *tree) terminate() { t.kill() }
 

@@ -25,6 +25,7 @@ type crash struct {
 	listing bool
 	// traced says that frames have come, and inSubtest that they are a subtest's.
 	traced, inSubtest bool
+	dump              dump
 }
 
 // goesOn reports whether the next line can be part of the crash.
@@ -32,6 +33,9 @@ func (c *crash) goesOn() bool { return c.traced || c.output.Lines < maxPreamble 
 
 func (c *crash) add(line *pipeline.Line, text string) {
 	c.output.Cover(line)
+	if c.title == quitTitle {
+		c.dump.add(line, text)
+	}
 	switch {
 	case text == "\trunning tests:":
 		c.listing = true
@@ -53,6 +57,11 @@ func (c *crash) add(line *pipeline.Line, text string) {
 
 // blame gives the crash to the test that caused it, and reports whether there is one.
 func (c *crash) blame(s *suite) bool {
+	if hung := c.dump.blame(s); hung != nil {
+		c.output.Detail = pipeline.Detail{} // The other goroutines stay behind the reference.
+		c.giveTo(hung)
+		return true
+	}
 	failures := s.run.Failures()
 	// The testing package recovers a test's own panic, to print its result first.
 	recovered := strings.Contains(c.title, "[recovered") && len(failures) > 0

@@ -15,7 +15,7 @@ var testText = &formats.Format{
 	Family: pipeline.Tests,
 	About:  "go test, plain and -v: subtests, parallel tests, panics, races, timeouts, build errors",
 	Signs: append(formats.Prefixes("=== RUN ", "--- PASS: ", "--- SKIP: ", "ok ", "FAIL\t", "FAIL ", "? ", "# ", "panic: ", raceRuler),
-		formats.Sign{Contains: "--- FAIL: "}, formats.Sign{Suffix: "s)"}, formats.Sign{Contains: timeoutTitle}),
+		formats.Sign{Contains: "--- FAIL: "}, formats.Sign{Suffix: "s)"}, formats.Sign{Contains: timeoutTitle}, formats.Sign{Contains: quitTitle}),
 	Opens: opensText,
 	Glue:  glue,
 	New: func(out *formats.Output) formats.Parser {
@@ -55,7 +55,7 @@ func opensText(line *pipeline.Line, lines iter.Seq[string]) bool {
 		return !strings.Contains(text[len("# "):], "  ") && precedes(ahead, "[build failed]", "[setup failed]")
 	case strings.HasPrefix(text, timeoutTitle):
 		return true
-	case strings.HasPrefix(text, "panic: ") || strings.Contains(text, timeoutTitle):
+	case strings.HasPrefix(text, "panic: ") || scan.Contains(text, timeoutTitle, quitTitle):
 		return precedes(ahead, "testing.tRunner", "_testmain.go")
 	case text == raceRuler:
 		return ahead.Next() == raceTitle && precedes(ahead, "testing.tRunner", "race detected during")

@@ -50,7 +50,7 @@ func (s *suite) outside() *testrun.Test {
 // print adds a line of output to owner, unless it is part of a crash.
 func (s *suite) print(owner *testrun.Test, line *pipeline.Line, text string) {
 	// A timeout may strike in the middle of a line, also within a JSON event.
-	if at := strings.Index(text, timeoutTitle); at > 0 && scan.Indent(text) == 0 && s.crash == nil {
+	if at := max(strings.Index(text, timeoutTitle), strings.Index(text, quitTitle)); at > 0 && scan.Indent(text) == 0 && s.crash == nil {
 		owner.Weigher().Add(text[:at], line.Number)
 		text = text[at:]
 	}

@@ -198,7 +198,7 @@ func (p *textParser) readVerdict(verdict string) {
 func (p *textParser) betweenPackages(line *pipeline.Line) formats.Verdict {
 	text := line.Text
 	switch {
-	case isCrash(text) || text == raceRuler || strings.Contains(text, timeoutTitle):
+	case isCrash(text) || text == raceRuler || scan.Contains(text, timeoutTitle, quitTitle):
 		p.begin()
 		return p.output(line)
 	case diagnostics.IsGoHeading(text) || p.continuesBuild(text):

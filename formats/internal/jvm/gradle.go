@@ -99,6 +99,9 @@ func newGradleParser(out *formats.Output) *gradleParser {
 }
 
 func (p *gradleParser) Read(line *pipeline.Line) formats.Verdict {
+	if strings.HasPrefix(line.Text, dumpTitle) {
+		return formats.Pass
+	}
 	text := line.Text
 	if p.tasks.readIndented(line) {
 		return formats.Take

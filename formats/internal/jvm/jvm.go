@@ -16,7 +16,7 @@ import (
 const shownOutput = 8
 
 // Formats returns the formats of this package.
-func Formats() formats.Registry { return formats.Registry{maven, gradle} }
+func Formats() formats.Registry { return formats.Registry{maven, gradle, threadDump} }
 
 // capture adds a line that a test printed. Noise and blank lines are covered but not shown.
 func capture(output *testrun.Capture, line *pipeline.Line, isNoise bool) {

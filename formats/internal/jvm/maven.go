@@ -115,6 +115,9 @@ func (p *mavenParser) IsGlued(printed, _ string) bool {
 }
 
 func (p *mavenParser) Read(line *pipeline.Line) formats.Verdict {
+	if strings.HasPrefix(line.Text, dumpTitle) {
+		return formats.Pass
+	}
 	level, text := cutTag(line.Text)
 	if level != pipeline.Unrated && p.readStructure(line, level, text) {
 		return formats.Take
