@@ -112,6 +112,8 @@ type Options struct {
 
 	// dir is where the command runs, if not in the current directory.
 	dir string
+	// masker knows the secrets of the environment, if a command is run.
+	masker *stages.Masker
 }
 
 // Excerpt tunes [ViewExcerpt].
@@ -151,12 +153,17 @@ func (o Options) Validate() error {
 // that one run can be shown both as a report and as Markdown. Options that act
 // while the input is read, such as Keep and Format, stay as they were.
 func (o Options) Render(report *Report) (string, error) {
+	if report.Rewrite != nil {
+		// The title may hold a secret of the environment that the command ran in.
+		o.Title = report.Rewrite(o.Title)
+		o.Rewrite = nil
+	}
 	j, err := o.plan()
 	if err != nil {
 		return "", err
 	}
 	j.ownsCommand = report.Exit != nil
-	page, err := j.view(report.Summary, j.Budget).Fit(j.Budget)
+	page, err := j.view.Fit(report.Summary, j.Budget)
 	if err != nil {
 		return "", err
 	}
@@ -167,6 +174,7 @@ func (o Options) Render(report *Report) (string, error) {
 func (o Options) plan() (*job, error) {
 	o.Budget = cmp.Or(o.Budget, DefaultBudget)
 	o.Format = cmp.Or(o.Format, formats.Auto)
+	o.masker = cmp.Or(o.masker, stages.NewMasker(nil))
 	o.View = cmp.Or(o.View, ViewReport)
 	excerpt := *cmp.Or(o.Excerpt, DefaultExcerpt())
 	o.Excerpt = &excerpt
@@ -199,7 +207,7 @@ func (o Options) plan() (*job, error) {
 
 // shown returns a name or a command as reports and histories show it.
 func (o Options) shown(text string) string {
-	return stages.GroupOptions{NoRedact: o.NoRedact, Rewrite: o.Rewrite}.Shown(text)
+	return stages.GroupOptions{NoRedact: o.NoRedact, Masker: o.masker, Rewrite: o.Rewrite}.ShownName(text)
 }
 
 func (j *job) checkLimits() error {

@@ -112,7 +112,7 @@ func (j *job) tokenizeOptions() stages.TokenizeOptions {
 func (j *job) groupOptions(storage *storage) stages.GroupOptions {
 	return stages.GroupOptions{
 		Budget: j.Budget, EndLines: max(j.Excerpt.Head, j.Excerpt.Tail), Stamps: j.View == ViewExcerpt,
-		NoRedact: j.NoRedact, Rewrite: j.Rewrite,
+		NoRedact: j.NoRedact, Masker: j.masker, Rewrite: j.Rewrite,
 		History: j.Key != "" || j.isBaseline, Baseline: j.baseline, Exit: j.exit, Index: storage.index(), Progress: j.Progress,
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/pith/pith/internal/source"
 	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages"
 )
 
 // A Command is a program or a shell line to run.
@@ -37,6 +38,7 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 		return nil, &UsageError{errors.New("no command to run")}
 	}
 	options.dir = command.Dir
+	options.masker = stages.NewMasker(os.Environ())
 	here := project.Find(command.Dir)
 	hasOwnKey := options.Key != ""
 	if !hasOwnKey && !options.NoHistory && options.View != ViewExcerpt {

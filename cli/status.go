@@ -184,7 +184,7 @@ func (s *status) prompt() string {
 		text = s.last[bytes.LastIndexByte(s.last, '\n')+1:]
 		end = "\n"
 	}
-	return stages.GroupOptions{Rewrite: s.rewrite}.Shown(string(text)) + end
+	return stages.GroupOptions{Masker: stages.NewMasker(os.Environ()), Rewrite: s.rewrite}.ShownName(string(text)) + end
 }
 
 // looksLikePrompt tells a question from a test runner's row of dots.

@@ -6,7 +6,8 @@ import (
 
 // A Summary is all that is known of an input once it has ended. It is the one
 // element that flows from the group stage on. Its text has been through
-// Rewrite, except for the candidates, which the rank stage removes.
+// Rewrite, except for the candidates, which the rank stage removes. The *** of a
+// secret may be followed by a private-use character, which a view makes a number.
 type Summary struct {
 	// Ref is the ID of the stored original, or empty if none was stored.
 	Ref   string

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/internal/failure"
+	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -87,13 +88,13 @@ func (r *Report) Document() *Document {
 	}
 	failed := slices.DeleteFunc(slices.Clone(r.Groups), func(g *pipeline.Group) bool { return g.Level != pipeline.Fail || !isListable(g) })
 	for _, test := range listed(failed) {
-		d.Failed = append(d.Failed, pipeline.Change{Name: test.Name(), Ref: r.referenceTo(test)})
+		d.Failed = append(d.Failed, pipeline.Change{Name: secrets.Untag(test.Name()), Ref: r.referenceTo(test)})
 	}
 	for _, cause := range listed(causesOf(failed)) {
 		reading := failure.Read(cause.Example)
 		d.Causes = append(d.Causes, DocumentCause{
-			Message: messageOf(reading, reading.Gist, usualWidth), Place: reading.Place.String(),
-			Count: len(cause.Tests), Example: cause.Example.Name(), Ref: r.referenceTo(cause.Tests...),
+			Message: secrets.Number(messageOf(reading, reading.Gist, usualWidth)), Place: reading.Place.String(),
+			Count: len(cause.Tests), Example: secrets.Untag(cause.Example.Name()), Ref: r.referenceTo(cause.Tests...),
 		})
 	}
 	if c := r.Changes; c != nil {

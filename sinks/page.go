@@ -26,6 +26,9 @@ type Page struct {
 	PrefersShorter bool
 	// Rejects, if set, can turn down a shorter fallback once that is allocated.
 	Rejects func(fallback *Page) bool
+
+	// notesMasking says that there is room for maskingNote.
+	notesMasking bool
 }
 
 // A Report is the finished text, with the summary behind it.
@@ -40,7 +43,7 @@ type Report struct {
 func Allocate(g *pipeline.Graph, view View, budget int) *pipeline.Stage[*pipeline.Summary, *Page] {
 	return pipeline.Map(g, "allocate", func(summary *pipeline.Summary) (*Page, error) {
 		stages.Conclude(summary)
-		return view(summary, budget).Fit(budget)
+		return view.Fit(summary, budget)
 	})
 }
 

@@ -3,11 +3,21 @@ package sinks
 import (
 	"strings"
 
+	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 )
 
 // String prints the nodes that are shown.
 func (p *Page) String() string {
+	text := p.tagged()
+	if p.notesMasking && secrets.HasMark(text) {
+		text = strings.TrimSuffix(text, "\n") + maskingNote
+	}
+	return secrets.Number(text)
+}
+
+// tagged is the page's text before the marks of secrets get their numbers.
+func (p *Page) tagged() string {
 	var text strings.Builder
 	for _, line := range appendLines(nil, p.Root, p.referrer()) {
 		text.WriteString(line)

@@ -3,6 +3,7 @@ package stages
 import (
 	"github.com/zeebo/xxh3"
 
+	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages/internal/normalize"
 )
@@ -42,12 +43,12 @@ func Fingerprint(g *pipeline.Graph) *BatchStage {
 			case isPlainInfo(record):
 				record.Fingerprint = normalize.Mix(hasher.Hash(decisiveText(record), record.Fingerprint), kind)
 			case record.IsTest():
-				record.Fingerprint = normalize.Test(record.Text, record.Lane)
+				record.Fingerprint = normalize.Test(secrets.Untag(record.Text), record.Lane)
 			case record.Role == pipeline.Item:
 				record.Fingerprint = normalize.Mix(xxh3.HashString(record.Text), kind)
 			default:
 				normal = appendNormal(normal[:0], record, batch)
-				record.Fingerprint = normalize.Mix(xxh3.Hash(normal), kind)
+				record.Fingerprint = normalize.Mix(xxh3.HashString(secrets.Untag(view(normal))), kind)
 			}
 		}
 		batch.Done |= pipeline.Fingerprinted

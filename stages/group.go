@@ -15,6 +15,13 @@ import (
 // MaxKinds is how many groups one level can have. Further kinds share one.
 const MaxKinds = group.MaxKinds
 
+// A Masker masks the secrets of one report, and gives equal secrets equal marks.
+type Masker = secrets.Masker
+
+// NewMasker returns a Masker that also masks the values of the variables with
+// secret names in an environment of NAME=VALUE pairs, which may be nil.
+func NewMasker(environment []string) *Masker { return secrets.NewMasker(environment) }
+
 // GroupOptions tune [Group].
 type GroupOptions struct {
 	// Budget is the size of the report, which bounds the lines kept for it.
@@ -25,6 +32,8 @@ type GroupOptions struct {
 	Stamps bool
 	// NoRedact leaves secrets as they are.
 	NoRedact bool
+	// Masker, if set, tells secrets apart and knows those of the environment.
+	Masker *Masker
 	// Rewrite, if set, is applied to all text of the input that a report or a
 	// history may show, after redaction.
 	Rewrite func(text string) string
@@ -46,13 +55,16 @@ func (o GroupOptions) Shown(text string) string {
 	// A format may have decoded the text from JSON or XML, escapes and all.
 	text = terminal.Plain(text)
 	if !o.NoRedact {
-		text = secrets.Mask(text)
+		text = o.Masker.Mask(text)
 	}
 	if o.Rewrite != nil && text != "" {
 		text = terminal.Plain(o.Rewrite(text))
 	}
 	return labelLookalike(text)
 }
+
+// ShownName is like Shown, for text that must be the same in every run: all its marks are alike.
+func (o GroupOptions) ShownName(text string) string { return secrets.Untag(o.Shown(text)) }
 
 // Group returns the stage that folds all batches into one summary: records with
 // one fingerprint become one group, and the lines that a report may show become
@@ -66,7 +78,7 @@ func Group(g *pipeline.Graph, options GroupOptions) *pipeline.Stage[*pipeline.Ba
 			ShownKinds: max(group.MaxTemplated, options.Budget/transcript.ShortLine),
 			Identify:   options.History, Index: options.Index, Rewrite: options.Shown,
 		}),
-		figures: figures.New(options.Shown),
+		figures: figures.New(options.ShownName),
 		tables:  tables.New(options.Budget/transcript.ShortLine, options.Shown),
 		recorder: transcript.New(transcript.Options{
 			Budget: options.Budget, EndLines: options.EndLines, Stamps: options.Stamps, Rewrite: options.Shown,

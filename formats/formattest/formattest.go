@@ -102,7 +102,7 @@ func Reduced(t testing.TB, report *pith.Report) string {
 	summary := *report.Summary
 	summary.Transcript.Fits = false
 	view := sinks.ReportView(sinks.ReportOptions{Preserve: []pipeline.Level{pipeline.Fail, pipeline.Error, pipeline.Warn}})
-	page, err := view(&summary, pith.DefaultBudget).Fit(pith.DefaultBudget)
+	page, err := view.Fit(&summary, pith.DefaultBudget)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/internal/selection"
 	"github.com/pith/pith/pipeline"
 )
@@ -110,7 +111,7 @@ func (c *comparison) gather() {
 
 func (c *comparison) troubleOf(group *pipeline.Group, identity pipeline.Identity) Trouble {
 	trouble := Trouble{
-		Key: identity.Key, PassKey: identity.PassKey, Kind: LogError, Name: pipeline.Clip(identity.Name, maxName),
+		Key: identity.Key, PassKey: identity.PassKey, Kind: LogError, Name: pipeline.Clip(secrets.Untag(identity.Name), maxName),
 		Line: group.First, Message: identity.Message, Values: identity.Values, Codes: identity.Codes,
 	}
 	if group.Tool != nil {

@@ -1,6 +1,8 @@
 package secrets
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +19,7 @@ const (
 // Declared masks the values that the output itself calls secret, with GitHub's
 // "::add-mask::". The zero value knows none.
 type Declared struct {
-	values   []string
+	tags     map[string]rune
 	replacer *strings.Replacer
 }
 
@@ -32,8 +34,9 @@ func (d *Declared) Any() bool { return d.replacer != nil }
 // Mask takes the next line, and returns it without the values declared so far.
 func (d *Declared) Mask(text string) string {
 	if value, ok := strings.CutPrefix(text, declaration); ok {
-		d.add(strings.TrimSpace(value))
-		return declaration + Masked
+		value = strings.TrimSpace(value)
+		d.add(value)
+		return declaration + d.markOf(value)
 	}
 	if d.replacer == nil {
 		return text
@@ -41,16 +44,20 @@ func (d *Declared) Mask(text string) string {
 	return d.replacer.Replace(text)
 }
 
+func (d *Declared) markOf(value string) string { return markOf(cmp.Or(d.tags[value], sharedTag)) }
+
 func (d *Declared) add(value string) {
-	if len(value) < minDeclared || len(d.values) == maxDeclared || slices.Contains(d.values, value) {
+	if len(value) < minDeclared || len(d.tags) == maxDeclared || d.tags[value] != 0 {
 		return
 	}
-	// Of two values that start alike, the longer must be tried first.
-	d.values = append(d.values, strings.Clone(value))
-	slices.SortFunc(d.values, func(a, b string) int { return len(b) - len(a) })
+	if d.tags == nil {
+		d.tags = map[string]rune{}
+	}
+	d.tags[strings.Clone(value)] = firstDeclaredTag + rune(len(d.tags))
 	var pairs []string
-	for _, value := range d.values {
-		pairs = append(pairs, value, Masked)
+	// Of two values that start alike, the longer must be tried first.
+	for _, value := range slices.SortedFunc(maps.Keys(d.tags), func(a, b string) int { return len(b) - len(a) }) {
+		pairs = append(pairs, value, d.markOf(value))
 	}
 	d.replacer = strings.NewReplacer(pairs...)
 }

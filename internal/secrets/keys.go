@@ -83,7 +83,7 @@ func (k *Key) Mask(text string) string {
 	if end-start >= fullLine {
 		k.lead = new(leadOf(text[:start]))
 	}
-	return text[:start] + Masked + text[end:]
+	return text[:start] + SharedMark + text[end:]
 }
 
 func isMaterial(c byte) bool { return scan.IsAlnum(c) || c == '+' || c == '/' || c == '=' }

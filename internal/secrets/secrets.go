@@ -12,9 +12,9 @@ import (
 // Masked stands in the place of a secret.
 const Masked = "***"
 
-// A rule masks what its pattern matches between its first group and its second.
-// The pattern is tried only where one of the hints starts, in any case, and is
-// compiled only then.
+// A rule masks what the group of its pattern matches. The pattern is tried only
+// where one of the hints starts, in any case, and is compiled only then. The
+// rule without a pattern judges an assignment.
 type rule struct {
 	hints   []string
 	pattern func() *regexp.Regexp
@@ -25,7 +25,7 @@ type rule struct {
 }
 
 func newRule(hints, pattern string) rule {
-	return rule{hints: strings.Split(hints, "|"), pattern: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + pattern) })}
+	return rule{hints: strings.Split(hints, "|"), pattern: compiled("^" + pattern)}
 }
 
 func (r rule) fromWordStart() rule {
@@ -49,48 +49,50 @@ const (
 	schemes = `bearer|basic|negotiate|ntlm|bot|ssws|splunk|[a-z-]{0,20}(?:token|key|auth)`
 	// user is up to the password in a URL, whose slashes JSON may have escaped.
 	user = `:\\?/\\?/[^\s/:"']*:`
-
-	passwordNames = `password|passwd|pgpass|secret|secret_key|secretkey|api_key|apikey|access_key|accesskey|private_key|privatekey|` +
-		`_token|authtoken|accesstoken|refreshtoken|apitoken|sessiontoken`
-	password = `(?i)((?:` + passwordNames + `)`
-
-	flagHints  = "-pass|-token|-secret|-api-key|-apikey|-access-key|.token="
-	secretFlag = `(-[\w.-]*(?:password|passwd|passphrase|token|secret|api-?key|access-key)`
+	// argument is the value of a flag, and arguments are some words of one command.
+	argument  = `(?:'([^']+)'|"([^"]+)"|([^\s"'-][^\s"']*))`
+	arguments = `(?:[^\s;|&]+ +){0,12}?`
 )
 
 var rules = []rule{
-	newRule("-----begin", `(-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----)(?:\\+[nr]|[ A-Za-z0-9+/=:,]|-\w)*[A-Za-z0-9+/]{16}(?:\\+[nr]|[ A-Za-z0-9+/=])*`),
-	newRule("authorization", `(?i)(authorization`+assigned+`(?:digest|oauth|aws4-hmac-sha256|aws|signature|hawk) )`+toQuote),
-	newRule("authorization", `(?i)(authorization`+assigned+`(?:`+schemes+`) +)`+word+`+`),
+	newRule("-----begin", `-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----((?:\\+[nr]|[ A-Za-z0-9+/=:,]|-\w)*[A-Za-z0-9+/]{16}(?:\\+[nr]|[ A-Za-z0-9+/=])*)`),
+	newRule("authorization", `(?i)authorization`+assigned+`(?:digest|oauth|aws4-hmac-sha256|aws|signature|hawk) (`+toQuote+`)`),
+	newRule("authorization", `(?i)authorization`+assigned+`(?:`+schemes+`) +(`+word+`+)`),
 	// Without a scheme, only what cannot be a word of "authorization: denied for bob".
-	newRule("authorization", `(?i)(authorization`+assigned+`(?:[a-z]+ )?)(?:`+word+`{4,}[0-9_=+]`+word+`{3,}|`+word+`{20,})`),
-	newRule("cookie", `(?i)(cookie`+assigned+`)[\w.%$#!~-]+(?:=(?:"[^",:}\]\s][^"]*")?)(?:`+toQuote+`)?`),
-	newRule("x-|private-token|job-token|api-key", `(?i)((?:x-[a-z-]{0,30}(?:api-?key|token|secret)|private-token|job-token|api-key)`+assigned+`)`+word+`{6,}`).atWordStart(),
-	newRule("bearer ", `(?i)(bearer +)[\w.~+/=-]{16,}`).atWordStart(),
-	newRule(`://|:\/`, `(`+user+`)[^\s/"']+(@)`),
+	newRule("authorization", `(?i)authorization`+assigned+`(?:[a-z]+ )?(`+word+`{4,}[0-9_=+]`+word+`{3,}|`+word+`{20,})`),
+	newRule("cookie", `(?i)cookie`+assigned+`([\w.%$#!~-]+(?:=(?:"[^",:}\]\s][^"]*")?)(?:`+toQuote+`)?)`),
+	newRule("--cookie |-b ", `(?:--cookie|-b) +(?:'(\w+=[^']+)'|"(\w+=[^"]+)"|(\w+=\S+))`).atWordStart(),
+	newRule("x-|private-token|job-token", `(?i)(?:x-[a-z-]{0,30}(?:api-?key|token|secret)|private-token|job-token)`+assigned+`(`+word+`{6,})`).atWordStart(),
+	newRule("bearer ", `(?i)bearer +([\w.~+/=-]{16,})`).atWordStart(),
+	// A URL's user without a password is a token if it is this long.
+	newRule("://", `://(\w{20,})(?::(?:x-oauth-basic)?)?@`),
+	newRule(`://|:\/`, user+`([^\s/"']+)@`),
 	// With a slash in it, a password is told from a port and a path by its letters.
-	newRule("://", `(`+user+`)\d*[^\s\d/"'@?#$%{][^\s"'@]*(@[\w.-]+)`),
-	newRule("@tcp(|@unix(", `([^:]*:)[^\s"']+(@(?:tcp|unix)\()`).fromWordStart(),
-	newRule(passwordNames, password+`"?\s*(?:=>|[:=])\s*")(?:[^"\\]|\\.){4,}`),
-	newRule(passwordNames, password+`'?\s*(?:=>|[:=])\s*')[^']{4,}`),
-	newRule(passwordNames, password+`(?:=(?:`+quote+`)?|:|\\"\s*:\s*\\"))[^\s"'\\,;&\]}):]`+word+`{3,}`),
-	// After a space, only if no sentence goes on: "password: too short" is no secret.
-	newRule(passwordNames, password+` ?[:=] )`+word+`{4,}(\s*$|[,}])`),
-	newRule(flagHints, secretFlag+`=["']?)[^\s"'<\[$][^\s"']{3,}`).fromWordStart(),
-	// After a space, a plain word counts only if no sentence goes on: "--token requires a value".
-	newRule(flagHints, secretFlag+` ["']?)(?:[a-z]+[^\sa-z"',.:;]|[A-Z0-9])[^\s"']{3,}`).fromWordStart(),
-	newRule(flagHints, secretFlag+` )[a-z0-9]{4,}($| -)`).fromWordStart(),
-	newRule("-u |--user", `((?:-u +|--user[ =])["']?[^\s:"'$]+:)[^\s"']*[^\s"'\d][^\s"']*`).fromWordStart(),
-	newRule("mysql|mariadb", `((?:mysql|mariadb)[\w-]* (?:[^\s;|&]+ ){0,12}?-p)\S+`).atWordStart(),
-	newRule(`token"`, `(?i)(token"\s*:\s*")`+word+`{16,}`).atWordStart(),
-	newRule(`"auth"|_auth`, `((?:"auth"\s*:\s*"|_auth ?= ?"?))[A-Za-z0-9+/]{11,}=*`),
-	newRule("token=|sig=|signature=", `(?i)(\w+=)`+word+`{16,}`).atWordStart(),
-	newRule("ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|glrt-|gldt-|glcbt-|glptt-|xox|akia|asia|sk-|sk_|rk_|aiza|ya29.|npm_|pypi-|hf_|dckr_pat_|sg.|hvs.|eyj",
-		`()(?:gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|gl(?:pat|rt|dt|cbt|ptt)-[\w.-]{16,}|xox[abeprs]-[\w-]{10,}|`+
+	newRule("://", user+`(\d*[^\s\d/"'@?#$%{][^\s"'@]*)@[\w.-]+`),
+	newRule("@tcp(|@unix(", `[^:]*:([^\s"']+)@(?:tcp|unix)\(`).fromWordStart(),
+	newRule("-u |--user|--proxy-user", `(?:-u +|--(?:proxy-)?user[ =])["']?[^\s:"'$]+:([^\s"']*[^\s"'\d][^\s"']*)`).fromWordStart(),
+	newRule("mysql|mariadb", `(?:mysql|mariadb)[\w-]* `+arguments+`-p`+argument).atWordStart(),
+	newRule("docker |podman |buildah |skopeo |nerdctl |helm |oras |az |oc |cf ", `\w+ (?:\w+ )?login +`+arguments+`-p[ =]*`+argument).atWordStart(),
+	newRule("sshpass ", `sshpass +-p *`+argument).atWordStart(),
+	newRule("mongo", `mongo(?:sh|dump|restore|import|export)? +`+arguments+`-p +`+argument).atWordStart(),
+	newRule("redis-cli ", `redis-cli +`+arguments+`-a +`+argument).atWordStart(),
+	newRule("sqlcmd |zip |unzip ", `\w+ +`+arguments+`-P *`+argument).atWordStart(),
+	newRule("ldap", `ldap[a-z]+ +`+arguments+`-w +`+argument).atWordStart(),
+	newRule("-pass", `-pass(?:in|out|word)? +pass:`+argument),
+	newRule("identified ", `(?i)identified (?:with \w+ )?by +(?:'([^']+)'|"([^"]+)")`).atWordStart(),
+	newRule("?key=|&key=", `.key=([\w-]{20,})`),
+	newRule("discord", `discord(?:app)?\.com/api/webhooks/\d+/([\w-]+)`),
+	newRule(`"auth"|_auth`, `(?:"auth"\s*:\s*"|_auth ?= ?"?)([A-Za-z0-9+/]{11,}=*)`),
+	newRule("sig=|signature=|sessionid=|jsessionid=|phpsessid=", `(?i)\w+=([\w%+/=.-]{16,})`).atWordStart(),
+	newRule("ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|glrt-|gldt-|glcbt-|glptt-|xox|akia|asia|sk-|sk_|rk_|aiza|ya29.|npm_|pypi-|hf_|dckr_pat_|sg.|hvs.|eyj|"+
+		"whsec_|shpat_|dop_v1_|xapp-|gocspx-|glsa_|lin_api_|sbp_|gsk_|rubygems_|age-secret",
+		`(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|gl(?:pat|rt|dt|cbt|ptt)-[\w.-]{16,}|xox[abeprs]-[\w-]{10,}|`+
 			`(?:AKIA|ASIA)[A-Z0-9]{16}\b|sk-(?:ant-|proj-|svcacct-)[\w-]{16,}|sk-[A-Za-z0-9]{20,}|[sr]k_(?:live|test)_\w{16,}|`+
 			`AIza[\w-]{30,}|ya29\.[\w.-]{20,}|npm_[A-Za-z0-9]{30,}|pypi-[\w-]{30,}|hf_[A-Za-z0-9]{30,}|dckr_pat_[\w-]{20,}|`+
+			`(?:whsec|shpat|dop_v1|glsa|lin_api|sbp|gsk|rubygems)_\w{24,}|(?:xapp|GOCSPX|AGE-SECRET-KEY)-[\w-]{20,}|`+
 			`SG\.[\w-]{16,}\.[\w-]{16,}|hvs\.[\w-]{20,}|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?)`).atWordStart(),
-	newRule("hooks.slack", `(hooks\.slack\.com/services/)[\w/]+`),
+	newRule("hooks.slack", `hooks\.slack\.com/services/([\w/]+)`),
+	{hints: strings.Split(nameHints, "|")},
 }
 
 // A hint is where a rule may match.
@@ -120,6 +122,10 @@ const (
 
 // Mask returns text with every secret in it replaced by Masked.
 func Mask(text string) string {
+	return replaceSecrets(text, func(string) string { return Masked })
+}
+
+func replaceSecrets(text string, mark func(secret string) string) string {
 	var masked strings.Builder
 	table, done, tries := hintsByPair(), 0, 0
 	for at := 0; at+1 < len(text); at++ {
@@ -128,17 +134,19 @@ func Mask(text string) string {
 			if !ok {
 				continue
 			}
-			rest := text[max(from, done):]
+			from = max(from, done)
 			tries++
-			if tries > maxTries && !hint.rule.pattern().MatchString(rest[:min(len(rest), shortReach)]) {
+			if tries > maxTries && !hint.rule.matches(text[:min(len(text), from+shortReach)], from) {
 				continue
 			}
-			if start, end := hint.rule.secretIn(rest); start < end {
-				masked.WriteString(text[done:len(text)-len(rest)+start] + Masked)
-				done = len(text) - len(rest) + end
-				at = max(at, done-1)
-				break
+			start, end := hint.rule.secretAt(text, from)
+			if start == end {
+				continue
 			}
+			masked.WriteString(text[done:start] + mark(text[start:end]))
+			done = end
+			at = max(at, done-1)
+			break
 		}
 	}
 	if done == 0 {
@@ -162,15 +170,26 @@ func (h hint) startsAt(text string, at int) (from int, ok bool) {
 	return at, !h.rule.wholeWord || !inWord
 }
 
-// secretIn returns where the secret is, if the rule matches at the start of text.
-func (r *rule) secretIn(text string) (start, end int) {
-	pattern := r.pattern()
-	switch match := pattern.FindStringSubmatchIndex(text); {
-	case match == nil:
-		return 0, 0
-	case pattern.NumSubexp() == 1:
-		return match[3], match[1]
-	default:
-		return match[3], match[4]
+func (r *rule) matches(text string, from int) bool {
+	start, end := r.secretAt(text, from)
+	return start < end
+}
+
+// secretAt returns where the secret is, if the rule matches at a position.
+func (r *rule) secretAt(text string, from int) (start, end int) {
+	if r.pattern == nil {
+		start, end = assignedSecret(text, from)
+	} else {
+		match := r.pattern().FindStringSubmatchIndex(text[from:])
+		for i := 2; i < len(match); i += 2 {
+			if match[i] >= 0 {
+				start = from + match[i]
+				end = from + match[i+1]
+			}
+		}
 	}
+	if start == end || reference().MatchString(Untag(text[start:end])) {
+		return 0, 0
+	}
+	return start, end
 }

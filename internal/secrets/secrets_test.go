@@ -62,7 +62,7 @@ func TestKeyMasksItsLinesInAnyFrame(t *testing.T) {
 		var key secrets.Key
 		key.Open()
 		for _, c := range [][2]string{{made + made, secrets.Masked}, {"ab==", secrets.Masked}, {"-----END PRIVATE KEY-----", "-----END PRIVATE KEY-----"}} {
-			if got, want := key.Mask(strings.Replace(frame, "%", c[0], 1)), strings.Replace(frame, "%", c[1], 1); got != want {
+			if got, want := secrets.Untag(key.Mask(strings.Replace(frame, "%", c[0], 1))), strings.Replace(frame, "%", c[1], 1); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		}

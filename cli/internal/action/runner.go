@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/pith/pith/internal/secrets"
 )
 
 // inputPrefix starts the variables through which action.yml passes its inputs.
@@ -117,5 +119,6 @@ func (r *Runner) annotate(a annotation) {
 	if a.place.Column > 0 {
 		properties += fmt.Sprintf("col=%d,", a.place.Column)
 	}
-	r.print("::" + a.level + " " + properties + "title=" + property.Replace(a.title) + "::" + strings.NewReplacer(data...).Replace(a.message) + "\n")
+	message := strings.NewReplacer(data...).Replace(secrets.Number(a.message))
+	r.print("::" + a.level + " " + properties + "title=" + property.Replace(secrets.Untag(a.title)) + "::" + message + "\n")
 }

@@ -3,10 +3,11 @@ package jsondoc
 import (
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/internal/jsonscan"
+	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 )
 
-const masked = `"***"`
+const masked = `"` + secrets.SharedMark + `"`
 
 // An inliner writes a tree on one line, and stops soon after its limit.
 type inliner struct {

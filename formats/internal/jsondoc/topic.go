@@ -5,6 +5,7 @@ import (
 
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/internal/jsonscan"
+	"github.com/pith/pith/internal/secrets"
 )
 
 // A topic is what a key says about its value.
@@ -82,6 +83,8 @@ func (r *Reader) isSecret(topic topic) bool {
 	}
 	switch {
 	case topic != aboutSecret && topic != aboutToken && topic != aboutCursor:
+		return false
+	case token.Kind == jsonscan.String && secrets.IsPlaceholder(jsonscan.Unquote(token.Text)):
 		return false
 	case token.Kind == jsonscan.String && topic == aboutSecret:
 		return token.Text != `""`

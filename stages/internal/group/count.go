@@ -66,7 +66,7 @@ func (g *Grouper) addPlace(home *group, place pipeline.Place) {
 	if file != nil {
 		place.File = file.First.File
 	} else {
-		place.File = g.copy(place.File)
+		place.File = g.copyName(place.File)
 	}
 	home.Places = append(home.Places, place)
 }
@@ -85,7 +85,7 @@ func (g *Grouper) fileOf(home *group, place pipeline.Place) *pipeline.File {
 		home.files = map[string]*pipeline.File{}
 	}
 	name := pipeline.Copy(place.File)
-	place.File = g.options.Rewrite(name)
+	place.File = g.copyName(name)
 	file := home.files[name]
 	if file == nil { // A very long name is known by its cut form.
 		file = &pipeline.File{First: place}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages/internal/edits"
 	"github.com/pith/pith/stages/internal/normalize"
@@ -108,7 +109,7 @@ func New(summary *pipeline.Summary, options Options) *Grouper {
 		byKey: map[uint64]int{}, printed: map[uint64]bool{}, rounds: map[*pipeline.Stretch]*round{},
 		quieted: map[*pipeline.Record]bool{},
 	}
-	g.tests = newTestResults(options.Identify, g.copy)
+	g.tests = newTestResults(options.Identify, g.copyName)
 	return g
 }
 
@@ -228,13 +229,16 @@ func (g *Grouper) describe(group *group, record *pipeline.Record) {
 	} else {
 		group.Text = g.copy(record.Text)
 	}
-	group.Lane = g.options.Rewrite(record.Lane)
+	if record.Role == pipeline.Test || record.Role == pipeline.Parent {
+		group.Text = secrets.Untag(group.Text)
+	}
+	group.Lane = g.copyName(record.Lane)
 	group.Heading = pipeline.Quote{Text: group.Text, Line: record.Line}
 	group.Tool = toolOf(record)
 	if record.Body == nil {
 		return
 	}
-	group.Scope = g.copy(record.Scope)
+	group.Scope = g.copyName(record.Scope)
 	group.Note = g.copy(record.Note)
 	if record.Heading.Line != 0 {
 		group.Heading = pipeline.Quote{Text: g.copy(record.Heading.Text), Line: record.Heading.Line}
@@ -267,5 +271,8 @@ func (g *Grouper) copyDetail(record *pipeline.Record) pipeline.Detail {
 	}
 	return copied
 }
+
+// copyName is for text that a history compares, where a mark must not vary between runs.
+func (g *Grouper) copyName(text string) string { return secrets.Untag(g.copy(text)) }
 
 func (g *Grouper) copy(text string) string { return g.options.Rewrite(pipeline.Copy(text)) }

@@ -38,7 +38,7 @@ func (g *Grouper) readStatement(record *pipeline.Record) {
 	switch {
 	case record.Ending != nil:
 		g.countTests(record.Stretch, record.Ending.Unnamed)
-		g.tests.end(record, g.copy(record.Ending.Scope))
+		g.tests.end(record, g.copyName(record.Ending.Scope))
 	case record.Outline != nil:
 		g.addOutline(record.Outline)
 	case record.Event == pipeline.Opened && toolOf(record) != nil:

@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -34,7 +35,7 @@ func hashCause(detail pipeline.Detail, appendLine func([]byte, string) []byte) u
 	}
 	var stable []byte
 	for _, quote := range quotes {
-		stable = appendLine(stable, strings.TrimSpace(quote.Text))
+		stable = appendLine(stable, strings.TrimSpace(secrets.Untag(quote.Text)))
 		stable = append(stable, '\n')
 	}
 	return xxh3.Hash(stable)

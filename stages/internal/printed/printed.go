@@ -14,6 +14,7 @@ import (
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/formats/trace"
 	"github.com/pith/pith/internal/ci"
+	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages/internal/normalize"
 )
@@ -63,7 +64,7 @@ func textOf(line *pipeline.Line) string {
 }
 
 func (c *Collector) add(quote pipeline.Quote) {
-	text := strings.TrimSpace(quote.Text[:min(len(quote.Text), pipeline.MaxText)])
+	text := secrets.Untag(strings.TrimSpace(quote.Text[:min(len(quote.Text), pipeline.MaxText)]))
 	if text == "" || ci.IsBookkeeping(text) {
 		return
 	}
@@ -92,7 +93,7 @@ func (c *Collector) add(quote pipeline.Quote) {
 // KindOf hashes a line without its numbers. "0 failed" and "3 failed" stay apart, and so do status codes.
 func KindOf(text string) uint32 {
 	const usualLine = 256
-	normal := normalize.Append(make([]byte, 0, usualLine), strings.TrimSpace(text))
+	normal := normalize.Append(make([]byte, 0, usualLine), strings.TrimSpace(secrets.Untag(text)))
 	normal = normalize.AppendCodes(normal, text)
 	if scan.Alarm(text) >= pipeline.Alarming {
 		normal = append(normal, '!')

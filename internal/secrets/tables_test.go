@@ -1,0 +1,122 @@
+package secrets_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pith/pith/internal/secrets"
+)
+
+func TestSettingsAreMaskedWhole(t *testing.T) {
+	const forms = `DB_PASS=***
+export MYSQL_PWD="***"
+GPG_PASSPHRASE=*** make sign
+SECRET_KEY_BASE=***
+TOKEN=***
+  token: ***
+  password: ***  # prod db
+password    = ***
+spring.datasource.password=***
+<password>***</password>
+<add key="ApiKey" value="***" />
+{"name":"DB_PASSWORD","value":"***"}
+{"api_key": {"value": "***"}}
+{\"clientSecret\": \"***\"}
+Server=db;Pwd=***;User Id=sa
+AccountName=acme;AccountKey=***;EndpointSuffix=example.test
+host=db password=*** sslmode=off
+    client-key-data: ***
+password := "***"
+password: str = '***'
+E       token = '***'
+os.environ["API_TOKEN"] = "***"
+define('DB_PASSWORD', '***');
+:password => "***",
+ENV DB_PASSWORD ***
+machine example.test login bob password ***
+CREATE USER bob WITH PASSWORD '***';
+CREATE USER bob IDENTIFIED BY '***';
+docker login -u bob -p *** example.test
+docker run -e POSTGRES_PASSWORD=*** -p 80:80 db
+sshpass -p '***' ssh host
+redis-cli -h cache -a *** ping
+keytool -storepass *** -list
+openssl rsa -passin pass:***
+vault login --token ***
+connect(user=bob, password=***)`
+	for _, value := range []string{made, "hunter22", "k3Vd90aQmZr71Lx", "S3c#r!t+9x", "0f3a9c1d77e2b6a48c5d"} {
+		for want := range strings.SplitSeq(forms, "\n") {
+			if got := secrets.Mask(strings.Replace(want, secrets.Masked, value, 1)); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	}
+}
+
+func TestCodeAndProseAreNotMasked(t *testing.T) {
+	const lines = `self.current_token = self.next_token
+password: string,
+password?: string;
+password: Optional[str] = None
+password: SecretStr
+password: &str,
+require_password=True,
+eos_token="</s>"
+max_tokens=4096 token_count: 1234567
+password: ${{ secrets.DB_PASSWORD }}
+DB_PASSWORD=$DB_PASSWORD
+docker login -u bob -p "$REGISTRY_PASSWORD" example.test
+docker login --password-stdin example.test
+docker run -p 8080:80 web
+postgres://app:${DB_PASS}@db/shop
+Authorization: Bearer $TOKEN
+api_key=settings.TEST_KEY,
+login(user=user, password=password)
+password = request.form["password"]
+password = getpass("Password: ")
+const token = await getToken();
+secret = base64.b64decode(raw)
+if password == confirm {
+assert {'password': 'required'} == {'password': 'too short'}
+{"password":"must be at least 8 characters"}
+fields = ["password", "email"]
+lexer_test.go:12: next_token: RPAREN
+--- PASS: TestV2Login3x (0.00s)
+PASS src/a1/b2.test.js
+pass: 120
+tests/test_auth.py::test_password PASSED
+test_reset_password (tests.Login) ... ok
+--token requires a value
+FATAL: password authentication failed for user "bob"
+PWD=/home/bob/shop2
+CACHE_KEY=linux-0f3a9c1d77e2b6a48c5d
+PASSWORD_FILE=/run/secrets/db
+  id-token: write
+ok  	example.com/shop/token	0.012s
+ok  	example.com/shop/secret	0.012s
+      + password = (sensitive value)`
+	for line := range strings.SplitSeq(lines, "\n") {
+		if got := secrets.Mask(line); got != line {
+			t.Errorf("got %q, want %q", got, line)
+		}
+	}
+}
+
+func TestEnvironmentValuesAreMaskedAnywhere(t *testing.T) {
+	masker := secrets.NewMasker([]string{
+		"SHOP_TOKEN=k3Vd90/aQmZr", "DB_PASS=swordfish", "DB_URL=postgres://app:tiger-lily@db/x",
+		"PWD=/home/bob/shop", "POSTGRES_PASSWORD=postgres", "USE_TOKEN=true", "HOME_TOWN=springfield",
+	})
+	for text, want := range map[string]string{
+		"as k3Vd90/aQmZr, swordfish and k3Vd90/aQmZr": "as ***#1, ***#2 and ***#1",
+		"GET /k3Vd90%2FaQmZr":                         "GET /***",
+		"cut at k3Vd90/a…":                            "cut at ***…",
+		"tried tiger-lily":                            "tried ***",
+		"password=swordfish is swordfish":             "password=*** is ***",
+		"/home/bob/shop postgres true springfield":    "/home/bob/shop postgres true springfield",
+	} {
+		if got := secrets.Number(masker.Mask(text)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
