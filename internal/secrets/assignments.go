@@ -21,12 +21,15 @@ var (
 		`(?:` + quote + `)?>(?:<!\[CDATA\[)?`,
 		quote + `, *`,
 		`\(`,
+		` (?:is:?|\|) +`,
 		`[ \t]+`,
 	}, "|") + `)`)
 	// nextField ends a value in a query, a connection string or a list of settings.
 	nextField = compiled(`^(?:[;&,][\w.-]+(?:=(?:[^=]|$)|:)|;(?:[A-Z][a-z]+ )+\w+=|&&|&amp;)`)
 	// endOfSetting follows a value that no sentence or expression goes on from.
 	endOfSetting = compiled(`^(?:[ \t]*$|[,;}\])"'<]|\\[nr"]|[ \t]+(?:#|//|;|-|\\$|[\w.]+[=:]))`)
+	// phrase is a password of several words, which INI and properties files do not quote.
+	phrase       = compiled(`^[A-Za-z0-9]+(?: [A-Za-z0-9]+){2,}$`)
 	openingQuote = compiled(`^[bru]?(\\?["'` + "`" + `])`)
 )
 
@@ -63,6 +66,8 @@ func assignedSecret(text string, at int) (start, end int) {
 		end = endOfQuoted(text, start, opening[1])
 	case a.isElement():
 		end = scan.Skip(text, start, func(c byte) bool { return c != '<' && c != ']' })
+	case a.startsSetting() && phrase().MatchString(text[start:]):
+		end = len(text)
 	default:
 		end = endOfBare(text, start)
 	}
@@ -97,6 +102,10 @@ func endOfBare(text string, start int) int {
 	return start + len(value)
 }
 
+func (a assignment) startsSetting() bool {
+	return a.before == "" && strings.TrimSpace(a.separator) == "=" && !isConstant(a.name)
+}
+
 func (a assignment) isElement() bool {
 	return strings.HasSuffix(a.separator, "CDATA[") || strings.TrimLeft(a.separator, `\"'`) == ">"
 }
@@ -121,14 +130,14 @@ func (a assignment) holdsSecret() bool {
 		return scan.HasPrefix(a.after, "</", "]]>")
 	case sign == "" && isFlag:
 		return a.value[0] != '-' && (a.isQuoted || !isPlainWord || isComplete || looksGenerated(a.value))
-	case sign == "":
+	case sign == "" || sign == "|" || strings.HasPrefix(sign, "is"):
 		return a.isSpacedSetting(isComplete)
 	case a.isQuoted:
 		// A closing quote, as in "Password: ", is followed by the rest of an expression.
 		return strings.IndexByte(" ,)", a.value[0]) < 0
-	case a.separator == "=" && (isFlag || isConstant(a.name) && !expression().MatchString(a.value)):
+	case a.separator == "=" && (isFlag || isConstant(a.name) && !a.isProgramExpression()):
 		return true
-	case expression().MatchString(a.value):
+	case expression().MatchString(a.value) || scan.HasPrefix(a.value, "{", "["):
 		return false
 	case looksGenerated(a.value):
 		return true
@@ -157,5 +166,20 @@ func (a assignment) isCode(sign string) bool {
 	isSameName := !hasDigit(a.value) && strings.Contains(strings.ToLower(a.name), strings.ToLower(a.value))
 	isStatement := len(sign) > 1 && sign != "?=" && !strings.Contains(sign, "alue") || scan.HasPrefix(a.name, "self.", "this.")
 	isInPath := strings.HasSuffix(a.before, "/") && sign == ":"
-	return isCount || isSameName || isStatement || isInPath || identifier().MatchString(a.value)
+	isArgument := !hasDigit(a.value) && strings.Contains(a.before, "(") && scan.HasPrefix(a.after, ",", ")")
+	isResourceName := a.name == "secret" && !hasDigit(a.value) && strings.Contains(a.value, "-")
+	return isCount || isSameName || isStatement || isInPath || isArgument || isResourceName || a.isIdentifier(sign)
+}
+
+// isIdentifier takes "password: SecretStr" for code, and "password: BlueHorse" for YAML.
+func (a assignment) isIdentifier(sign string) bool {
+	isSetting := sign == ":" && a.after == "" && isUpper(a.value[0]) && !isConstant(a.value)
+	isType := scan.HasSuffix(a.value, "Str", "String", "Bytes", "Field", "Type", "Input", "Hash", "Key", "Error")
+	return identifier().MatchString(a.value) && (!isSetting || isType)
+}
+
+// isProgramExpression tells settings.API_KEY from a password of words and dots.
+func (a assignment) isProgramExpression() bool {
+	isPlain := a.value == strings.ToLower(a.value) && !strings.ContainsAny(a.value, "([_")
+	return !isPlain && expression().MatchString(a.value)
 }

@@ -69,6 +69,8 @@ func secrecyOf(name string) secrecy {
 	switch {
 	case name == "PASS" || name == "PWD":
 		return likeKey // Also a count of tests, and the working directory.
+	case name == "pass":
+		return likeToken // Also a compiler's.
 	case scan.HasSuffix(last, "password", "passwd", "passphrase", "passcode", "secret"),
 		slices.Contains([]string{"pass", "pwd", "pw", "pgpass", "sshpass", "dbpass", "storepass", "keypass", "requirepass", "psk"}, last):
 		return likePassword

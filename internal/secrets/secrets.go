@@ -73,6 +73,7 @@ var rules = []rule{
 	newRule("-u |--user|--proxy-user", `(?:-u +|--(?:proxy-)?user[ =])["']?[^\s:"'$]+:([^\s"']*[^\s"'\d][^\s"']*)`).fromWordStart(),
 	newRule("mysql|mariadb", `(?:mysql|mariadb)[\w-]* `+arguments+`-p`+argument).atWordStart(),
 	newRule("docker |podman |buildah |skopeo |nerdctl |helm |oras |az |oc |cf ", `\w+ (?:\w+ )?login +`+arguments+`-p[ =]*`+argument).atWordStart(),
+	newRule("curl ", `curl +`+arguments+`-[a-zA-Z]*u ?[^\s:"'$]+:([^\s"']+)`).atWordStart(),
 	newRule("sshpass ", `sshpass +-p *`+argument).atWordStart(),
 	newRule("mongo", `mongo(?:sh|dump|restore|import|export)? +`+arguments+`-p +`+argument).atWordStart(),
 	newRule("redis-cli ", `redis-cli +`+arguments+`-a +`+argument).atWordStart(),

@@ -42,6 +42,8 @@ sshpass -p '***' ssh host
 redis-cli -h cache -a *** ping
 keytool -storepass *** -list
 openssl rsa -passin pass:***
+curl -subob:*** host
+| password | *** |
 vault login --token ***
 connect(user=bob, password=***)`
 	for _, value := range []string{made, "hunter22", "k3Vd90aQmZr71Lx", "S3c#r!t+9x", "0f3a9c1d77e2b6a48c5d"} {
@@ -49,6 +51,19 @@ connect(user=bob, password=***)`
 			if got := secrets.Mask(strings.Replace(want, secrets.Masked, value, 1)); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
+		}
+	}
+}
+
+func TestPasswordsOfWordsAreMasked(t *testing.T) {
+	for text, want := range map[string]string{
+		"password = correct horse battery":  "password = ***",
+		"DB_PASSWORD=correct.horse.battery": "DB_PASSWORD=***",
+		"DB_PASSWORD=abc;def make":          "DB_PASSWORD=*** make",
+		"password: BlueHorse":               "password: ***",
+	} {
+		if got := secrets.Mask(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
@@ -79,6 +94,12 @@ secret = base64.b64decode(raw)
 if password == confirm {
 assert {'password': 'required'} == {'password': 'too short'}
 {"password":"must be at least 8 characters"}
+{"data": {"password": {}}, "secret": [1,2]}
+password = models.CharField(max_length=128)
+user = User(password=digested)
+secret: my-app-secret
+pass=1200 fail=0
+"generate-password": "1.7.1",
 fields = ["password", "email"]
 lexer_test.go:12: next_token: RPAREN
 --- PASS: TestV2Login3x (0.00s)

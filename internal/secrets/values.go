@@ -27,16 +27,18 @@ var (
 	keywords = wordSet("true false yes no on off none null nil undefined nan empty blank unset set required optional missing invalid " +
 		"valid expired incorrect wrong denied failed error mismatch changed updated found unknown enabled disabled default auto " +
 		"hidden masked redacted filtered sensitive string str text bytes int integer number bool boolean any object char varchar " +
-		"self this await new async function lambda read write inherit include omit password token value input prompt stdin weak short")
+		"self this await new async function lambda read write inherit include omit password token value input prompt stdin weak short " +
+		"config settings data args result hashed bcrypt argon2")
 	// proseWords are in messages about a password, and seldom in one.
 	proseWords = wordSet("must is are was be been not too should cannot can does do has have least most required invalid missing " +
-		"enter please wrong incorrect expired match empty blank characters no your confirm forgot reset failed needs contain")
+		"enter please wrong incorrect expired match empty blank characters no your confirm forgot reset failed needs contain if else or and in")
 
-	// reference is a variable, a template, a placeholder, a path, or a value that is already hidden.
+	// reference is a variable, a template, a placeholder, a path, a hidden value, a version or a date.
 	reference = compiled(`^(?:\$[({]|\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*$|\$env:|\{\{|[#%]\{|\{[\w.]*\}$|%\w+%$|%[-+#]?[a-z]$|%\(\w+\)|<.*>$|<[a-z-]+$|` +
-		`\[[A-Za-z ]*\]?$|\(\w+$|[*xX.•…_-]+$|!(?:Ref|Sub|vault)|(?:~|\.{1,2})/|/[a-z]+/[\w./-]*$|/[a-z]+$|/Users/|[A-Z]:\\|arn:)`)
+		`\[[A-Za-z ]*\]?$|\(\w+$|[*xX.•…_-]+$|!(?:Ref|Sub|vault)|(?:~|\.{1,2})/|/[a-z]+/[\w./-]*$|/[a-z]+$|/Users/|[A-Z]:\\|arn:|` +
+		`[\^~v]?\d+\.\d+\.\d+(?:$|[-+])|\d{4}-\d\d-\d\d)`)
 	// expression is a call, an index, a generic type, or a member of something.
-	expression = compiled(`^[&*!@:$]?(?:(?:[A-Za-z_]\w*(?:\??\.|::|->))+[A-Za-z_]\w*|[A-Za-z_]+\d{0,3})(?:!?[(\[<](?:$|[)\]]|[A-Za-z_ ,.&:<\[(]+(?:$|[)\]>])|\d+(?:$|[)\],]))|\{$)|` +
+	expression = compiled(`^[&*!@:$]?(?:(?:[A-Za-z_]\w*(?:\??\.|::|->))+[A-Za-z_]\w*|[A-Za-z_]+\d{0,3})(?:!?[(\[<](?:$|[)\]]|[A-Za-z_ ,.&:<\[(]+(?:$|[)\]>=])|\d+(?:$|[)\],]))|\{$)|` +
 		`^[&*!@:$]?[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,3})+[!?]?$|^(?:[&*@:]|\[\])[A-Za-z_]+$|^[(\[{=>|]+-?$`)
 	// identifier is a name of several words, or a constant.
 	identifier = compiled(`^(?:_*[A-Za-z]+(?:_[A-Za-z]+)+|[A-Za-z][a-z]+(?:[A-Z][a-z]+)+|_[A-Za-z]+)$`)

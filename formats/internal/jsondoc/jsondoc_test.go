@@ -11,6 +11,7 @@ import (
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -71,7 +72,7 @@ func TestErrorFields(t *testing.T) {
 		var got []string
 		for _, group := range reduce(t, input).Groups {
 			if group.Level == pipeline.Error {
-				got = append(got, group.Text)
+				got = append(got, secrets.Untag(group.Text))
 			}
 		}
 		if !slices.Equal(got, want) {

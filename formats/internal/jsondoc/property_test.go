@@ -108,7 +108,8 @@ func TestOutlinesAndTheirReferencesAreJSON(t *testing.T) {
 	})
 }
 
-// outlineOf returns what follows a report's header and status lines.
+// outlineOf returns what follows a report's header and status lines, without the note on secrets.
 func outlineOf(report string) string {
+	report = strings.TrimSuffix(report, "[pith] secrets are masked as ***\n")
 	return report[regexp.MustCompile(`(?m)^[{[](?:[^p]|$)|\z`).FindStringIndex(report)[0]:]
 }
