@@ -270,7 +270,7 @@ func TestAKeyIsMaskedWithoutItsHeader(t *testing.T) {
 			input += "< " + string(row) + "\n"
 			want += "< ***\n"
 		}
-		if got := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}).Text; got != want {
+		if got := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}).Text; got != want+maskingNote {
 			t.Errorf("%.20s… gives:\n%s", input, got)
 		}
 	}

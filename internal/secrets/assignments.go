@@ -27,7 +27,7 @@ var (
 	// nextField ends a value in a query, a connection string or a list of settings.
 	nextField = compiled(`^(?:[;&,][\w.-]+(?:=(?:[^=]|$)|:)|;(?:[A-Z][a-z]+ )+\w+=|&&|&amp;)`)
 	// endOfSetting follows a value that no sentence or expression goes on from.
-	endOfSetting = compiled(`^(?:[ \t]*$|[,;}\])"'<]|\\[nr"]|[ \t]+(?:#|//|;|-|\\$|[\w.]+[=:]))`)
+	endOfSetting = compiled(`^(?:[ \t]*$|[,;}\])"'<]| \||\\[nr"]|[ \t]+(?:#|//|;|-|\\$|[\w.]+[=:]))`)
 	// phrase is a password of several words, which INI and properties files do not quote.
 	phrase       = compiled(`^[A-Za-z0-9]+(?: [A-Za-z0-9]+){2,}$`)
 	openingQuote = compiled(`^[bru]?(\\?["'` + "`" + `])`)
