@@ -118,24 +118,26 @@ func (a assignment) holdsSecret() bool {
 	isFlag := strings.HasPrefix(a.name, "-")
 	isPlainWord := scan.Skip(a.value, 0, scan.IsLetter) == len(a.value)
 	isComplete := endOfSetting().MatchString(a.after[:min(len(a.after), maxName)])
+	isSetByShell := isFlag || isConstant(a.name) && !a.isProgramExpression()
 	switch {
 	case a.name == "PASS" && a.separator != "=":
 		return false // A test's result.
 	case a.isQuoted && (sign == "," || sign == "("):
 		// A list of names or a look-up has the same shape as a call that sets a value.
-		return looksGenerated(a.value) || a.secrecy == likePassword && hasDigit(a.value) && secrecyOf(a.value) == public
+		return looksGenerated(a.value) || a.looksChosen() && secrecyOf(a.value) == public
 	case sign == "," || sign == "(":
 		return false
 	case a.isElement():
 		return scan.HasPrefix(a.after, "</", "]]>")
 	case sign == "" && isFlag:
-		return a.value[0] != '-' && (a.isQuoted || !isPlainWord || isComplete || looksGenerated(a.value))
+		startsSentence := isPlainWord && !a.isQuoted && !isComplete
+		return a.value[0] != '-' && (!startsSentence || looksGenerated(a.value))
 	case sign == "" || sign == "|" || strings.HasPrefix(sign, "is"):
 		return a.isSpacedSetting(isComplete)
 	case a.isQuoted:
 		// A closing quote, as in "Password: ", is followed by the rest of an expression.
 		return strings.IndexByte(" ,)", a.value[0]) < 0
-	case a.separator == "=" && (isFlag || isConstant(a.name) && !a.isProgramExpression()):
+	case a.separator == "=" && isSetByShell:
 		return true
 	case expression().MatchString(a.value) || scan.HasPrefix(a.value, "{", "["):
 		return false
@@ -144,7 +146,12 @@ func (a assignment) holdsSecret() bool {
 	case a.isCode(sign):
 		return false
 	}
-	return a.separator == "=" || isComplete || !isPlainWord && hasDigit(a.value) && !isConstant(a.value)
+	return a.separator == "=" || isComplete || a.looksChosen()
+}
+
+// looksChosen reports whether the value is a password of letters and digits, as no word of a sentence is.
+func (a assignment) looksChosen() bool {
+	return a.secrecy > likeKey && hasDigit(a.value) && !isConstant(a.value)
 }
 
 // isSpacedSetting tells SQL, .netrc and Dockerfiles from a sentence about a password.
@@ -155,8 +162,11 @@ func (a assignment) isSpacedSetting(isComplete bool) bool {
 	if strings.ContainsAny(a.value, "/:(") && !a.isQuoted {
 		return false
 	}
-	isChosen := a.secrecy == likePassword && hasDigit(a.value) && !isConstant(a.value) && !scan.IsDigit(a.value[0])
-	return a.secrecy > likeKey && looksGenerated(a.value) || isChosen && (isComplete || a.isQuoted)
+	if looksGenerated(a.value) {
+		return a.secrecy > likeKey
+	}
+	isPassword := a.secrecy == likePassword && a.looksChosen() && !scan.IsDigit(a.value[0])
+	return isPassword && (isComplete || a.isQuoted)
 }
 
 // isCode reports whether a bare value that does not look generated is a variable, a type, a count or a position.
@@ -164,11 +174,13 @@ func (a assignment) isCode(sign string) bool {
 	const maxCount = 5
 	isCount := len(a.value) <= maxCount && scan.IsDigit(a.value[0]) && a.separator != "="
 	isSameName := !hasDigit(a.value) && strings.Contains(strings.ToLower(a.name), strings.ToLower(a.value))
-	isStatement := len(sign) > 1 && sign != "?=" && !strings.Contains(sign, "alue") || scan.HasPrefix(a.name, "self.", "this.")
+	isStatement := scan.HasSuffix(sign, ":=", "==", "!=", "=>") || scan.HasPrefix(a.name, "self.", "this.")
 	isInPath := strings.HasSuffix(a.before, "/") && sign == ":"
 	isArgument := !hasDigit(a.value) && strings.Contains(a.before, "(") && scan.HasPrefix(a.after, ",", ")")
 	isResourceName := a.name == "secret" && !hasDigit(a.value) && strings.Contains(a.value, "-")
-	return isCount || isSameName || isStatement || isInPath || isArgument || isResourceName || a.isIdentifier(sign)
+	isVariable := isSameName || isArgument || a.isIdentifier(sign)
+	isPlace := isInPath || isResourceName
+	return isCount || isStatement || isVariable || isPlace
 }
 
 // isIdentifier takes "password: SecretStr" for code, and "password: BlueHorse" for YAML.

@@ -22,6 +22,8 @@ type rule struct {
 	wholeWord bool
 	// endsWord says that the pattern starts with the word that the hint is in.
 	endsWord bool
+	// needsGenerated says that a match made of words is no secret.
+	needsGenerated bool
 }
 
 func newRule(hints, pattern string) rule {
@@ -30,6 +32,11 @@ func newRule(hints, pattern string) rule {
 
 func (r rule) fromWordStart() rule {
 	r.endsWord = true
+	return r
+}
+
+func (r rule) ifGenerated() rule {
+	r.needsGenerated = true
 	return r
 }
 
@@ -64,8 +71,8 @@ var rules = []rule{
 	newRule("--cookie |-b ", `(?:--cookie|-b) +(?:'(\w+=[^']+)'|"(\w+=[^"]+)"|(\w+=\S+))`).atWordStart(),
 	newRule("x-|private-token|job-token", `(?i)(?:x-[a-z-]{0,30}(?:api-?key|token|secret)|private-token|job-token)`+assigned+`(`+word+`{6,})`).atWordStart(),
 	newRule("bearer ", `(?i)bearer +([\w.~+/=-]{16,})`).atWordStart(),
-	// A URL's user without a password is a token if it is this long.
-	newRule("://", `://(\w{20,})(?::(?:x-oauth-basic)?)?@`),
+	// A URL's user without a password is a token if it is long and generated.
+	newRule("://", `://(\w{20,})(?::(?:x-oauth-basic)?)?@`).ifGenerated(),
 	newRule(`://|:\/`, user+`([^\s/"']+)@`),
 	// With a slash in it, a password is told from a port and a path by its letters.
 	newRule("://", user+`(\d*[^\s\d/"'@?#$%{][^\s"'@]*)@[\w.-]+`),
@@ -190,6 +197,9 @@ func (r *rule) secretAt(text string, from int) (start, end int) {
 		}
 	}
 	if start == end || reference().MatchString(Untag(text[start:end])) {
+		return 0, 0
+	}
+	if r.needsGenerated && !looksGenerated(text[start:end]) {
 		return 0, 0
 	}
 	return start, end

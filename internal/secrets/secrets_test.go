@@ -14,7 +14,7 @@ var made = strings.Repeat("Zq7x", 10)
 func TestMask(t *testing.T) {
 	for _, want := range []string{
 		"> Authorization: Bearer ***", "curl -H 'proxy-authorization: Basic ***' host", `{"Authorization":"***","a":1}`,
-		`map[Authorization:[Bearer ***] Accept:[x]]`, `{\"authorization\": \"token ***\"}`, "X-Api-Key: ***",
+		`map[Authorization:[Bearer ***] Accept:[x]]`, `{\"authorization\": \"token ***\"}`, "X-Api-Key: ***", "https://***@example.test/shop.git",
 		"postgres://app:***@db:5432/shop", "AWS_SECRET_ACCESS_KEY=*** make", `{"password": "***"}`, "GET /a?token=***&page=2",
 		`{"Authorization":[]string{"Basic ***"}}`, "[('Authorization', 'Basic ***')]", "Authorization: Api-Token ***", `https:\/\/ci:***@host\/x`,
 		"https://ci@example.test:***@host/x", "dial app:***@tcp(db:3306)/shop", "password: ***", "{Password:*** Port:1}", "{'password': '***'}",

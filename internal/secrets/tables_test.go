@@ -100,6 +100,7 @@ user = User(password=digested)
 secret: my-app-secret
 pass=1200 fail=0
 "generate-password": "1.7.1",
+spark://CoarseGrainedScheduler@10.0.0.1:48069
 fields = ["password", "email"]
 lexer_test.go:12: next_token: RPAREN
 --- PASS: TestV2Login3x (0.00s)

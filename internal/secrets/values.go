@@ -65,10 +65,14 @@ func looksGenerated(value string) bool {
 	isChoppy := float64(size) < maxWordRun*float64(runs)
 	if !hasDigit(value) {
 		isOneRun := scan.Skip(value, 0, scan.IsLetter) == len(value)
-		return isOneRun && (isChoppy || len(value) >= longRun && !identifier().MatchString(value))
+		return isOneRun && (isChoppy || isLongerThanWords(value))
 	}
 	start, end := longestRun(value)
 	return end-start >= longRun || isChoppy && !expression().MatchString(value)
+}
+
+func isLongerThanWords(value string) bool {
+	return len(value) >= longRun && !identifier().MatchString(value)
 }
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
@@ -87,6 +91,6 @@ func (s secrecy) isSecret(literal string) bool {
 	case s == likePassword || looksGenerated(literal):
 		return true
 	}
-	isMixed := hasDigit(literal) && !isConstant(literal) || len(literal) >= longRun && !identifier().MatchString(literal)
+	isMixed := hasDigit(literal) && !isConstant(literal) || isLongerThanWords(literal)
 	return s == likeToken && len(literal) >= minToken && isMixed && !strings.Contains(literal, " ")
 }
