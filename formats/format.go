@@ -92,6 +92,24 @@ type Parser interface {
 	Close()
 }
 
+// A Host is the [Parser] of a runner that lets its tests' output through. A test
+// may start another runner, whose results are no part of the run. They are
+// withdrawn if the host finishes, and stand if it turns out to have been cut off.
+// It must then say so, with [Output.CutOff].
+type Host interface {
+	// InTest reports whether the next line may be a test's output. If so, a line
+	// that the host passes on may also open a second stretch of its own format.
+	InTest() bool
+	// Finished reports whether the runner has printed its closing count.
+	Finished() bool
+}
+
+// A Yielder is a [Parser] that needs to know whether other output follows its own.
+type Yielder interface {
+	// Yield is called before Close if another tool takes over, at a line that the parser is not offered.
+	Yield()
+}
+
 // A Verdict is a parser's answer to a line.
 type Verdict uint8
 

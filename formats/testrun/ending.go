@@ -13,6 +13,8 @@ type counts struct {
 	// named are the tests emitted, and unnamed those given to Run.Count.
 	named, unnamed pipeline.TestCounts
 	unfinished     int
+	// countedTwice is how many of the failures in the totals repeat another's test.
+	countedTwice int
 	// totals are the runner's own, once it has given them.
 	totals *pipeline.TestCounts
 }
@@ -51,6 +53,9 @@ func (r *Run) End(ending pipeline.Ending) {
 	r.flush(ending.Totals)
 	if ending.Totals == nil {
 		ending.Totals = r.counts.estimate()
+	} else if r.counts.countedTwice > 0 {
+		ending.Totals = new(*ending.Totals)
+		ending.Totals.Failed = max(ending.Totals.Failed-r.counts.countedTwice, 0)
 	}
 	r.out.End(ending)
 	if ending.Totals != nil {
@@ -117,7 +122,11 @@ func (r *Run) flush(totals *pipeline.TestCounts) {
 	if r.options.ExplainsAll && totals != nil {
 		r.dropUnconfirmed(totals.Failed - r.counts.named.Failed)
 	}
-	joinPhases(r.Failures())
+	joined := joinPhases(r.Failures())
+	if r.options.CountsPhases {
+		r.counts.unnamed.Failed = max(r.counts.unnamed.Failed-joined, 0)
+		r.counts.countedTwice += joined
+	}
 	for _, test := range r.Failures() {
 		r.emitFailure(test)
 	}
@@ -147,8 +156,8 @@ func (r *Run) dropUnconfirmed(room int) {
 }
 
 // joinPhases makes one failure of a test that failed and then failed again at
-// teardown. The failure of its own body leads.
-func joinPhases(tests []*Test) {
+// teardown. The failure of its own body leads. It returns how many it joined to another.
+func joinPhases(tests []*Test) (joined int) {
 	byName := map[key]*Test{}
 	for _, test := range tests {
 		name := key{scope: test.Scope, name: test.Text}
@@ -164,7 +173,9 @@ func joinPhases(tests []*Test) {
 		first.finish()
 		first.Say("at "+test.Phase+":", pipeline.Clue)
 		first.Absorb(test)
+		joined++
 	}
+	return joined
 }
 
 func (r *Run) emitFailure(test *Test) {

@@ -53,6 +53,9 @@ type Options struct {
 	// explanation then stands only if the totals leave room for it, since a
 	// test may have printed it.
 	ExplainsAll bool
+	// CountsPhases says that the runner counts a test twice if it fails and then
+	// fails again in a [Test.Phase]. The report counts it once.
+	CountsPhases bool
 	// SubtestSeparator stands between the names of a test and its subtest. If it
 	// is set, a test that fails only through subtests is counted but not listed.
 	SubtestSeparator string

@@ -37,7 +37,15 @@ func (r *parser) beginItem(title string, line *pipeline.Line) {
 
 func (r *parser) beginFailure(title string, line *pipeline.Line) {
 	name, data := cutData(title)
-	failed := r.run.Explain(line, testrun.ID{Name: name})
+	id := testrun.ID{Name: name}
+	failed := r.run.Find(id)
+	// A test that fails and then throws at teardown is in two lists.
+	if failed != nil && failed.Explained() && failed.Line < r.listLine {
+		failed = r.run.ExplainMore(line, id)
+		r.repeats++
+	} else {
+		failed = r.run.Explain(line, id)
+	}
 	r.block = &block{record: &failed.Record, data: pipeline.Copy(data)}
 }
 

@@ -73,7 +73,7 @@ func isShortTotals(text string) bool {
 	return ok && scan.IsDigit(scan.At(tally, 0)) && strings.Contains(tally, " assertion")
 }
 
-func shortTotals(text string) (totals pipeline.TestCounts) {
+func shortTotals(text string, repeats int) (totals pipeline.TestCounts) {
 	tests := 0
 	for word, count := range scan.Tally(text) {
 		switch word {
@@ -85,6 +85,7 @@ func shortTotals(text string) (totals pipeline.TestCounts) {
 			totals.Skipped += count
 		}
 	}
+	totals.Failed = max(totals.Failed-repeats, 0)
 	totals.Passed = max(tests-totals.Failed-totals.Skipped, 0)
 	return totals
 }
@@ -127,8 +128,10 @@ type parser struct {
 	// list is the level of the list being read, and number that of its last item.
 	list   pipeline.Level
 	number int
-	block  *block
-	dox    testdox
+	// listLine is where that list starts. Repeats counts the tests that an earlier list has too.
+	listLine, repeats int
+	block             *block
+	dox               testdox
 	// marks counts the progress characters, in case the totals never come.
 	marks pipeline.TestCounts
 	// started says that a line was read, and begun that one showed tests being run.
@@ -168,6 +171,7 @@ func (r *parser) read(line *pipeline.Line) formats.Verdict {
 			r.dropTestdoxFailures()
 		}
 		r.list = level
+		r.listLine = line.Number
 		r.number = 0
 	case r.list != pipeline.Unrated && number == r.number+1 && strings.HasPrefix(title, ") "):
 		r.endBlock()
@@ -229,9 +233,9 @@ func (r *parser) readEnd(line *pipeline.Line) bool {
 	var totals pipeline.TestCounts
 	switch text := line.Text; {
 	case isShortTotals(text):
-		totals = shortTotals(text)
+		totals = shortTotals(text, r.repeats)
 	case isTotals(text):
-		totals.Failed = scan.Labelled(text, ", Errors: ") + scan.Labelled(text, ", Failures: ")
+		totals.Failed = max(scan.Labelled(text, ", Errors: ")+scan.Labelled(text, ", Failures: ")-r.repeats, 0)
 		totals.Skipped = scan.Labelled(text, ", Skipped: ") + scan.Labelled(text, ", Incomplete: ")
 		totals.Passed = max(scan.Labelled(text, "Tests: ")-totals.Failed-totals.Skipped, 0)
 	case text == noTests:

@@ -25,7 +25,7 @@ func TestReports(t *testing.T) {
 			"OK, but there were issues!\nTests: 1, Assertions: 1, Deprecations: 1, PHPUnit Errors: 2.\n", "tests: 1 passed; 1 warning\n"},
 		{banner + ".PHP Fatal error:  no memory in /a.php on line 5\nFatal error: no memory in /a.php on line 5\n", "1 passed; 1 error; output cut off"},
 		{banner + "There was 1 error:\n1) T::testA\ntearDown is stuck\n--\nThere was 1 failure:\n1) T::testA\nFailed asserting that 1 is 2.\n" +
-			"ERRORS!\nTests: 1, Assertions: 1, Errors: 1, Failures: 1.\n", "tearDown is stuck\n- T::testA #2\n    Failed asserting that 1 is 2."},
+			"ERRORS!\nTests: 1, Assertions: 1, Errors: 1, Failures: 1.\n", "tearDown is stuck\n    Failed asserting that 1 is 2."},
 		{banner + "T (App\\T)\n ✘ A\n   │ too hot\n ✘ A\n   │ door stuck\nTests: 2, Assertions: 2, Failures: 2.\n", "too hot\n- A #2 (App\\T)\n    door stuck"},
 		{banner + "Runtime: PHP 8.3.1\n--- ERROR: T::testA\ntoo hot\n/app/T.php:9\nERRORS (4 tests, 2 assertions, 1 error, 1 skipped)\n",
 			"2 passed, 1 failed, 1 skipped\nFAILED (1):\n- T::testA\n    /app/T.php:9\n    too hot"},

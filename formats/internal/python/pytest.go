@@ -24,10 +24,10 @@ var pytest = &formats.Format{
 	Family: pipeline.Tests,
 	About:  "pytest at any verbosity and traceback style: fixtures, collection errors, xdist, reruns, subtests, warnings",
 	Signs: append(formats.Prefixes("=", "!!!", ".", "F.", internalError, conftestTrouble, coverageTrouble, sugarHeader, "bringing up nodes"),
-		formats.Sign{Suffix: internalError + " Traceback (most recent call last):"}, formats.Sign{Suffix: "%]"}, formats.Sign{Suffix: "s"}),
+		formats.Sign{Suffix: internalError + " Traceback (most recent call last):"}, formats.Sign{Suffix: "%]"}, formats.Sign{Suffix: "s"}, formats.Sign{Suffix: "=="}),
 	Opens: opensPytest,
 	New: func(out *formats.Output) formats.Parser {
-		return &session{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true})}
+		return &session{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true, CountsPhases: true})}
 	},
 }
 
@@ -59,7 +59,7 @@ func opensPytest(line *pipeline.Line, lines iter.Seq[string]) bool {
 	case "FAILURES", "ERRORS":
 		return startsBlock(ahead.Next())
 	}
-	return scan.HasPrefix(text[scan.Skip(text, 0, isMark):], internalError) ||
+	return isGluedHeader(text) || scan.HasPrefix(text[scan.Skip(text, 0, isMark):], internalError) ||
 		scan.HasPrefix(text, conftestTrouble, coverageTrouble, sugarHeader, "bringing up nodes...")
 }
 

@@ -80,6 +80,7 @@ func (s *session) beginBlock(title string, line *pipeline.Line) {
 	}
 	// A line of -v has the whole ID, so it stays the heading if there is one.
 	failed := s.run.Explain(nil, failureID(title, s.errored))
+	s.noteAccount(failed)
 	failed.Cover(line)
 	failed.Phase = strings.Clone(phase)
 	failed.Scope = scope

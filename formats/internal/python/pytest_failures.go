@@ -79,6 +79,7 @@ func (s *session) readRecap(line *pipeline.Line) *testrun.Test {
 		// It may be a line of the message above, so it is the first to go if the totals disagree.
 		failed = s.run.Result(line, id, pipeline.Fail)
 	}
+	s.noteAccount(failed)
 	failed.Announce(line)
 	s.nameFailure(failed, nodeID+label, status.errored)
 	switch {

@@ -45,6 +45,11 @@ type session struct {
 	// quotesSummary says that the summary is all that tells of that failure.
 	quotesSummary bool
 	trouble       *trouble
+	// accounts are the failures explained or summarised since the last run with -q
+	// ended within this one, and guestFailures those before.
+	accounts, guestFailures []*testrun.Test
+	// stoppedEarly says why some tests did not run. It waits until it is known to be this run's.
+	stoppedEarly *pipeline.Record
 	// results are pytest-sugar's totals, once they have begun.
 	results *pipeline.TestCounts
 	// partial says that some tests did not run, and stopped that the run was broken off.
@@ -78,6 +83,9 @@ func (s *session) read(line *pipeline.Line) formats.Verdict {
 			s.end(line, totals)
 			return formats.TakeLast
 		}
+	}
+	if s.endsQuietGuest(line) {
+		return formats.Take
 	}
 	if verdict, ok := s.readBanner(line); ok {
 		return verdict
@@ -114,6 +122,9 @@ func (s *session) readBanner(line *pipeline.Line) (formats.Verdict, bool) {
 	if title, ok := banner(line.Text, '='); ok {
 		return s.enter(title, line)
 	}
+	if s.section == progress && isGluedHeader(line.Text) {
+		return s.enter(sessionTitle, line)
+	}
 	if title, ok := banner(line.Text, '!'); ok && (s.block == nil || s.width == len(line.Text)) {
 		return s.stop(title, line), true
 	}
@@ -132,6 +143,9 @@ func (s *session) enter(title string, line *pipeline.Line) (formats.Verdict, boo
 	next := foreign
 	switch title {
 	case sessionTitle:
+		if s.started && s.InTest() {
+			return formats.Pass, true
+		}
 		if s.started {
 			return formats.Leave, true
 		}
@@ -153,7 +167,7 @@ func (s *session) enter(title string, line *pipeline.Line) (formats.Verdict, boo
 	s.endBlock()
 	s.section = next
 	s.errored = title == "ERRORS"
-	s.width = len(line.Text)
+	s.width = len(line.Text) - strings.IndexByte(line.Text, '=')
 	return formats.Take, true
 }
 
@@ -162,9 +176,9 @@ func (s *session) stop(title string, line *pipeline.Line) formats.Verdict {
 	switch {
 	case scan.Contains(title, "stopping after ", " during collection", "Interrupted: Test failed"):
 		s.endBlock()
-		record := pipeline.NewRecord(pipeline.WrapUp, pipeline.Error, title)
-		record.Cover(line)
-		s.out.Emit(record)
+		s.emitStoppedEarly()
+		s.stoppedEarly = pipeline.NewRecord(pipeline.WrapUp, pipeline.Error, title)
+		s.stoppedEarly.Cover(line)
 	case scan.Contains(title, "Interrupt", "Exit: "):
 		s.endBlock()
 		s.stopped = true
@@ -175,6 +189,11 @@ func (s *session) stop(title string, line *pipeline.Line) formats.Verdict {
 	s.partial = true
 	s.section = foreign
 	return formats.Take
+}
+
+func (s *session) emitStoppedEarly() {
+	s.out.Emit(s.stoppedEarly)
+	s.stoppedEarly = nil
 }
 
 func (s *session) readWarning(line *pipeline.Line) formats.Verdict {
@@ -272,10 +291,12 @@ func (s *session) end(line *pipeline.Line, totals pipeline.TestCounts) {
 }
 
 func (s *session) endWithTotals(totals pipeline.TestCounts) {
+	s.emitStoppedEarly()
 	// The totals leave out the tests that an interruption stopped.
 	for _, test := range s.run.Unfinished() {
 		s.run.Drop(test)
 	}
+	s.dropGuestFailures(totals.Failed)
 	s.matchUntitled()
 	s.run.FoldSurplus(totals.Failed)
 	s.run.Totals(totals)
@@ -299,6 +320,7 @@ func (s *session) isWholeQuietRun() bool {
 }
 
 func (s *session) Close() {
+	s.emitStoppedEarly()
 	s.endBlock()
 	explained := s.stopped || s.trouble != nil
 	s.endTrouble()

@@ -50,7 +50,7 @@ func TestReports(t *testing.T) {
 		{"only the count", "12 passed, 1 xfailed in 3.20 seconds\n", "12 passed, 1 skipped", "cut off"},
 		{"another tool's count", "3 errors in 1.20s\n=== FAILURES ===\nnone today\nfetching [ 50%]\n", "[pith] log", "pytest"},
 		{"unittest: a failure and its teardown", thick + "ERROR: test_a (t.T)\n" + thin + "OSError: busy\n" + thick + "FAIL: test_a (t.T)\n" + thin +
-			"AssertionError: no\n" + thin + "Ran 2 tests in 0.001s\nFAILED (failures=1, errors=1)\n", "1 passed, 2 failed\nFAILED (1 named, 2 counted by the runner):\n- test_a (t.T)\n    OSError: busy\n    AssertionError: no", "x2"},
+			"AssertionError: no\n" + thin + "Ran 2 tests in 0.001s\nFAILED (failures=1, errors=1)\n", "1 passed, 1 failed\nFAILED (1):\n- test_a (t.T)\n    OSError: busy\n    AssertionError: no", "x2"},
 		{"one title in two files", header + failingA + "___ test_a ___\nu.py:5: in test_a\nE   OSError: full\n" + summary +
 			"FAILED t.py::test_a\nFAILED u.py::test_a\n=== 2 failed in 0.10s ===\n", "u.py::test_a\n    u.py:5 in test_a\n    OSError: full", "#2"},
 		{"one ID with two causes", header + failingA + "___ test_a ___\nt.py:5: in test_a\nE   OSError: full\n" + summary +
@@ -60,12 +60,23 @@ func TestReports(t *testing.T) {
 		{"a failure and its teardown, without traces", header + summary +
 			"FAILED t.py::test_a - assert False\nERROR t.py::test_a - OSError: busy\n=== 1 failed, 1 error in 0.10s ===\n",
 			"assert False\n    at teardown:\n    OSError: busy", "FAILED (2)"},
+		{"a failure and its teardown are one test", header + "t.py FE. [100%]\n" + summary +
+			"FAILED t.py::test_a - no\nERROR t.py::test_a - busy\n=== 1 failed, 1 passed, 1 error in 0.10s ===\n", "1 passed, 1 failed\nFAILED (1):", "counted"},
+		{"a failure and its teardown, with -qq", "FE. [100%]\n" + summary + "FAILED t.py::test_a - no\nERROR t.py::test_a - busy\n",
+			"1 passed, 1 failed\nFAILED (1):", "counted"},
+		{"a run within a passing test, beside a failure", header + "t.py " + header + "u.py F [100%]\n" + summary +
+			"FAILED u.py::test_inner\n=== 1 failed in 0.10s ===\n.F\n" + failingA + endA, "1 passed, 1 failed\nFAILED (1):\n- t.py::test_a", "test_inner"},
+		{"a quiet run within a passing test, beside a failure", header + "t.py F [100%]\n" + summary +
+			"FAILED u.py::test_inner\n1 failed in 0.10s\n.F\n" + failingA + endA, "1 passed, 1 failed\nFAILED (1):\n- t.py::test_a", "test_inner"},
+		{"a failing run after a kill", header + "t.py .\n" + header + "t.py .F [100%]\n" + failingA + endA, "FAILED (1):\n- t.py::test_a", "green"},
+		{"a failing quiet run after a kill", header + "t.py .\n.F [100%]\n" + failingA + summary + "FAILED t.py::test_a\n1 failed, 1 passed in 0.10s\n",
+			"FAILED (1):\n- t.py::test_a", "green"},
 		{"a status in a message, without traces", header + summary +
 			"FAILED t.py::test_a - no\nERROR twice\nFAILED t.py::test_b - full\n=== 2 failed in 0.10s ===\n", "t.py::test_b\n    full", "(collection)"},
 		{"passes with -qq -rA", "..s [100%]\n" + summary + "PASSED t.py::test_a\nPASSED t.py::test_b\n", "tests: 2 passed, 1 skipped\n", "cut off"},
 		{"unittest: a failure and its teardown, with -v", "test_a (t.T) ... FAIL\ntest_a (t.T) ... ERROR\n" + thick + "ERROR: test_a (t.T)\n" + thin + "OSError: busy\n" +
 			thick + "FAIL: test_a (t.T)\n" + thin + "AssertionError: no\n" + thin + "Ran 1 test in 0.001s\nFAILED (failures=1, errors=1)\n",
-			"FAILED (1 named, 2 counted by the runner):\n- test_a (t.T)\n    OSError: busy\n    AssertionError: no", "passed"},
+			"tests: 1 failed\nFAILED (1):\n- test_a (t.T)\n    OSError: busy\n    AssertionError: no", "passed"},
 		{"unittest: two subtests with one label", thick + "FAIL: test_a (t.T) [x]\n" + thin + "AssertionError: no\n" + thick + "FAIL: test_a (t.T) [x]\n" + thin +
 			"AssertionError: never\n" + thin + "Ran 1 test in 0.001s\nFAILED (failures=2)\n", "[x] #2 (subtest)\n    AssertionError: never", "x2"},
 		{"unittest: a passing test prints FAIL", "test_a (t.T) ... FAIL\nok\n" + thin + "Ran 1 test in 0.001s\nOK\n", "tests: 1 passed\n", "FAILED"},

@@ -47,7 +47,7 @@ func isFixtureName(name string) bool {
 
 // countExtra counts the failures that ran no test, or the same test as another.
 func (r *unitRun) countExtra() int {
-	extra := r.repeats + r.fixtures
+	extra := r.fixtures
 	seen := map[string]bool{}
 	for _, failed := range r.run.Failures() {
 		test, _ := cutTestName(failed.Text)
@@ -100,6 +100,7 @@ func (r *unitRun) end(line *pipeline.Line) {
 	if !strings.HasPrefix(line.Text, "FAILED") {
 		totals.Failed = 0 // Before Python 3.4, an unexpected success was no failure.
 	}
+	totals.Failed = max(totals.Failed-r.repeats, 0)
 	extra := r.countExtra()
 	totals.Passed = max(r.ran-totals.Skipped-totals.Failed+extra, 0)
 	r.ended = true

@@ -15,7 +15,8 @@ const maxLanes = 1000
 // A lane is one of the streams interleaved in the input.
 type lane struct {
 	name string
-	// stretches are those that are open, the newest last. A format has at most one.
+	// stretches are those that are open, the newest last.
+	// A format has at most one, apart from those that are in a test.
 	stretches []*stretch
 	// testRunners is how many of them read a test runner.
 	testRunners   int
@@ -25,10 +26,17 @@ type lane struct {
 	unclaimed formats.LastLines
 	// takeoverUntil is the last line at which another test runner may take over.
 	takeoverUntil int
+	// goesOnAt is a line ahead that is known to be from an open stretch's tool.
+	goesOnAt int
 }
 
-func (l *lane) isOpen(plugin *plugin) bool {
-	return slices.ContainsFunc(l.stretches, func(s *stretch) bool { return s.plugin == plugin })
+// newerThan returns the stretches that are offered a line before any of a format.
+func (l *lane) newerThan(plugin *plugin) []*stretch {
+	first := len(l.stretches)
+	for first > 0 && l.stretches[first-1].plugin != plugin {
+		first--
+	}
+	return slices.Clone(l.stretches[first:])
 }
 
 func (l *lane) add(stretch *stretch) {

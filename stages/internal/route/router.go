@@ -85,7 +85,7 @@ func (r *router) routeAs(line *pipeline.Line, kind lineKind) (decided bool) {
 	}
 	lane := r.laneOf(line)
 	if isNew {
-		if line.Number <= lane.takeoverUntil && !r.checkTakeover(lane, line) {
+		if r.mayTakeOver(lane, line) && !r.checkTakeover(lane, line) {
 			return false
 		}
 		if r.offer(lane, line, kind) {
@@ -146,7 +146,7 @@ func (r *router) offerToOuterLane(inner *lane, line *pipeline.Line, kind lineKin
 func (r *router) openFirst(lane *lane, line *pipeline.Line, kind lineKind, candidates []int) (untried []int) {
 	for i, index := range candidates {
 		plugin := r.plugins[index]
-		if !plugin.reads(kind) || lane.isOpen(plugin) {
+		if !plugin.reads(kind) || !lane.mayOpen(plugin) {
 			continue
 		}
 		r.ahead.startAfter(line)
@@ -163,7 +163,11 @@ func (r *router) openFirst(lane *lane, line *pipeline.Line, kind lineKind, candi
 
 // open starts a stretch, and reports whether its parser took the first line.
 func (r *router) open(lane *lane, plugin *plugin, line *pipeline.Line, opening opening) bool {
-	out := formats.NewOutput(plugin.tool, lane.name, r.send)
+	host, send := lane.hostFor(plugin), r.send
+	if host != nil {
+		send = r.sendFromGuest
+	}
+	out := formats.NewOutput(plugin.tool, lane.name, send)
 	out.Budget = r.options.Budget
 	out.NoRedact = r.options.NoRedact
 	out.Preceding = lane.unclaimed
@@ -172,7 +176,11 @@ func (r *router) open(lane *lane, plugin *plugin, line *pipeline.Line, opening o
 	if parser == nil {
 		return false
 	}
-	stretch := newStretch(plugin, parser, opening)
+	stretch := newStretch(plugin, parser, out, opening)
+	r.limitNesting(lane, plugin)
+	if host != nil {
+		host.admit(stretch)
+	}
 	lane.add(stretch)
 	taken := r.feed(lane, stretch, line)
 	if !taken {
@@ -238,10 +246,14 @@ func (r *router) announce(plugin *plugin) {
 // close ends a stretch, unless it has ended already.
 func (r *router) close(lane *lane, stretch *stretch) {
 	wasOpen := lane.remove(stretch)
-	if wasOpen {
-		r.parserLine = stretch.lastLine
-		stretch.close()
+	if !wasOpen {
+		return
 	}
+	if stretch.hasFinished() {
+		r.withdrawGuests(lane, stretch)
+	}
+	r.parserLine = stretch.lastLine
+	stretch.close()
 }
 
 func (r *router) closeLane(lane *lane) {

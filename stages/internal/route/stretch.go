@@ -10,14 +10,19 @@ type stretch struct {
 	plugin  *plugin
 	parser  formats.Parser
 	opening opening
+	out     *formats.Output
+	// host is the parser, if it is one, and guests opened within its tests.
+	host   formats.Host
+	guests []*stretch
 	// isGlued confirms a cut that the format's Glue proposes.
 	isGlued func(printed, own string) bool
 	// lastLine is the number of the last line that it took, or 0 before the first.
 	lastLine int
 }
 
-func newStretch(plugin *plugin, parser formats.Parser, opening opening) *stretch {
-	s := &stretch{plugin: plugin, parser: parser, opening: opening, isGlued: func(_, _ string) bool { return true }}
+func newStretch(plugin *plugin, parser formats.Parser, out *formats.Output, opening opening) *stretch {
+	s := &stretch{plugin: plugin, parser: parser, out: out, opening: opening, isGlued: func(_, _ string) bool { return true }}
+	s.host, _ = parser.(formats.Host)
 	if checker, ok := parser.(formats.GlueChecker); ok {
 		s.isGlued = checker.IsGlued
 	}
@@ -73,6 +78,13 @@ func (s *stretch) readGlued(line *pipeline.Line, at int) formats.Verdict {
 		line.Printed = true
 	}
 	return s.parser.Read(&own)
+}
+
+func (s *stretch) yield() {
+	defer s.plugin.recoverPanic()
+	if yielder, ok := s.parser.(formats.Yielder); ok {
+		yielder.Yield()
+	}
 }
 
 func (s *stretch) close() {

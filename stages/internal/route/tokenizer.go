@@ -27,6 +27,7 @@ type Options struct {
 // New returns the machine of the tokenize stage.
 func New(registry formats.Registry, options Options) pipeline.Machine[*pipeline.Batch, *pipeline.Batch] {
 	t := &tokenizer{options: options, batch: &pipeline.Batch{}}
+	t.scripts.registry = registry
 	t.router = newRouter(registry, options, t.send)
 	t.kept = formats.NewOutput(logs.Format.Tool(), "", t.send)
 	return t
@@ -36,6 +37,7 @@ func New(registry formats.Registry, options Options) pipeline.Machine[*pipeline.
 type tokenizer struct {
 	options  Options
 	router   *router
+	scripts  scriptSplitter
 	redactor redactor
 	// refusal is the error of a format whose limit the input has passed.
 	refusal error
@@ -53,6 +55,7 @@ type tokenizer struct {
 }
 
 func (t *tokenizer) Step(batch *pipeline.Batch, emit func(*pipeline.Batch)) error {
+	t.scripts.split(batch)
 	if !t.options.NoRedact {
 		t.redactor.redactAll(batch.Lines)
 	}

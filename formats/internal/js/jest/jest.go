@@ -305,6 +305,8 @@ func (p *parser) result(line *pipeline.Line, title string, level pipeline.Level)
 	p.run.Result(line, testrun.ID{Scope: p.file, Name: p.names.Of(&p.path, title)}, level)
 }
 
+func (p *parser) Yield() { p.summary.followed = true }
+
 func (p *parser) Close() {
 	p.endBlock()
 	p.finish()
