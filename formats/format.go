@@ -50,6 +50,9 @@ type Format struct {
 	// Data says that the format reads a document and not terminal output. Within
 	// its stretch, a carriage return draws over nothing and reads as a space.
 	Data bool
+	// Resumes, if set, knows lines that open no stretch but show that one goes on.
+	// While one is in sight, another tool's output is taken for a test's.
+	Resumes func(text string) bool
 }
 
 // A Sign is a cheap test on a line. Set one field.

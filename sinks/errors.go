@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pith/pith/formats"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -95,10 +96,15 @@ func (l *layout) warnings() *pipeline.Node {
 	slices.SortStableFunc(groups, byNews)
 	entries := make([]entry, len(groups))
 	isCalm := !l.failed && len(l.Evidence) == 0
+	flaky := 0
 	for nth, i := range l.byImportance(groups) {
 		switch group := groups[i]; {
 		case isCalm || l.isNews(group):
 			entries[i] = entry{Group: group, rank: rankWarnings + nth, late: rankRound2}
+		case l.Transcript.IsJob && flaky < earlyWarnings && strings.HasPrefix(group.Text, formats.FlakyLabel):
+			// The output calls these tests failed, so its reader will look for them.
+			entries[i] = entry{Group: group, rank: rankRound1 + nth, late: rankRound4}
+			flaky++
 		case !l.Transcript.IsJob && nth < earlyWarnings:
 			entries[i] = entry{Group: group, rank: rankLonger + nth, late: rankRound3}
 		case !l.Transcript.IsJob && l.Explained && group.Claimed():

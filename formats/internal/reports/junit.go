@@ -23,6 +23,9 @@ var junit = &formats.Format{
 	},
 	Pieces: true,
 	Data:   true,
+	Resumes: func(text string) bool {
+		return scan.Contains(text, "</system-", "</failure>", "</error>", "</testcase>")
+	},
 }
 
 // maxSuites is how deep suites keep their names.

@@ -47,6 +47,7 @@ func testInputs() []Input {
 		{"node-test/tap", titled("node-test/tap", nil)},
 		{"maven", numbered("maven", javaLog)},
 		{"gradle", numbered("gradle", javaLog)},
+		{"jvm-threads", threadDump},
 		{"ctest", numbered("ctest", nil)},
 		{"gtest", numbered("gtest", nil)},
 		{"junit", numbered("junit", javaLog)},
@@ -120,4 +121,15 @@ func pytestFailures(p *page) {
 		p.printf("FAILED tests/test_shop.py::%s - KeyError\n", name)
 	}
 	banner("=", fmt.Sprintf("%d failed in 12.34s", len(failed)))
+}
+
+// threadDump has a test that hangs, and a large pool of idle threads.
+func threadDump(p *page) {
+	p.printf("Full thread dump OpenJDK 64-Bit Server VM (21.0.4+7 mixed mode):\n\n\"main\" #1 prio=5 waiting on condition\n")
+	p.printf("\tat shop.CartTest.total(CartTest.java:8)\n\tat org.junit.runners.model.FrameworkMethod$1.runReflectiveCall(FrameworkMethod.java:59)\n\n")
+	for n := 2; p.more(); n++ {
+		p.printf("\"%s-%d\" #%[2]d prio=5 waiting on condition\n   java.lang.Thread.State: WAITING (parking)\n", p.noun(), n)
+		p.printf("\tat jdk.internal.misc.Unsafe.park(Native Method)\n\tat shop.Pool.take(Pool.java:%d)\n\n", 1+p.IntN(900))
+	}
+	p.printf("JNI global refs: 4, weak refs: 0\n\nOK (1 test)\n")
 }

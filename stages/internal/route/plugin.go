@@ -55,6 +55,11 @@ func (p *plugin) opensAt(line *pipeline.Line, ahead iter.Seq[string]) opening {
 	return notOpening
 }
 
+func (p *plugin) resumesAt(line *pipeline.Line) bool {
+	defer p.recoverPanic()
+	return p.format.Resumes != nil && p.format.Resumes(line.Text)
+}
+
 func (p *plugin) mayBeGlued(line *pipeline.Line) bool {
 	return p.glue != nil && !isPiece(line) && p.glue.mayBeGlued(line.Text)
 }

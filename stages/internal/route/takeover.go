@@ -83,7 +83,8 @@ func (r *router) nextLineOf(stretches []*stretch, line *pipeline.Line) int {
 	}
 	nothingAhead := slices.Values([]string{})
 	for next := range r.ahead.eachLine {
-		if r.firstToOpen(next, isTheirs, nothingAhead) != nil {
+		resumes := slices.ContainsFunc(stretches, func(s *stretch) bool { return s.plugin.resumesAt(next) })
+		if resumes || r.firstToOpen(next, isTheirs, nothingAhead) != nil {
 			return next.Number
 		}
 	}
