@@ -107,6 +107,14 @@ type Host interface {
 	Finished() bool
 }
 
+// A QuietHost is the [Parser] of a runner that may print only a dot for each pass
+// before its closing count. Other runners' results among those dots are withdrawn.
+type QuietHost interface {
+	// FinishedQuietly reports whether the runner has printed its closing count,
+	// but no header, and has let its tests' output through.
+	FinishedQuietly() bool
+}
+
 // A Yielder is a [Parser] that needs to know whether other output follows its own.
 type Yielder interface {
 	// Yield is called before Close if another tool takes over, at a line that the parser is not offered.

@@ -15,6 +15,9 @@ func (s *session) InTest() bool {
 
 func (s *session) Finished() bool { return s.ended }
 
+// FinishedQuietly knows -s by the missing "[100%]".
+func (s *session) FinishedQuietly() bool { return s.ended && !s.headed && !s.tests.done }
+
 // isGluedHeader knows the header of a test's own run of pytest, behind the test's name or the dots.
 func isGluedHeader(text string) bool {
 	return strings.HasSuffix(text, "=") && strings.Contains(text, "= "+sessionTitle+" =")

@@ -35,12 +35,13 @@ func (l *lane) mayOpen(plugin *plugin) bool {
 // hostFor returns the stretch whose guest a new one of that format would be, or nil.
 func (l *lane) hostFor(plugin *plugin) *stretch {
 	host := l.host()
-	isTool := plugin.isTestRunner() || plugin.tool.Family == pipeline.Build
-	if host == nil || !isTool || len(host.guests) >= maxGuests {
+	if host == nil || !plugin.mayBeGuest() || len(host.guests) >= maxGuests {
 		return nil
 	}
 	return host
 }
+
+func (p *plugin) mayBeGuest() bool { return p.isTestRunner() || p.tool.Family == pipeline.Build }
 
 // sendFromGuest leaves it to the host to say that the output was cut off, since that cannot be withdrawn.
 func (r *router) sendFromGuest(record *pipeline.Record) {

@@ -24,6 +24,7 @@ type lane struct {
 	loggedInBatch bool
 	// unclaimed are the last lines that the log took since a format took one.
 	unclaimed formats.LastLines
+	tally     dotTally
 	// takeoverUntil is the last line at which another test runner may take over.
 	takeoverUntil int
 	// goesOnAt is a line ahead that is known to be from an open stretch's tool.

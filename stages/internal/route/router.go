@@ -164,8 +164,14 @@ func (r *router) openFirst(lane *lane, line *pipeline.Line, kind lineKind, candi
 // open starts a stretch, and reports whether its parser took the first line.
 func (r *router) open(lane *lane, plugin *plugin, line *pipeline.Line, opening opening) bool {
 	host, send := lane.hostFor(plugin), r.send
+	var candidate *candidate
 	if host != nil {
 		send = r.sendFromGuest
+	} else if plugin.mayBeGuest() {
+		candidate = lane.tally.candidateAt(line.Text)
+	}
+	if candidate != nil {
+		send = candidate.countingPasses(send)
 	}
 	out := formats.NewOutput(plugin.tool, lane.name, send)
 	out.Budget = r.options.Budget
@@ -180,6 +186,9 @@ func (r *router) open(lane *lane, plugin *plugin, line *pipeline.Line, opening o
 	r.limitNesting(lane, plugin)
 	if host != nil {
 		host.admit(stretch)
+	}
+	if candidate != nil {
+		lane.tally.admit(stretch, candidate, line.Text)
 	}
 	lane.add(stretch)
 	taken := r.feed(lane, stretch, line)
@@ -200,6 +209,9 @@ func (r *router) feed(lane *lane, stretch *stretch, line *pipeline.Line) bool {
 		lane.log.Flush()
 		lane.unclaimed = formats.LastLines{}
 		r.lastLogged = nil
+		if line.Printed && stretch.candidate != nil {
+			lane.tally.addLine(line.Text)
+		}
 		stretch.lastLine = line.Number
 		if !stretch.plugin.announced {
 			r.announce(stretch.plugin)
@@ -232,6 +244,9 @@ func (r *router) log(lane *lane, line *pipeline.Line) {
 	if !line.Blank() {
 		lane.unclaimed.Add(line.Text, line.Number)
 	}
+	if lane.host() == nil {
+		lane.tally.addLine(line.Text)
+	}
 	lane.log.Read(line)
 }
 
@@ -254,12 +269,16 @@ func (r *router) close(lane *lane, stretch *stretch) {
 	}
 	r.parserLine = stretch.lastLine
 	stretch.close()
+	if stretch.candidate != nil {
+		r.settleDots(lane, stretch)
+	}
 }
 
 func (r *router) closeLane(lane *lane) {
 	for len(lane.stretches) > 0 {
 		r.close(lane, lane.stretches[len(lane.stretches)-1])
 	}
+	lane.tally = dotTally{}
 	lane.log.Flush()
 }
 

@@ -14,6 +14,8 @@ type stretch struct {
 	// host is the parser, if it is one, and guests opened within its tests.
 	host   formats.Host
 	guests []*stretch
+	// candidate is set if it may turn out to be the guest of a quiet host.
+	candidate *candidate
 	// isGlued confirms a cut that the format's Glue proposes.
 	isGlued func(printed, own string) bool
 	// lastLine is the number of the last line that it took, or 0 before the first.
