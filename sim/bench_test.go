@@ -1,6 +1,9 @@
 package sim
 
 import (
+	"bytes"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,13 +21,7 @@ const benchmarkSize = 32 << 20
 func BenchmarkReduce(b *testing.B) {
 	for _, input := range inputs.All() {
 		b.Run(input.Name, func(b *testing.B) {
-			data := input.Bytes(benchmarkSize, 1)
-			options := pith.Options{Store: b.TempDir()}
-			b.SetBytes(int64(len(data)))
-			b.ReportAllocs()
-			for b.Loop() {
-				formattest.Reduce(b, data, options)
-			}
+			benchmarkReduce(b, input.Bytes(benchmarkSize, 1))
 		})
 	}
 }
@@ -40,8 +37,44 @@ func TestInputsAreReadAsTheirFormats(t *testing.T) {
 		}
 	}
 	for _, format := range builtin.Formats() {
-		if !slices.Contains(names, format.Name) {
+		if !slices.Contains(names, format.Name) && len(recordingsOf(t, format.Name)) == 0 {
 			t.Errorf("no input measures the format %s", format.Name)
 		}
 	}
+}
+
+// BenchmarkRecordings repeats the recordings of each format that has no generator.
+func BenchmarkRecordings(b *testing.B) {
+	for _, format := range builtin.Formats() {
+		hasGenerator := slices.ContainsFunc(inputs.All(), func(input inputs.Input) bool { return input.Name == format.Name })
+		if hasGenerator || format.About == "" {
+			continue
+		}
+		b.Run(format.Name, func(b *testing.B) {
+			once := recordingsOf(b, format.Name)
+			benchmarkReduce(b, bytes.Repeat(once, benchmarkSize/len(once)))
+		})
+	}
+}
+
+func benchmarkReduce(b *testing.B, data []byte) {
+	options := pith.Options{Store: b.TempDir()}
+	b.SetBytes(int64(len(data)))
+	b.ReportAllocs()
+	for b.Loop() {
+		formattest.Reduce(b, data, options)
+	}
+}
+
+func recordingsOf(t testing.TB, format string) (all []byte) {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join("..", "testdata", "formats", format, "*", "input.txt"))
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, data...)
+	}
+	return all
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/pith/pith/formats/internal/reports"
 	"github.com/pith/pith/formats/internal/ruby"
 	"github.com/pith/pith/formats/internal/rust"
+	"github.com/pith/pith/formats/internal/tools"
 )
 
 // Formats returns a new registry of the standard formats. Those with the more
@@ -26,6 +27,7 @@ import (
 func Formats() formats.Registry {
 	return slices.Concat(
 		curl.Formats(),
+		tools.Formats(),
 		golang.Formats(),
 		python.Formats(),
 		rust.Formats(),

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+	"github.com/dlclark/regexp2/v2/syntax"
+	"github.com/pith/pith/formats/scan"
 )
 
 const (
@@ -35,6 +37,8 @@ type Pattern struct {
 	backtracking *regexp2.Regexp
 	linear       *regexp.Regexp
 	filters      []*filter
+	// names are those of the named groups.
+	names []string
 	// overdraft is the time spent beyond what the bytes so far have earned.
 	overdraft atomic.Int64
 }
@@ -44,6 +48,18 @@ func Compile(source string) (*Pattern, error) { return compile(source, "") }
 
 // CompileAnyCase is [Compile] for a pattern that ignores case.
 func CompileAnyCase(source string) (*Pattern, error) { return compile(source, "(?i)") }
+
+// Check says what is wrong with source, at a fraction of the cost of compiling it.
+func Check(source string) error {
+	translated, err := translate(source)
+	if err == nil {
+		_, err = syntax.Parse(translated, syntax.ParseOptions{RegexOptions: syntax.RE2})
+	}
+	if err != nil {
+		return fmt.Errorf("bad pattern %q: %w", source, err)
+	}
+	return nil
+}
 
 func compile(source, flags string) (*Pattern, error) {
 	translated, err := translate(flags + source)
@@ -58,12 +74,54 @@ func compile(source, flags string) (*Pattern, error) {
 	// Lookaround and back-references have no linear form, and leave it nil.
 	linear, _ := regexp.Compile(translated)
 	runaway := fmt.Errorf("pattern %q %w: avoid a repeat within a repeat, such as (a+)+", source, ErrRunaway)
-	return &Pattern{runaway: runaway, backtracking: backtracking, linear: linear, filters: filtersOf(translated)}, nil
+	names := slices.DeleteFunc(backtracking.GetGroupNames(), func(name string) bool { return scan.All(name, scan.IsDigit) })
+	return &Pattern{runaway: runaway, backtracking: backtracking, linear: linear, filters: filtersOf(translated), names: names}, nil
 }
 
 // Match reports whether the pattern matches anywhere in text. Once it has run
 // away, it fails at once.
 func (p *Pattern) Match(text string) (bool, error) {
+	mayMatch, err := p.mayMatch(text)
+	if !mayMatch {
+		return false, err
+	}
+	if len(text) > longLine && p.linear != nil {
+		return p.linear.MatchString(text), nil
+	}
+	start := time.Now()
+	matched, err := p.backtracking.MatchString(text)
+	if p.hasRunAway(start, text, err) {
+		return false, p.runaway
+	}
+	return matched, nil
+}
+
+// Capture is Match for the first longLine bytes of text. It calls found for each
+// named group that took part in the match.
+func (p *Pattern) Capture(text string, found func(name, value string)) (bool, error) {
+	text = text[:min(len(text), longLine)]
+	mayMatch, err := p.mayMatch(text)
+	if !mayMatch {
+		return false, err
+	}
+	start := time.Now()
+	match, err := p.backtracking.FindStringMatch(text)
+	if p.hasRunAway(start, text, err) {
+		return false, p.runaway
+	}
+	if match == nil {
+		return false, nil
+	}
+	for _, name := range p.names {
+		if group := match.GroupByName(name); len(group.Captures) > 0 {
+			at, size := group.ByteRange()
+			found(name, strings.ToValidUTF8(text[at:at+size], ""))
+		}
+	}
+	return true, nil
+}
+
+func (p *Pattern) mayMatch(text string) (bool, error) {
 	if p.overdraft.Load() > int64(maxOverdraft) {
 		return false, p.runaway
 	}
@@ -72,20 +130,20 @@ func (p *Pattern) Match(text string) (bool, error) {
 			return false, nil
 		}
 	}
-	if len(text) > longLine && p.linear != nil {
-		return p.linear.MatchString(text), nil
-	}
-	start := time.Now()
-	matched, err := p.backtracking.MatchString(text)
+	return true, nil
+}
+
+// hasRunAway counts the time of a match that began at start and ended with err.
+func (p *Pattern) hasRunAway(start time.Time, text string, err error) bool {
 	over := time.Since(start) - time.Duration(len(text)+1)*timePerByte
 	if err != nil {
 		over = 2 * maxOverdraft
 	}
 	// A slow line may be the scheduler's doing, so fast lines pay the debt back.
-	if (over > 0 || p.overdraft.Load() > 0) && p.overdraft.Add(int64(over)) > int64(maxOverdraft) {
-		return false, p.runaway
+	if over <= 0 && p.overdraft.Load() <= 0 {
+		return false
 	}
-	return matched, nil
+	return p.overdraft.Add(int64(over)) > int64(maxOverdraft)
 }
 
 // wordEdges are ripgrep's spellings that regexp2 would accept and never match.

@@ -1,0 +1,42 @@
+package declared
+
+import (
+	"cmp"
+
+	"github.com/pith/pith/formats/trace"
+	"github.com/pith/pith/pipeline"
+)
+
+// diagnose begins a record that is no test. Its message may come in a later line.
+func (p *parser) diagnose(role pipeline.Role, level pipeline.Level) {
+	p.setAside()
+	p.diagnostic = pipeline.NewRecord(role, level, p.fields.get("message"))
+	p.diagnostic.Note = pipeline.Copy(p.fields.get("code"))
+	p.folder = trace.Folder{}
+	p.place()
+}
+
+// message gives the last diagnostic its text. If it has one, or the lines are about a test, this is a further cause.
+func (p *parser) message() {
+	text := cmp.Or(p.fields.get("message"), p.line.Text)
+	if p.diagnostic == nil || p.diagnostic.Text != "" {
+		p.fields.set("text", text)
+		p.show(pipeline.Cause)
+		return
+	}
+	p.diagnostic.Cover(p.line)
+	p.diagnostic.Text = pipeline.Copy(text)
+}
+
+func (p *parser) emitDiagnostic() {
+	record := p.diagnostic
+	if record == nil {
+		return
+	}
+	p.diagnostic = nil
+	record.Text = cmp.Or(record.Text, record.Heading.Text)
+	// The note has held the code until the message was known.
+	record.Text += pipeline.Parenthesize(record.Note)
+	record.Note = ""
+	p.out.Emit(record)
+}

@@ -1,0 +1,35 @@
+package declared
+
+import (
+	"sync"
+
+	"github.com/pith/pith/internal/pattern"
+)
+
+// An expression is a pattern that is compiled when it is first used.
+type expression struct {
+	compiled func() *pattern.Pattern
+}
+
+// UnmarshalText checks the syntax, where the decoder can say which line it stands in.
+func (e *expression) UnmarshalText(text []byte) error {
+	source := string(text)
+	e.compiled = sync.OnceValue(func() *pattern.Pattern { return must(pattern.Compile(source)) })
+	return pattern.Check(source)
+}
+
+func (e *expression) matches(text string) bool { return must(e.compiled().Match(text)) }
+
+// capture reports whether text matches, and then sets the fields of the named groups that took part.
+func (e *expression) capture(text string, fields *fields) bool {
+	return must(e.compiled().Capture(text, fields.set))
+}
+
+// must panics with an error, such as that of a pattern that runs away. That is
+// how a format gives up: the report gets a warning, and the rest is read as a log.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

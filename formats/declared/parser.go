@@ -1,0 +1,146 @@
+package declared
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/testrun"
+	"github.com/pith/pith/formats/trace"
+	"github.com/pith/pith/pipeline"
+)
+
+// A parser applies a definition's rules to the lines of one stretch.
+type parser struct {
+	*definition
+	out    *formats.Output
+	state  string
+	fields fields
+	// line is the one being read.
+	line *pipeline.Line
+
+	// run is nil until a rule speaks of tests.
+	run *testrun.Run
+	// At most one of test and diagnostic is set: the one that further lines are about.
+	test       *testrun.Test
+	diagnostic *pipeline.Record
+	folder     trace.Folder
+	// held gathers the account of a failure that the runner names afterwards.
+	held *testrun.Test
+}
+
+func newParser(definition *definition, out *formats.Output) *parser {
+	return &parser{definition: definition, out: out, state: firstState, fields: newFields(definition.Remember)}
+}
+
+func (p *parser) Read(line *pipeline.Line) formats.Verdict {
+	p.line = line
+	p.fields.nextLine()
+	verdict, matched := p.applyRules()
+	switch {
+	case matched:
+		return verdict
+	case line.Blank():
+		p.show(pipeline.Noise)
+		return formats.Take
+	case p.state != firstState:
+		p.state = firstState
+		return p.Read(line)
+	}
+	p.setAside()
+	if p.leavesUnmatched() {
+		return formats.Leave
+	}
+	return formats.Pass
+}
+
+func (d *definition) leavesUnmatched() bool {
+	if d.Otherwise.name == "" {
+		return d.Family != pipeline.Tests
+	}
+	return d.Otherwise.name == actionLeave
+}
+
+func (p *parser) applyRules() (verdict formats.Verdict, matched bool) {
+	for _, rule := range p.Rules {
+		if !rule.holdsIn(p.state) || !rule.Match.capture(p.line.Text, &p.fields) {
+			continue
+		}
+		matched = true
+		verdict = rule.verdict()
+		if len(rule.Set) > 0 {
+			p.fields.fill(rule.Set)
+		}
+		actions[cmp.Or(rule.Do.name, actionIgnore)](p)
+		p.state = cmp.Or(rule.Then, p.state)
+		if !rule.Continue {
+			break
+		}
+	}
+	return verdict, matched
+}
+
+func (r *rule) holdsIn(state string) bool { return len(r.In) == 0 || slices.Contains(r.In, state) }
+
+func (r *rule) verdict() formats.Verdict {
+	switch {
+	case r.Do.takesLine() && r.Last:
+		return formats.TakeLast
+	case r.Do.takesLine():
+		return formats.Take
+	case r.Do.name == actionLeave || r.Last:
+		return formats.Leave
+	}
+	return formats.Pass
+}
+
+// setAside ends the failure or diagnostic that further lines would be about.
+func (p *parser) setAside() {
+	p.emitDiagnostic()
+	p.test = nil
+}
+
+// show adds the line to the last failure or diagnostic. Without one, what would be shown is a log entry.
+func (p *parser) show(weight pipeline.Weight) {
+	text := cmp.Or(p.fields.get("text"), p.line.Text)
+	switch {
+	case p.test != nil:
+		p.test.Show(p.line, text, weight)
+	case p.diagnostic != nil:
+		p.diagnostic.Cover(p.line)
+		p.folder.Add(&p.diagnostic.Detail, pipeline.Quote{Text: text, Line: p.line.Number, Weight: weight})
+	case weight != pipeline.Noise:
+		entry := pipeline.Record{Text: p.line.Text}
+		entry.Cover(p.line)
+		p.out.Emit(&entry)
+	}
+}
+
+// place says where the last failure or diagnostic is, unless that is known.
+func (p *parser) place() {
+	record := p.diagnostic
+	if p.test != nil {
+		record = &p.test.Record
+	}
+	if record == nil {
+		return
+	}
+	record.Cover(p.line)
+	if record.Place.File == "" {
+		record.Place = p.fields.place()
+	}
+}
+
+func (p *parser) Close() {
+	p.setAside()
+	p.emitHeld()
+	switch {
+	case p.run == nil:
+	case slices.ContainsFunc(p.Rules, (*rule).endsRun):
+		p.run.Close()
+	default:
+		p.run.End(pipeline.Ending{}) // The runner says nothing at its end.
+	}
+}
+
+func (r *rule) endsRun() bool { return r.Do.name == "end" || r.Do.name == "totals" }
