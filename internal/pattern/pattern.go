@@ -37,6 +37,7 @@ type Pattern struct {
 	backtracking *regexp2.Regexp
 	linear       *regexp.Regexp
 	filters      []*filter
+	edges        edges
 	// names are those of the named groups.
 	names []string
 	// overdraft is the time spent beyond what the bytes so far have earned.
@@ -75,7 +76,9 @@ func compile(source, flags string) (*Pattern, error) {
 	linear, _ := regexp.Compile(translated)
 	runaway := fmt.Errorf("pattern %q %w: avoid a repeat within a repeat, such as (a+)+", source, ErrRunaway)
 	names := slices.DeleteFunc(backtracking.GetGroupNames(), func(name string) bool { return scan.All(name, scan.IsDigit) })
-	return &Pattern{runaway: runaway, backtracking: backtracking, linear: linear, filters: filtersOf(translated), names: names}, nil
+	return &Pattern{
+		runaway: runaway, backtracking: backtracking, linear: linear, filters: filtersOf(translated), edges: edgesOf(translated), names: names,
+	}, nil
 }
 
 // Match reports whether the pattern matches anywhere in text. Once it has run
@@ -99,7 +102,9 @@ func (p *Pattern) Match(text string) (bool, error) {
 // Capture is Match for the first longLine bytes of text. It calls found for each
 // named group that took part in the match.
 func (p *Pattern) Capture(text string, found func(name, value string)) (bool, error) {
-	text = text[:min(len(text), longLine)]
+	if len(text) > longLine {
+		text = strings.ToValidUTF8(text[:longLine], "")
+	}
 	mayMatch, err := p.mayMatch(text)
 	if !mayMatch {
 		return false, err
@@ -115,7 +120,7 @@ func (p *Pattern) Capture(text string, found func(name, value string)) (bool, er
 	for _, name := range p.names {
 		if group := match.GroupByName(name); len(group.Captures) > 0 {
 			at, size := group.ByteRange()
-			found(name, strings.ToValidUTF8(text[at:at+size], ""))
+			found(name, text[at:at+size])
 		}
 	}
 	return true, nil
@@ -124,6 +129,9 @@ func (p *Pattern) Capture(text string, found func(name, value string)) (bool, er
 func (p *Pattern) mayMatch(text string) (bool, error) {
 	if p.overdraft.Load() > int64(maxOverdraft) {
 		return false, p.runaway
+	}
+	if !p.edges.allow(text) {
+		return false, nil
 	}
 	for _, filter := range p.filters {
 		if !filter.passes(text) {

@@ -60,7 +60,7 @@ func TestARunawayIsAnError(t *testing.T) {
 		t.Skip("waits for the limit")
 	}
 	compiled, _ := pattern.Compile(`^(\w+\s?)+$`)
-	for _, text := range []string{strings.Repeat("a", 90) + "!", "harmless"} {
+	for _, text := range []string{strings.Repeat("a", 90) + "!a", "harmless"} {
 		if _, err := compiled.Match(text); !errors.Is(err, pattern.ErrRunaway) {
 			t.Errorf("%.10q: %v", text, err)
 		}
@@ -80,6 +80,22 @@ func FuzzFilters(f *testing.F) {
 		text = strings.Repeat("-", 3000) + text
 		if got, _ := compiled.Match(text); got != standard.MatchString(text) {
 			t.Errorf("%s on %q: %v", source, text[3000:], got)
+		}
+	})
+}
+
+func FuzzAnchoredPatterns(f *testing.F) {
+	f.Add(` *(ok|not ok)? x+ ?`, "  ok xx")
+	f.Add(`(?i)a{0,2}( b|.)c*`, " B")
+	f.Fuzz(func(t *testing.T, source, text string) {
+		source = "^(?:" + source + ")$"
+		standard, err := regexp.Compile(source)
+		compiled, ours := pattern.Compile(source)
+		if err != nil || ours != nil || strings.ContainsAny(source+text, "\\[\n") || !utf8.ValidString(text) {
+			return
+		}
+		if got, _ := compiled.Match(text); got != standard.MatchString(text) {
+			t.Errorf("%s on %q: %v", source, text, got)
 		}
 	})
 }
