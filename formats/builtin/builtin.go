@@ -19,6 +19,7 @@ import (
 	"github.com/pith/pith/formats/internal/reports"
 	"github.com/pith/pith/formats/internal/ruby"
 	"github.com/pith/pith/formats/internal/rust"
+	"github.com/pith/pith/formats/internal/terraform"
 	"github.com/pith/pith/formats/internal/tools"
 )
 
@@ -31,6 +32,7 @@ func Formats() formats.Registry {
 		golang.Formats(),
 		python.Formats(),
 		rust.Formats(),
+		terraform.Formats(),
 		js.Formats(),
 		jvm.Formats(),
 		ruby.Formats(),
