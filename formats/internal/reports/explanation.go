@@ -27,6 +27,8 @@ type part uint8
 const (
 	noPart part = iota
 	inFailure
+	// inTrace is a stack trace that stands apart from its message.
+	inTrace
 	inOutput
 )
 
@@ -42,6 +44,8 @@ type explanation struct {
 	name   string
 	detail pipeline.Detail
 	folder trace.Folder
+	// place is where the test failed, if its frames have a shape of their own.
+	place pipeline.Place
 	// message is the lines of the attribute, which the text often repeats.
 	message []string
 	// said is the message so far, from either.
@@ -55,7 +59,22 @@ func (e *explanation) reset() {
 	*e = explanation{output: e.output}
 }
 
-func (e *explanation) beginOutput() { e.part = inOutput }
+func (e *explanation) begin(part part) {
+	e.part = part
+	e.traced = part == inTrace
+}
+
+func (e *explanation) beginOutput() { e.begin(inOutput) }
+
+// take reads the whole of a part, which has no entities.
+func (e *explanation) take(part part, text string) {
+	e.begin(part)
+	for row := range strings.Lines(text) {
+		e.write(strings.TrimSuffix(row, "\n"), false)
+		e.endLine()
+	}
+	e.endPart()
+}
 
 func (e *explanation) beginFailure(name, kind, message string) {
 	e.name = name
@@ -132,13 +151,16 @@ func eachLine(text string, visit func(row string)) {
 
 func (e *explanation) endPart() {
 	e.endLine()
-	if e.part == inFailure {
+	if e.part == inFailure || e.part == inTrace {
 		e.said.MoveTo(&e.detail)
 	}
 	e.part = noPart
 }
 
 func (e *explanation) explain(row string) {
+	if e.part == inTrace && scan.Indent(row) == 0 {
+		row = "   " + row // A frame is known by its indentation, which NUnit trims.
+	}
 	bare := strings.TrimSpace(strings.TrimPrefix(row, "E "))
 	repeats := func(said string) bool {
 		return bare == said || strings.HasSuffix(bare, ": "+said) || strings.HasSuffix(said, ": "+bare) || strings.HasSuffix(said, `"`+bare+`"`)
@@ -233,4 +255,12 @@ func (e *explanation) finish() pipeline.Detail {
 		})
 	}
 	return e.detail
+}
+
+// firstLine returns the start of what has been explained so far.
+func (e *explanation) firstLine() string {
+	if len(e.detail.Quotes) == 0 {
+		return ""
+	}
+	return strings.TrimSpace(e.detail.Quotes[0].Text)
 }

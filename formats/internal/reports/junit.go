@@ -1,13 +1,13 @@
 package reports
 
 import (
+	"cmp"
+	"html"
 	"iter"
-	"strconv"
 	"strings"
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/scan"
-	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -19,7 +19,9 @@ var junit = &formats.Format{
 	Signs:  formats.Prefixes("<?xml", "<testsuite"),
 	Opens:  opensJUnit,
 	New: func(out *formats.Output) formats.Parser {
-		return &junitParser{out: out, run: testrun.New(out, testrun.Options{})}
+		parser := newXMLParser(out)
+		parser.report = &junitReport{xmlParser: parser}
+		return parser
 	},
 	Pieces: true,
 	Data:   true,
@@ -36,107 +38,25 @@ func isSuite(name string) bool { return name == "testsuite" || name == "testsuit
 // opensJUnit wants a suite at the root, and one of a report's own elements in
 // it. PHPUnit's settings have suites too, of directories.
 func opensJUnit(line *pipeline.Line, ahead iter.Seq[string]) bool {
-	var root rootCheck
-	if !root.decides(line.Text) {
-		formats.Ahead(ahead).Any(root.decides)
-	}
-	return root.isReport && !scan.IsExample(line, ahead)
-}
-
-// A rootCheck reads the first elements of an XML document.
-type rootCheck struct {
-	scanner           xmlScanner
-	inSuite, isReport bool
-}
-
-// decides reads a line, and reports whether isReport is now settled.
-func (r *rootCheck) decides(text string) bool {
-	r.scanner.feed(text, false)
-	for !r.scanner.done() {
-		kind, token := r.scanner.next()
-		if kind == xmlText && strings.TrimSpace(token) != "" {
-			return true
-		}
-		if kind != xmlTag {
-			continue
-		}
-		tag := parseTag(token)
+	inSuite := false
+	return peekXML(line, ahead, func(tag tag) (opens, known bool) {
 		if !isSuite(tag.name) {
-			r.isReport = r.inSuite && scan.HasPrefix(token, "testcase", "properties", "system-", "error", "failure")
-			return true
+			return inSuite && tag.starts && scan.HasPrefix(tag.name, "testcase", "properties", "system-", "error", "failure"), true
 		}
-		if tag.get("tests") != "" || r.inSuite && tag.ends {
-			r.isReport = true
-			return true
-		}
-		r.inSuite = true
-	}
-	return false
+		isReport := tag.get("tests") != "" || inSuite && tag.ends
+		inSuite = true
+		return isReport, isReport
+	})
 }
 
-type junitParser struct {
-	out     *formats.Output
-	run     *testrun.Run
-	scanner xmlScanner
-	// suites are the names of those that are open, and depth counts them.
+type junitReport struct {
+	*xmlParser
+	// suites are the names of those that are open.
 	suites []string
-	depth  int
-	begun  bool
-	// tagAt is where the last tag began.
-	tagAt formats.Extent
-
-	test testCase
-	// last is the last line that ended within a test.
-	last pipeline.Line
-	// inner is the element whose text is being read, if any.
-	inner string
-	// declared is the most failures that a suite has claimed, and found counts those seen.
-	declared, found int
 }
 
-func (p *junitParser) Read(line *pipeline.Line) formats.Verdict {
-	scanner := &p.scanner
-	if text := scan.Unindent(line.Text); !line.Continued && !scanner.inMarkup() {
-		if p.begun && p.depth > 0 && strings.HasPrefix(text, "<?xml ") {
-			return formats.Leave // The report stopped short, and another begins.
-		}
-		if p.inner == "" && text != "" && text[0] != '<' {
-			return formats.Pass
-		}
-	}
-	scanner.feed(line.Text, line.Unfinished)
-	for !scanner.done() {
-		wasInTag := scanner.inTag
-		kind, token := scanner.next()
-		if !wasInTag && (kind == xmlTag || scanner.inTag) {
-			p.tagAt = formats.ExtentAt(line, scanner.offset(scanner.start))
-		}
-		switch {
-		case kind == xmlTag:
-			p.readTag(parseTag(token), line)
-		case kind == xmlText && p.begun && p.depth == 0 && strings.TrimSpace(token) != "":
-			p.out.EmitPart(line, max(scanner.offset(scanner.start), 0), len(line.Text))
-			return formats.TakeLast
-		case kind != xmlNothing && p.test.open:
-			p.test.failure.write(token, kind == xmlText)
-		}
-	}
-	if p.test.open {
-		p.last = *line
-		if !line.Unfinished {
-			p.test.failure.endLine()
-		}
-	}
-	if p.begun && p.depth == 0 && !line.Unfinished && !scanner.inMarkup() {
-		return formats.TakeLast
-	}
-	return formats.Take
-}
-
-func (p *junitParser) readTag(tag tag, line *pipeline.Line) {
+func (p *junitReport) readTag(tag tag, line *pipeline.Line) {
 	switch {
-	case p.inner != "" && (tag.name != p.inner || tag.starts):
-		// Markup within a message or an output is no part of the report.
 	case isSuite(tag.name):
 		p.readSuite(tag, line)
 	case tag.name == "testcase":
@@ -157,38 +77,22 @@ func (p *junitParser) readTag(tag tag, line *pipeline.Line) {
 	}
 }
 
-func (p *junitParser) readSuite(tag tag, line *pipeline.Line) {
+func (p *junitReport) readSuite(tag tag, line *pipeline.Line) {
 	p.endTest(line)
 	if tag.starts {
-		p.begun = true
-		p.depth++
+		p.descend()
 		if p.depth <= maxSuites {
 			p.suites = append(p.suites, pipeline.Copy(printable(tag.get("name"))))
 		}
-		failures, _, _ := scan.Number(tag.get("failures"))
-		errors, _, _ := scan.Number(tag.get("errors"))
-		p.declared = max(p.declared, failures+errors)
+		p.declared = max(p.declared, tag.number("failures")+tag.number("errors"))
 	}
-	if !tag.ends || p.depth == 0 {
-		return
+	if tag.ends {
+		p.ascend(line)
+		p.suites = p.suites[:min(len(p.suites), p.depth)]
 	}
-	p.depth--
-	p.suites = p.suites[:min(len(p.suites), p.depth)]
-	if p.depth > 0 {
-		return
-	}
-	// Suites' counts are too often wrong to be totals, but must not be read as green.
-	if p.declared > 0 && p.found == 0 {
-		record := pipeline.NewRecord(pipeline.Entry, pipeline.Error, "the report names none of the failures and errors that it counts: "+strconv.Itoa(p.declared))
-		p.cover(record, p.tagAt, line)
-		p.out.Emit(record)
-	}
-	p.declared = 0
-	p.found = 0
-	p.run.End(pipeline.Ending{NamesPasses: true})
 }
 
-func (p *junitParser) suite() string {
+func (p *junitReport) suite() string {
 	// These are what jest-junit and CTest write for a suite without a name.
 	if last := len(p.suites) - 1; last >= 0 && p.suites[last] != "undefined" && p.suites[last] != "(empty)" {
 		return p.suites[last]
@@ -196,16 +100,63 @@ func (p *junitParser) suite() string {
 	return ""
 }
 
-func (p *junitParser) cover(record *pipeline.Record, extent formats.Extent, line *pipeline.Line) {
-	extent.Cover(record, line, max(p.scanner.offset(p.scanner.at), 0))
+func (p *junitReport) beginTest(tag tag) {
+	test := &p.test
+	test.begin(p.tagAt)
+	for name, value := range tag.each {
+		switch name {
+		case "name":
+			test.name = printable(html.UnescapeString(value))
+		case "classname":
+			test.scope = printable(html.UnescapeString(value))
+		case "status", "result":
+			test.level = max(test.level, levelOf(value))
+		}
+	}
+	// Jest and Mocha repeat the name as the class, and Node calls every class "test".
+	test.name = strings.TrimSpace(cmp.Or(test.name, test.scope))
+	if test.scope == "test" || strings.Contains(test.name, strings.TrimSpace(test.scope)) {
+		test.scope = p.suite()
+	}
 }
 
-// Close keeps a failure that was cut off. Any other test may yet have failed.
-func (p *junitParser) Close() {
-	if p.test.level == pipeline.Fail {
-		p.endTest(&p.last)
+// levelOf reads the attributes by which GoogleTest and CTest give a result.
+func levelOf(status string) pipeline.Level {
+	switch status {
+	case "notrun", "disabled", "skipped", "suppressed":
+		return pipeline.Skip
+	case "fail", "failed", "error":
+		return pipeline.Fail
 	}
-	if !p.begun || p.depth > 0 {
-		p.out.CutOff()
+	return pipeline.Pass
+}
+
+func (p *junitReport) beginInner(tag tag) {
+	p.beginText(tag)
+	isFailure := tag.name == "failure" || tag.name == "error"
+	if isFailure && !p.test.open {
+		p.test.beginError(p.tagAt, cmp.Or(p.suite(), "the suite"))
+	}
+	switch {
+	case !p.test.open || p.test.todo:
+	case isFailure:
+		p.test.level = pipeline.Fail
+		p.test.failure.beginFailure(p.test.name, tag.get("type"), tag.get("message"))
+	case tag.name == "skipped" && scan.HasPrefix(tag.get("message"), "Unable to find executable", "Required Files Missing", "Fixture dependency failed"):
+		// CTest counts these as failed everywhere but here.
+		p.test.level = pipeline.Fail
+		p.test.failure.beginFailure(p.test.name, "", tag.get("message"))
+	case tag.name == "skipped":
+		p.test.level = max(p.test.level, pipeline.Skip)
+		p.test.todo = tag.get("type") == "todo"
+	case tag.name == "system-out" || tag.name == "system-err":
+		p.test.failure.beginOutput()
+	}
+}
+
+func (p *junitReport) endInner(line *pipeline.Line) {
+	p.endText()
+	if p.test.ofSuite {
+		p.endTest(line)
 	}
 }

@@ -2,14 +2,18 @@ package reports
 
 import (
 	"cmp"
-	"html"
-	"strings"
+	"strconv"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/pipeline"
 )
+
+// unnamed stands for a title that is empty.
+const unnamed = "(no name)"
+
+// notRunnable is the obstacle of a test that its framework rejects.
+const notRunnable = "not runnable"
 
 // A testCase is the one that is open, or an error of a suite's own.
 type testCase struct {
@@ -18,29 +22,11 @@ type testCase struct {
 	level       pipeline.Level
 	extent      formats.Extent
 	ofSuite     bool
+	// obstacle is why a skipped test could not run, which is an error of the run.
+	obstacle string
 	// todo says that Node expects it to fail.
 	todo    bool
 	failure explanation
-}
-
-func (p *junitParser) beginTest(tag tag) {
-	test := &p.test
-	test.begin(p.tagAt)
-	for name, value := range tag.each {
-		switch name {
-		case "name":
-			test.name = printable(html.UnescapeString(value))
-		case "classname":
-			test.scope = printable(html.UnescapeString(value))
-		case "status", "result":
-			test.level = max(test.level, levelOf(value))
-		}
-	}
-	// Jest and Mocha repeat the name as the class, and Node calls every class "test".
-	test.name = strings.TrimSpace(cmp.Or(test.name, test.scope))
-	if test.scope == "test" || strings.Contains(test.name, strings.TrimSpace(test.scope)) {
-		test.scope = p.suite()
-	}
 }
 
 func (t *testCase) begin(extent formats.Extent) {
@@ -50,72 +36,70 @@ func (t *testCase) begin(extent formats.Extent) {
 	t.level = pipeline.Pass
 	t.extent = extent
 	t.ofSuite = false
+	t.obstacle = ""
 	t.todo = false
 	t.failure.reset()
 }
 
-// levelOf reads the attributes by which GoogleTest and CTest give a result.
-func levelOf(status string) pipeline.Level {
-	switch status {
-	case "notrun", "disabled", "skipped", "suppressed":
-		return pipeline.Skip
-	case "fail", "failed", "error":
-		return pipeline.Fail
-	}
-	return pipeline.Pass
+// beginError begins a failure that is no test's.
+func (t *testCase) beginError(extent formats.Extent, name string) {
+	t.begin(extent)
+	t.name = name
+	t.level = pipeline.Fail
+	t.ofSuite = true
 }
 
-func (p *junitParser) beginInner(tag tag) {
-	p.inner = strings.Clone(tag.name)
-	isFailure := tag.name == "failure" || tag.name == "error"
-	if isFailure && !p.test.open {
-		p.test.begin(p.tagAt)
-		p.test.name = cmp.Or(p.suite(), "the suite")
-		p.test.ofSuite = true
-	}
-	switch {
-	case !p.test.open || p.test.todo:
-	case isFailure:
-		p.test.level = pipeline.Fail
-		p.test.failure.beginFailure(p.test.name, tag.get("type"), tag.get("message"))
-	case tag.name == "skipped" && scan.HasPrefix(tag.get("message"), "Unable to find executable", "Required Files Missing", "Fixture dependency failed"):
-		// CTest counts these as failed everywhere but here.
-		p.test.level = pipeline.Fail
-		p.test.failure.beginFailure(p.test.name, "", tag.get("message"))
-	case tag.name == "skipped":
-		p.test.level = max(p.test.level, pipeline.Skip)
-		p.test.todo = tag.get("type") == "todo"
-	case tag.name == "system-out" || tag.name == "system-err":
-		p.test.failure.beginOutput()
-	}
+// A tally emits the results of a report, and checks them against its counts.
+type tally struct {
+	out *formats.Output
+	run *testrun.Run
+	// declared is the most failures that the report has claimed, and found counts those seen.
+	declared, found int
 }
 
-func (p *junitParser) endInner(line *pipeline.Line) {
-	p.inner = ""
-	p.test.failure.endPart()
-	if p.test.ofSuite {
-		p.endTest(line)
-	}
+func newTally(out *formats.Output) tally {
+	return tally{out: out, run: testrun.New(out, testrun.Options{})}
 }
 
-// endTest emits the open test, if there is one.
-func (p *junitParser) endTest(line *pipeline.Line) {
-	test := &p.test
-	if !test.open {
-		return
-	}
+// emit emits a test that ends before line.Text[to].
+func (t *tally) emit(test *testCase, line *pipeline.Line, to int) {
 	test.open = false
-	id := testrun.ID{Scope: test.scope, Name: test.name}
-	p.cover(&p.run.Start(nil, id).Record, test.extent, line)
-	failed := p.run.Result(nil, id, test.level)
+	id := testrun.ID{Scope: test.scope, Name: cmp.Or(test.name, unnamed)}
+	if test.obstacle != "" {
+		t.run.Result(nil, id, pipeline.Skip)
+		id.Name += ": " + test.obstacle
+		test.level = pipeline.Fail
+		test.ofSuite = true
+	}
+	test.extent.Cover(&t.run.Start(nil, id).Record, line, to)
+	t.settle(id, test)
+}
+
+// settle gives a test that has started its result.
+func (t *tally) settle(id testrun.ID, test *testCase) {
+	failed := t.run.Result(nil, id, test.level)
 	if failed == nil {
 		return
 	}
-	p.found++
+	t.found++
 	failed.Detail = test.failure.finish()
+	failed.Place = test.failure.place
 	if test.ofSuite {
 		failed.Role = pipeline.Entry
 		failed.Level = pipeline.Error
 	}
-	p.run.Flush()
+	t.run.Flush()
+}
+
+// end ends a report, whose last part runs from extent to line.Text[to]. Its own
+// counts are too often wrong to be totals, but must not be read as green.
+func (t *tally) end(extent formats.Extent, line *pipeline.Line, to int) {
+	if t.declared > 0 && t.found == 0 {
+		record := pipeline.NewRecord(pipeline.Entry, pipeline.Error, "the report names none of the failures and errors that it counts: "+strconv.Itoa(t.declared))
+		extent.Cover(record, line, to)
+		t.out.Emit(record)
+	}
+	t.declared = 0
+	t.found = 0
+	t.run.End(pipeline.Ending{NamesPasses: true})
 }

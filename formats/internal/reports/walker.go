@@ -55,6 +55,14 @@ func (w *walker) next() bool {
 // text returns what a scalar says, on one line.
 func (w *walker) text() string { return printable(jsonscan.Unquote(w.Text)) }
 
+// lines returns what a string says, with its line ends. Other values say nothing.
+func (w *walker) lines() string {
+	if w.Kind != jsonscan.String {
+		return ""
+	}
+	return jsonscan.Unquote(w.Text)
+}
+
 func (w *walker) number() int {
 	n, _, _ := scan.Number(w.Text)
 	return n
@@ -94,12 +102,25 @@ type cursor struct {
 	origin int64
 }
 
+// read gives visit each token of a line.
+func (c *cursor) read(line *pipeline.Line, visit func(*cursor)) {
+	c.line = line
+	c.origin = c.Fed()
+	c.Feed(line.Text, !line.Ended)
+	for c.next() {
+		visit(c)
+	}
+}
+
 // extent starts a part of the input at the token.
 func (c *cursor) extent() formats.Extent { return formats.ExtentAt(c.line, int(c.Start-c.origin)) }
 
+// position is where in the line the token ends.
+func (c *cursor) position() int { return int(c.Stop - c.origin) }
+
 // cover gives a record the part of the input that the token ends.
 func (c *cursor) cover(record *pipeline.Record, extent formats.Extent) {
-	extent.Cover(record, c.line, int(c.Stop-c.origin))
+	extent.Cover(record, c.line, c.position())
 }
 
 // A jsonParser is the parser of a report in JSON.
@@ -111,15 +132,10 @@ type jsonParser struct {
 
 func (p *jsonParser) Read(line *pipeline.Line) formats.Verdict {
 	at := &p.at
-	at.line = line
-	at.origin = at.Fed()
 	if at.Done() {
 		p.out.EmitPart(line, 0, len(line.Text))
 	} else {
-		at.Feed(line.Text, !line.Ended)
-		for at.next() {
-			p.report.read(at)
-		}
+		at.read(line, p.report.read)
 		if at.Done() {
 			p.out.EmitPart(line, len(line.Text)-len(at.Rest()), len(line.Text))
 		}

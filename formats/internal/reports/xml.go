@@ -211,3 +211,9 @@ func (t tag) get(wanted string) string {
 	}
 	return ""
 }
+
+// number returns the value of a numeric attribute, or 0.
+func (t tag) number(wanted string) int {
+	n, _, _ := scan.Number(t.get(wanted))
+	return n
+}
