@@ -191,6 +191,8 @@ func (e *explanation) add(row string, weight pipeline.Weight) {
 func (e *explanation) weigh(row string) pipeline.Weight {
 	text := scan.Unindent(row)
 	switch {
+	case e.part == inTrace && isTranslatedLibraryFrame(text):
+		return pipeline.Noise
 	case isDecoration(text) || e.traced && text == "}":
 		return pipeline.Noise
 	case strings.HasPrefix(row, "E  "):
@@ -222,6 +224,12 @@ func isPlaceFrame(text string) bool {
 	_, rest, isPlace := scan.Place(strings.TrimPrefix(text, "# "))
 	isOneWord := !strings.Contains(strings.TrimPrefix(rest, ": "), " ")
 	return isPlace && (isOneWord || scan.HasPrefix(rest, ":in ", ": in "))
+}
+
+// isTranslatedLibraryFrame knows the frames of a .NET that has another word for "at".
+func isTranslatedLibraryFrame(text string) bool {
+	word, call, _ := strings.Cut(text, " ")
+	return word != "at" && trace.IsLibraryFrame("  at "+call)
 }
 
 func isDecoration(text string) bool {

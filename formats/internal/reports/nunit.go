@@ -81,13 +81,20 @@ func (p *nunitReport) readSuite(tag tag, line *pipeline.Line) {
 	}
 	if tag.starts && nunitLevel(tag) == pipeline.Fail {
 		p.declared = max(p.declared, 1)
-		if site := tag.get("site"); site != "Child" && site != "Parent" {
+		if failsByItself(tag) {
 			p.failedSuite = pipeline.Copy(printable(cmp.Or(tag.get("name"), "the test run")))
 		}
 	}
 	if tag.ends {
 		p.ascend(line)
 	}
+}
+
+// failsByItself reports whether a suite's failure may say more than its tests' do.
+func failsByItself(suite tag) bool {
+	site := suite.get("site")
+	testsRepeatIt := suite.get("label") == "Invalid" && suite.number("testcasecount") > 0
+	return site != "Child" && site != "Parent" && !testsRepeatIt
 }
 
 func (p *nunitReport) beginTest(tag tag) {
@@ -135,9 +142,10 @@ func (p *nunitReport) readReason(tag tag, line *pipeline.Line) {
 	if !tag.ends || !p.test.ofSuite {
 		return
 	}
-	switch p.test.failure.firstLine() {
-	case "", "One or more child tests had errors", "Child test failed":
-		p.test.open = false
-	}
+	detail := &p.test.failure.detail
+	detail.Quotes = slices.DeleteFunc(detail.Quotes, func(quote pipeline.Quote) bool {
+		return quote.Text == "One or more child tests had errors" || quote.Text == "Child test failed"
+	})
+	p.test.open = len(detail.Quotes) > 0
 	p.endTest(line)
 }

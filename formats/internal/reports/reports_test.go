@@ -82,6 +82,7 @@ func TestJUnit(t *testing.T) {
 		"failures only counted": {
 			`<testsuite tests="2" errors="1"><testcase name="a"/></testsuite>`, "junit {1 0 0}; error the report names none of the failures and errors that it counts: 1",
 		},
+		"a test without a name":  {suite(`<testcase name="" classname=""/>`), "junit {1 0 0}"},
 		"no tests":               {"<?xml version=\"1.0\"?>\n<testsuites></testsuites>\n", "junit"},
 		"files in a row":         {failing("") + `<?xml version="1.0"?>` + failing("") + "\n" + failing(""), "junit {3 0 0}"},
 		"text after the report":  {failing("") + "ERROR no disk\n", "junit {1 0 0}; error ERROR no disk"},

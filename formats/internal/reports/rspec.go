@@ -107,7 +107,8 @@ func (r *rspecReport) readExample(at *cursor) {
 
 // readFrame keeps the user's frames of a backtrace, which RSpec does not filter here.
 func (r *rspecReport) readFrame(frame string) {
-	if frame == "" || trace.IsLibraryPath(frame) || scan.Contains(frame, "bin/rspec:", "bin/bundle:", "exe/rspec:") {
+	isLauncher := strings.HasPrefix(frame, "-e:") || scan.Contains(frame, "bin/rspec:", "bin/bundle:", "exe/rspec:")
+	if frame == "" || isLauncher || trace.IsLibraryPath(frame) {
 		return
 	}
 	r.definition = pipeline.Place{} // The frame is the better place.
