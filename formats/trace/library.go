@@ -18,7 +18,7 @@ var libraryPaths = []string{
 var libraryPackages = []string{
 	"java.", "javax.", "jakarta.", "jdk.", "sun.", "com.sun.", "kotlin.", "kotlinx.", "scala.", "groovy.", "clojure.",
 	"org.junit.", "junit.", "org.testng.", "org.hamcrest.", "org.assertj.", "org.opentest4j.", "org.mockito.",
-	"org.scalatest.", "org.spockframework.", "spock.lang.", "org.gradle.", "worker.org.gradle.", "org.apache.maven.", "org.codehaus.",
+	"org.scalatest.", "munit.", "org.spockframework.", "spock.lang.", "org.gradle.", "worker.org.gradle.", "org.apache.maven.", "org.codehaus.",
 	"org.springframework.", "org.hibernate.", "org.apache.catalina.", "org.apache.tomcat.", "org.apache.coyote.",
 	"org.eclipse.jetty.", "io.netty.", "reactor.", "net.bytebuddy.",
 	"System.", "Microsoft.", "Xunit.", "NUnit.",
