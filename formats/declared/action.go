@@ -35,17 +35,21 @@ var actions = map[string]func(*parser){
 	"pass":         func(p *parser) { p.result(pipeline.Pass) },
 	"skip":         func(p *parser) { p.result(pipeline.Skip) },
 	"fail":         func(p *parser) { p.describe(p.tests().Result(p.line, p.testID(), pipeline.Fail)) },
-	"explain":      func(p *parser) { p.describe(p.tests().Explain(p.line, p.testID())) },
+	"explain":      (*parser).explain,
 	"explain-more": func(p *parser) { p.describe(p.tests().ExplainMore(p.line, p.testID())) },
-	"recap":        func(p *parser) { p.describe(p.tests().Recap(p.line, p.testID())) },
+	"recap":        (*parser).recap,
 	"flaky":        func(p *parser) { p.tests().Flaky(p.testID()) },
 	"hold":         (*parser).hold,
+	// This forgets what is held, such as an error that a passing test has logged.
+	"discard": (*parser).discard,
 
 	// These take the fields passed, failed, skipped and total, and the last two also scope.
 	"count":  func(p *parser) { p.tests().Count(p.fields.counts()) },
 	"totals": func(p *parser) { p.tests().Totals(p.fields.counts()) },
 	"end":    func(p *parser) { p.end(pipeline.Ending{}) },
 	"stop":   func(p *parser) { p.end(pipeline.Ending{Partial: true}) },
+	// This adds the passes so far to totals that leave them out.
+	"total-passes": (*parser).totalPasses,
 
 	// These take the fields message, code, file, line and column, and the first also severity.
 	"diagnostic": func(p *parser) { p.diagnose(pipeline.Diagnostic, levelOf(p.fields.get("severity"))) },

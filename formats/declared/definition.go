@@ -43,6 +43,9 @@ type definition struct {
 	CountsRetriesOnce bool   `toml:"counts_retries_once"`
 	ExplainsAll       bool   `toml:"explains_all"`
 	SubtestSeparator  string `toml:"subtest_separator"`
+	// StepSeparator stands before the steps that a runner adds to a test's name
+	// above its account. The test's recap then takes that account.
+	StepSeparator string `toml:"step_separator"`
 
 	Rules []*rule `toml:"rule"`
 }

@@ -27,6 +27,8 @@ type parser struct {
 	folder     trace.Folder
 	// held gathers the account of a failure that the runner names afterwards.
 	held *testrun.Test
+	// stepAccounts has the explained failures by each key that theirs may extend with steps.
+	stepAccounts map[string]*testrun.Test
 }
 
 func newParser(definition *definition, out *formats.Output) *parser {

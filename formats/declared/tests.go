@@ -79,6 +79,19 @@ func (p *parser) hold() {
 	p.addMessage()
 }
 
+func (p *parser) discard() {
+	p.setAside()
+	if p.held != nil {
+		p.run.Drop(p.held)
+		p.held = nil
+	}
+}
+
+func (p *parser) totalPasses() {
+	run := p.tests()
+	run.Totals(pipeline.TestCounts{Passed: run.Counted().Passed})
+}
+
 // emitHeld makes an error of an account that no failure has followed, if it has a cause.
 func (p *parser) emitHeld() {
 	held := p.held
