@@ -115,7 +115,7 @@ type Layout struct {
 
 // All returns every layout.
 func All() []Layout {
-	return slices.Concat(goLayouts(), pythonLayouts(), jsLayouts(), nodeLayouts(), rustLayouts(), jvmLayouts(),
+	return slices.Concat(goLayouts(), pythonLayouts(), jsLayouts(), jsToolLayouts(), nodeLayouts(), rustLayouts(), jvmLayouts(),
 		[]Layout{rspec(), phpunit(), phpunitTestdox(), ctest(), gtest(), junit()})
 }
 
