@@ -104,12 +104,15 @@ func cutBracketed(text string) (lane, rest string) {
 	return name, text[min(end+len("] "), len(text)):]
 }
 
-// isBracketedLane tells a lane's name or number from a log level or a label in a trace.
+// isBracketedLane tells a lane's name or number from a log level, a place or a label in a trace.
 func isBracketedLane(name string) bool {
 	if len(name) <= maxLaneDigits && scan.All(name, scan.IsDigit) {
 		return true
 	}
 	if !scan.IsLower(scan.At(name, 0)) || name == "cause" || name == "success" {
+		return false
+	}
+	if place, _, ok := scan.Place(name); ok && place.Column > 0 {
 		return false
 	}
 	return !isLevel(name[strings.LastIndexByte(name, ':')+1:])

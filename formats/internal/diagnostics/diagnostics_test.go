@@ -31,6 +31,14 @@ func TestMessages(t *testing.T) {
 			`  1>C:\src (old)\area.cpp(12,5): error C2065: 'n': undeclared identifier [C:\src\geom.vcxproj]` + "\n  geom.vcxproj -> geom.exe\n",
 			`error C:\src (old)\area.cpp:12:5: error C2065: 'n': undeclared identifier`,
 		},
+		"MSVC behind a time of day": {
+			"08:01:02    3>area.cpp(4): warning C4100: 'n': unreferenced parameter\n08:01:03 cart.go:9: error: no stock\n",
+			"warn area.cpp:4: warning C4100: 'n': unreferenced parameter",
+		},
+		"protolint": {
+			"[shop/cart.proto:3:1] Field names must be in lower case\n",
+			"error shop/cart.proto:3:1: Field names must be in lower case",
+		},
 		"Microsoft's linker": {
 			"main.obj : error LNK2019: unresolved external symbol area\n",
 			"error main.obj: error LNK2019: unresolved external symbol area",

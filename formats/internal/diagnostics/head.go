@@ -46,6 +46,9 @@ type head struct {
 // line is known to have. If that is Unrated, the line itself must leave no
 // doubt that it is a diagnostic: search results and logs start with places too.
 func parseHead(text string, stated pipeline.Level) (h head, ok bool) {
+	if scan.Shaped(text, clock) {
+		return parseTimedHead(text[len(clock):])
+	}
 	h.indent = scan.Indent(text)
 	text, stated = cutTag(text[h.indent:], stated)
 	place, how, rest := cutPlace(text)
@@ -55,6 +58,10 @@ func parseHead(text string, stated pipeline.Level) (h head, ok bool) {
 	h.place = place
 	h.style = styleOf(place.File)
 	h.message, ok = scan.CutPrefix(rest, ": ", " - ")
+	if file, isBracketed := strings.CutPrefix(place.File, "["); isBracketed && strings.HasSuffix(file, ".proto") {
+		h.place.File = file // protolint's.
+		h.message, ok = strings.CutPrefix(rest, "] ")
+	}
 	if !ok && how != fileOnly {
 		h.message, ok = strings.CutPrefix(rest, " ")
 		ok = ok && (stated != pipeline.Unrated || codeWidth(h.message) > 0)
@@ -94,6 +101,20 @@ func parseHead(text string, stated pipeline.Level) (h head, ok bool) {
 	}
 	ok = h.rateFinding(how == withColumn)
 	return h, ok
+}
+
+// clock is the shape of the time that Jenkins' console puts before a line.
+const clock = "99:99:99 "
+
+// parseTimedHead reads what follows a time of day. A log's lines start that way
+// too, so the message must state its severity and have a code or a column.
+func parseTimedHead(text string) (head, bool) {
+	if scan.Shaped(text, clock) {
+		return head{}, false
+	}
+	h, ok := parseHead(text, pipeline.Unrated)
+	level, code := severity(h.message)
+	return h, ok && level != pipeline.Unrated && (code != "" || h.place.Column > 0)
 }
 
 // cutTag takes off what vet, kotlinc, MSBuild's nodes and the problem matchers
