@@ -12,6 +12,18 @@ type Outline struct {
 	// Document is where a JSON document stands in the input, if the outline's
 	// references are JSON pointers into one.
 	Document *Document
+	// Findings is set for a list of places, which a search prints and so does a checker.
+	Findings *Findings
+}
+
+// Findings say what a list of places is if its command fails: a search that
+// finds something succeeds. The judge stage decides.
+type Findings struct {
+	Count int
+	// Outline replaces that of the search.
+	Outline Outline
+	// Tool is the format that read the list. The group stage sets it.
+	Tool *Tool
 }
 
 // MaxOutlineRank is the rank of the last nodes of an outline to be shown.

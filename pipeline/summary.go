@@ -51,6 +51,10 @@ type Summary struct {
 	// Passed says that a status or a runner's own verdict shows that the run passed.
 	// The judge stage sets it. A run of which nothing says has neither passed nor failed.
 	Passed bool
+	// ErrorsUncounted says that the errors are an unknown tool's, so that their number is not that
+	// of its failures. Tally is then its own line of counts, if it has one. The judge stage sets both.
+	ErrorsUncounted bool
+	Tally           string
 	// Complaints is a hash of the kinds of line that speak of a failure but are
 	// no error. The judge stage sets it if the run failed and no test did.
 	Complaints uint64

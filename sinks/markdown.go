@@ -58,7 +58,7 @@ func verdict(summary *pipeline.Summary) string {
 		tally = words.Number(counts.Failed) + " of " + words.Count(counts.Failed+counts.Passed+counts.Skipped, "test")
 	case counts.Passed > 0 && summary.Passed:
 		tally = words.Count(counts.Passed, "test")
-	case counts.Errors > 0:
+	case counts.Errors > 0 && !summary.ErrorsUncounted:
 		tally = words.Count(counts.Errors, "error")
 	}
 	if changes := summary.Changes; changes != nil && changes.Base > 0 {

@@ -172,7 +172,10 @@ func (l *layout) status() string {
 			tests = "tests: " + tests
 		}
 	}
-	problems := words.Join(", ", l.problems(pipeline.Error, counts.Errors, "error"), l.problems(pipeline.Warn, counts.Warnings, "warning"))
+	problems := l.errorCount()
+	if !strings.Contains(problems, "warning") { // A tool's own count may have them.
+		problems = words.Join(", ", problems, l.problems(pipeline.Warn, counts.Warnings, "warning"))
+	}
 	if tests+problems == "" && l.isKnownClean() {
 		problems = "no errors or warnings"
 	}
@@ -207,6 +210,18 @@ func (l *layout) failedSteps() string {
 		steps = "failed step: " + strings.Join(names, "; then: ")
 	}
 	return words.Join("; ", job, steps)
+}
+
+// errorCount claims no number for an unknown tool, but quotes the tool's own if the budget has room.
+func (l *layout) errorCount() string {
+	const share = 10
+	switch {
+	case !l.ErrorsUncounted:
+		return l.problems(pipeline.Error, l.Counts.Errors, "error")
+	case l.Tally != "" && len(l.Tally) <= l.budget/share:
+		return `the output says "` + l.Tally + `"`
+	}
+	return "errors"
 }
 
 // problems counts errors or warnings. Those within content have no section to

@@ -61,13 +61,18 @@ func opened(line *pipeline.Line) *entry {
 func continued(lone *pipeline.Record, text string) *entry {
 	level := Level(lone.Text)
 	isTrace := trace.IsFrame(text) || trace.IsGoroutine(text)
-	if level == pipeline.Unrated && isTrace && !trace.IsFrame(lone.Text) && !isStackLabel(lone.Text) {
+	if level == pipeline.Unrated && isTrace && mayBeMessage(lone.Text) {
 		level = pipeline.Error
 	}
 	if level < pipeline.Warn && !isTrace || IsWrapUp(lone.Text) {
 		return nil
 	}
 	return entryOf(lone, level)
+}
+
+// mayBeMessage reports whether the line above a trace can be what the trace is about.
+func mayBeMessage(text string) bool {
+	return !trace.IsFrame(text) && !isStackLabel(text) && !isCodeFrame(text)
 }
 
 // isStackLabel reports whether text only announces the frames of a message above it.

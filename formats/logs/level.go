@@ -21,6 +21,9 @@ func Level(text string) pipeline.Level {
 	if scan.At(text, 0) == '{' && strings.HasPrefix(scan.Unindent(text[1:]), `"`) {
 		return jsonLevel(text)
 	}
+	if isQuotedSource(text) {
+		return pipeline.Unrated
+	}
 	if level := leadingLevel(text, indented); level != pipeline.Unrated {
 		return level
 	}

@@ -19,7 +19,7 @@ func TestLevel(t *testing.T) {
 			"KeyError: 'jpy'", "java.io.IOException", `Exception in thread "main" x`, "Error response from daemon: gone", "E: Unable to locate package",
 			"##[error]no stock", "::error file=a::no stock", "thread 'main' panicked at 'x', a.rs:1", "fail: Shop.Cart[0]",
 			"Jan  2 10:00:00 db shop ERROR no stock", `Jan  2 10:00:00 db shop[7]: {"level":"error","msg":"x"}`, "[10:00:00: ERROR/Worker-1] x", `msg="an INFO thing" level=error`,
-			"curl: (7) Failed to connect", "make: *** No rule to make target 'x'.  Stop.", "Makefile:3: *** missing separator.  Stop.",
+			"4711 | ERROR | no stock", "curl: (7) Failed to connect", "make: *** No rule to make target 'x'.  Stop.", "Makefile:3: *** missing separator.  Stop.",
 		},
 		pipeline.Warn: {
 			"WARN slow", "10:00 WARNING slow", "level=warn x", "W0504 10:00:00.0 1 a.go:1] slow", "a.c:1:1: warning: unused",
@@ -32,6 +32,7 @@ func TestLevel(t *testing.T) {
 		pipeline.Unrated: {
 			"", "plain words", "got expected error: out of stock", "gcc -DERROR -Werror x.c", "ERROR_CODE=3", "reading logs/ERROR.txt",
 			"it shows the word ERROR in red", "3 passed, 0 FAILED", "ERROR: 0", "TERROR", "errors: none",
+			`> 8 |   log("a", ERROR, x)`, "12 │ error: null,", "  7| levels[error]",
 		},
 	} {
 		for _, line := range lines {

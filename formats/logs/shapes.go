@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/pipeline"
 )
 
 // IsFailureMark reports whether text is set out the way test runners and
@@ -16,6 +17,31 @@ func IsFailureMark(text string) bool {
 	isUnderlinedTitle := strings.HasPrefix(text, "___") && strings.HasSuffix(text, "___") && !scan.IsRuler(text)
 	return scan.HasPrefix(text, "not ok", "● ", "E   ", ">>> ", "!!!", "*** ", "** (", "[-] ", "- [ ] ", "Failure/Error", "[FAIL", "[  FAILED", "Diff in ", "would reformat") ||
 		strings.HasSuffix(text, " [E]") || isUnderlinedTitle
+}
+
+// isQuotedSource reports whether text, without its indentation, is a numbered line of a code frame.
+// A log whose fields are set apart by bars may start with a number too, but has its level next.
+func isQuotedSource(text string) bool {
+	const maxDigits = 5
+	text, _ = scan.CutPrefix(text, "> ", "❯ ")
+	text = scan.Unindent(text)
+	digits := scan.Skip(text, 0, scan.IsDigit)
+	if digits == 0 || digits > maxDigits {
+		return false
+	}
+	code, hasGutter := scan.CutPrefix(text[digits:], " |", " │", "| ")
+	if !hasGutter {
+		return false
+	}
+	field, _, hasMore := strings.Cut(code, "|")
+	return !hasMore || Named(strings.TrimSpace(field)) == pipeline.Unrated && !scan.IsDigit(scan.At(scan.Unindent(field), 0))
+}
+
+// isCodeFrame reports whether text is quoted source, or the marks below it.
+func isCodeFrame(text string) bool {
+	text = scan.Unindent(text)
+	marks, _ := scan.CutPrefix(text, "|", "│")
+	return isQuotedSource(text) || strings.Trim(marks, " ^~") == ""
 }
 
 // IsSuccess reports whether text says that a test or a check passed.

@@ -125,9 +125,14 @@ func (q *Queue) Rank(budget, first, last int) {
 
 // Emit sends the outline of a stretch.
 func Emit(out *formats.Output, headline string, nodes ...*pipeline.Node) {
+	out.Outline(New(headline, nodes...))
+}
+
+// New returns an outline of those nodes that a report may show.
+func New(headline string, nodes ...*pipeline.Node) pipeline.Outline {
 	root := &pipeline.Node{WithChildren: true, Children: nodes}
 	prune(root)
-	out.Outline(pipeline.Outline{Headline: headline, Root: root})
+	return pipeline.Outline{Headline: headline, Root: root}
 }
 
 // prune reports whether nothing at or below node can be shown.

@@ -40,7 +40,7 @@ func (g *Grouper) readStatement(record *pipeline.Record) {
 		g.countTests(record.Stretch, record.Ending.Unnamed)
 		g.tests.end(record, g.copyName(record.Ending.Scope))
 	case record.Outline != nil:
-		g.addOutline(record.Outline)
+		g.addOutline(record.Outline, toolOf(record))
 	case record.Event == pipeline.Opened && toolOf(record) != nil:
 		g.summary.Tools = append(g.summary.Tools, toolOf(record))
 	case record.Event == pipeline.CutOff:
@@ -67,10 +67,14 @@ func (g *Grouper) withdraw(stretch *pipeline.Stretch) {
 	}
 }
 
-func (g *Grouper) addOutline(outline *pipeline.Outline) {
+func (g *Grouper) addOutline(outline *pipeline.Outline, tool *pipeline.Tool) {
 	if len(g.summary.Outlines) < maxOutlines {
 		outline.Headline = g.copy(outline.Headline)
 		g.rewriteTree(outline.Root)
+		if findings := outline.Findings; findings != nil {
+			findings.Tool = tool
+			g.rewriteTree(findings.Outline.Root)
+		}
 		g.summary.Outlines = append(g.summary.Outlines, outline)
 	}
 }

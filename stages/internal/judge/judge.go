@@ -26,8 +26,10 @@ func Run(summary *pipeline.Summary) {
 		findLateFailure(summary)
 	}
 	lowerHarmless(summary)
+	countFindings(summary)
 	markExplained(summary)
 	count(summary)
+	doubtErrorCount(summary)
 	summary.Passed = hasPassed(summary)
 	if summary.Failed() && summary.Counts.Failed == 0 {
 		summary.Complaints = complaints(summary.Groups)
@@ -74,12 +76,17 @@ func isLoneLogLine(group *pipeline.Group) bool {
 
 func announcesFailure(group *pipeline.Group) bool {
 	text := group.Text
-	hasFields := strings.Contains(text, `{"`) || strings.Contains(strings.Trim(text, "= "), "=")
-	if signals.IsTimed(text) || hasFields {
-		return false // A service's own log.
+	if isServiceLine(text) {
+		return false
 	}
 	countsFailures := signals.CountsFailures(text) || signals.LabelsFailures(text)
 	return scan.IsDeath(text) || countsFailures && group.Level != pipeline.Warn
+}
+
+// isServiceLine reports whether text looks like a service's own log.
+func isServiceLine(text string) bool {
+	hasFields := strings.Contains(text, `{"`) || strings.Contains(strings.Trim(text, "= "), "=")
+	return signals.IsTimed(text) || hasFields
 }
 
 // lowerHarmless lowers the log entries that only look like trouble: those in an
@@ -102,15 +109,19 @@ func lowerHarmless(summary *pipeline.Summary) {
 	}
 }
 
-func markExplained(summary *pipeline.Summary) {
-	hasCause := summary.Counts.Failed > 0
-	for _, group := range summary.Groups {
-		if group.Level == pipeline.Error && group.Role != pipeline.WrapUp && !group.Aside {
-			hasCause = true
-		}
+// hasCause reports whether a test has failed or an error is more than a wrap-up.
+func hasCause(summary *pipeline.Summary) bool {
+	isCause := func(group *pipeline.Group) bool {
+		return group.Level == pipeline.Error && group.Role != pipeline.WrapUp && !group.Aside
 	}
+	return summary.Counts.Failed > 0 || slices.ContainsFunc(summary.Groups, isCause)
+}
+
+func markExplained(summary *pipeline.Summary) {
+	// The only errors that are counted by now are findings.
+	isExplained := hasCause(summary) || summary.Counts.Errors > 0
 	for _, group := range summary.Groups {
-		group.Explained = hasCause && group.Role == pipeline.WrapUp
+		group.Explained = isExplained && group.Role == pipeline.WrapUp
 	}
 }
 
