@@ -50,7 +50,9 @@ type hit struct {
 // with one space. Source code has none or more.
 func (h *hit) isDiagnostic() bool {
 	hasOneSpace := scan.At(h.text, 0) == ' ' && scan.At(h.text, 1) > ' ' && h.text[1] != '*'
-	return hasOneSpace || scan.HasPrefix(h.text, "in `", "in '")
+	_, afterColumn, hasColumn := scan.Number(h.text)
+	isBracketed := hasColumn && strings.HasPrefix(afterColumn, "] ")
+	return hasOneSpace || isBracketed || scan.HasPrefix(h.text, "in `", "in '")
 }
 
 // A hitReader reads search results. The first lines settle their layout.

@@ -43,7 +43,11 @@ func opensDiagnostic(line *pipeline.Line, lines iter.Seq[string]) bool {
 	// A provider's summary may take a few lines, and "with" comes before "on".
 	const reach = 6
 	near := ahead.Limit(reach).Until(isSummary)
-	return near.Any(isPlace) || ahead.Next() == "" && isProse(ahead.Skip(1).Next()) && near.Any(namesTool)
+	if near.Any(isPlace) {
+		return true
+	}
+	isExplained := ahead.Next() == "" && isProse(ahead.Skip(1).Next())
+	return isExplained && near.Any(namesTool)
 }
 
 func isPlace(text string) bool {
@@ -157,7 +161,8 @@ func (p *diagnosticParser) endsPlain(text string) bool {
 // continuesParagraph reports whether the tool may have wrapped previous before text.
 func continuesParagraph(previous, text string) bool {
 	word, _, _ := strings.Cut(text, " ")
-	return len(previous)+len(word) >= minWrapped && !strings.HasSuffix(previous, ".") || isProse(text) && !isStatus(text)
+	isWrapped := len(previous)+len(word) >= minWrapped && !strings.HasSuffix(previous, ".")
+	return isWrapped || isProse(text) && !isStatus(text)
 }
 
 // isProse reports whether text starts like a sentence, and not like a command or a log line.
