@@ -95,6 +95,8 @@ type dartParser struct {
 	tests  map[int]*dartTest
 	// done has the IDs of the finished tests that wait, the oldest first.
 	done []int
+	// spare is a test that was released, whose memory the next one uses.
+	spare *dartTest
 }
 
 func (p *dartParser) Read(line *pipeline.Line) formats.Verdict {
@@ -104,7 +106,7 @@ func (p *dartParser) Read(line *pipeline.Line) formats.Verdict {
 		}
 		p.begun = true
 		p.inEvent = strings.HasPrefix(line.Text, `{"`)
-		p.at = cursor{}
+		p.at.restart()
 		p.event = dartEvent{extent: formats.ExtentAt(line, 0)}
 	}
 	if !p.inEvent {
@@ -158,14 +160,25 @@ func (p *dartParser) find() *dartTest {
 	test := p.tests[event.testID]
 	if test == nil {
 		key := strconv.Itoa(event.testID)
-		test = &dartTest{id: testrun.ID{Name: "test " + key, Key: key}}
+		test = p.blankTest()
 		if event.kind == "testStart" {
-			test.id.Name = pipeline.Copy(cmp.Or(event.name, unnamed))
-			test.id.Scope = p.suites[event.suiteID]
+			test.id = testrun.ID{Scope: p.suites[event.suiteID], Name: pipeline.Copy(cmp.Or(event.name, unnamed)), Key: key}
+		} else {
+			test.id = testrun.ID{Name: "test " + key, Key: key}
 		}
 		p.tests[event.testID] = test
 	}
 	p.at.cover(&p.run.Start(nil, test.id).Record, event.extent)
+	return test
+}
+
+func (p *dartParser) blankTest() *dartTest {
+	test := p.spare
+	p.spare = nil
+	if test == nil {
+		return &dartTest{}
+	}
+	*test = dartTest{}
 	return test
 }
 
@@ -207,6 +220,7 @@ func (p *dartParser) readResult() {
 func (p *dartParser) release(number int) {
 	test := p.tests[number]
 	delete(p.tests, number)
+	p.spare = test
 	switch {
 	case test == nil:
 	case test.level == pipeline.Fail || test.done && !test.hidden:

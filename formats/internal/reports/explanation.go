@@ -158,6 +158,9 @@ func (e *explanation) endPart() {
 }
 
 func (e *explanation) explain(row string) {
+	if e.part == inTrace && isDotNetRuntimeFrame(scan.Unindent(row)) {
+		return
+	}
 	if e.part == inTrace && scan.Indent(row) == 0 {
 		row = "   " + row // A frame is known by its indentation, which NUnit trims.
 	}
@@ -191,8 +194,6 @@ func (e *explanation) add(row string, weight pipeline.Weight) {
 func (e *explanation) weigh(row string) pipeline.Weight {
 	text := scan.Unindent(row)
 	switch {
-	case e.part == inTrace && isTranslatedLibraryFrame(text):
-		return pipeline.Noise
 	case isDecoration(text) || e.traced && text == "}":
 		return pipeline.Noise
 	case strings.HasPrefix(row, "E  "):
@@ -226,10 +227,14 @@ func isPlaceFrame(text string) bool {
 	return isPlace && (isOneWord || scan.HasPrefix(rest, ":in ", ": in "))
 }
 
-// isTranslatedLibraryFrame knows the frames of a .NET that has another word for "at".
-func isTranslatedLibraryFrame(text string) bool {
+// isDotNetRuntimeFrame knows those that the folder does not: Mono's wrappers,
+// and the frames of a .NET that has another word for "at".
+func isDotNetRuntimeFrame(text string) bool {
 	word, call, _ := strings.Cut(text, " ")
-	return word != "at" && trace.IsLibraryFrame("  at "+call)
+	if word == "at" {
+		return strings.HasPrefix(call, "(wrapper ")
+	}
+	return trace.IsLibraryFrame("  at " + call)
 }
 
 func isDecoration(text string) bool {

@@ -106,8 +106,9 @@ func (e mochaError) explain(test *testCase) {
 	class, _, _ := strings.Cut(e.stack, ":")
 	test.failure.beginFailure(test.name, class, e.message)
 	// Chai shortens long values in its message, and Node's has a diff of several lines.
+	isComparison := e.actual != "" && e.expected != ""
 	hasValues := strings.Contains(e.message, e.actual) && strings.Contains(e.message, e.expected)
-	if !hasValues && !strings.Contains(e.message, "\n") {
+	if isComparison && !hasValues && !strings.Contains(e.message, "\n") {
 		test.failure.add("expected: "+oneLine(e.expected), pipeline.Clue)
 		test.failure.add("actual: "+oneLine(e.actual), pipeline.Clue)
 	}

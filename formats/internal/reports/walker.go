@@ -102,6 +102,15 @@ type cursor struct {
 	origin int64
 }
 
+// restart prepares for another document, in the same memory if the last one was whole.
+func (c *cursor) restart() {
+	if c.Done() && c.Err == nil {
+		c.Again()
+		return
+	}
+	*c = cursor{}
+}
+
 // read gives visit each token of a line.
 func (c *cursor) read(line *pipeline.Line, visit func(*cursor)) {
 	c.line = line
