@@ -86,6 +86,10 @@ func (h *header) format(whole func() *definition) *formats.Format {
 		Opens: func(line *pipeline.Line, ahead iter.Seq[string]) bool {
 			return whole().opens(line.Text, formats.Ahead(ahead))
 		},
+		Resumes: func(text string) bool {
+			resumes := whole().Resumes
+			return resumes != nil && resumes.matches(text)
+		},
 		New: func(out *formats.Output) formats.Parser { return newParser(whole(), out) },
 	}
 }

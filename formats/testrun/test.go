@@ -198,3 +198,10 @@ func (t *Test) finish() {
 		t.Detail.Add(quote)
 	}
 }
+
+// Forget discards the detail so far, for a runner that is about to give it again.
+func (t *Test) Forget() {
+	t.finish()
+	t.Detail = pipeline.Detail{}
+	t.folder = nil
+}

@@ -29,7 +29,7 @@ func (s *suite) end(name string, how outcome, line *pipeline.Line) {
 	}
 	if how == unbuilt {
 		s.run.Flush()
-		s.emitWithOutput(pipeline.NewRecord(pipeline.WrapUp, pipeline.Error, "FAIL "+name+" [build failed]"), line)
+		s.emitWithOutput(pipeline.NewRecord(pipeline.WrapUp, pipeline.Error, unbuiltTitle(name)), line)
 	}
 	if how == cutOff {
 		s.run.CutOff(ending)
@@ -57,7 +57,7 @@ func (s *suite) explainFailure(name string, how outcome, line *pipeline.Line) (s
 		record = pipeline.NewRecord(pipeline.Entry, pipeline.Error, s.crash.title)
 		record.Absorb(&s.crash.output.Record)
 	case how == failed && !explained && suspects == 0:
-		record = pipeline.NewRecord(pipeline.Entry, pipeline.Error, "the test binary failed by itself")
+		record = pipeline.NewRecord(pipeline.Entry, pipeline.Error, binaryFailedTitle)
 		stressLastWords(s.outside().Detail.Quotes)
 	default:
 		return stoppedEarly
@@ -137,3 +137,7 @@ func (s *suite) parentOf(name string) string {
 		name = parent
 	}
 }
+
+const binaryFailedTitle = "the test binary failed by itself"
+
+func unbuiltTitle(name string) string { return "FAIL " + name + " [build failed]" }

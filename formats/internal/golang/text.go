@@ -13,6 +13,9 @@ import (
 // maxOtherLines is how many lines of other tools after a package end the stretch.
 const maxOtherLines = 20
 
+// ginkgoTitle starts the output of a Ginkgo suite.
+const ginkgoTitle = "Running Suite: "
+
 type textParser struct {
 	out *formats.Output
 	// started says that a line has been read.
@@ -33,6 +36,9 @@ type textParser struct {
 	otherLines int
 	// lastWords are the last of them, or at first the lines before the stretch.
 	lastWords formats.LastLines
+	// wasVerbose says that a package has named all its tests, and inSummary
+	// that gotestsum is listing them again.
+	wasVerbose, inSummary bool
 }
 
 func (p *textParser) Read(line *pipeline.Line) formats.Verdict {
@@ -46,6 +52,13 @@ func (p *textParser) Read(line *pipeline.Line) formats.Verdict {
 		if p.doubted != nil {
 			return formats.Pass
 		}
+	}
+	if p.inSummary || p.repeatsResults(text) {
+		return p.skipSummary(text)
+	}
+	if strings.HasPrefix(text, ginkgoTitle) {
+		p.leaveToGinkgo()
+		return formats.Leave
 	}
 	if verb, name, ok := parseMarker(text); ok {
 		p.readMarker(line, verb, name)
@@ -71,6 +84,26 @@ func (p *textParser) Read(line *pipeline.Line) formats.Verdict {
 		return p.output(line)
 	}
 	return formats.Take
+}
+
+// repeatsResults knows gotestsum's summary below verbose output that was too long for it to be in sight.
+func (p *textParser) repeatsResults(text string) bool {
+	return p.wasVerbose && p.suite == nil && p.otherLines <= 1 && startsSummary(text)
+}
+
+func (p *textParser) skipSummary(text string) formats.Verdict {
+	_, isDone := parseDone(text)
+	p.inSummary = !isDone
+	return formats.Take
+}
+
+// leaveToGinkgo forgets the test that only runs a Ginkgo suite, whose specs are counted instead.
+func (p *textParser) leaveToGinkgo() {
+	if p.suite == nil {
+		return
+	}
+	p.suite.run.End(pipeline.Ending{})
+	p.suite = nil
 }
 
 // isInTest reports whether a test is running, which may print anything.
@@ -297,6 +330,7 @@ func (p *textParser) endPackage(name string, how outcome, line *pipeline.Line) {
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Info)
 	}
 	p.suite.end(name, how, line)
+	p.wasVerbose = p.wasVerbose || p.suite.verbose
 	p.suite = nil
 	p.current = ""
 	p.reported = nil

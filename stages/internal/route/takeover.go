@@ -78,17 +78,20 @@ func (r *router) nextLineOf(stretches []*stretch, line *pipeline.Line) int {
 	isTheirs := func(p *plugin) bool {
 		return p.isTestRunner() && slices.ContainsFunc(stretches, func(s *stretch) bool { return s.plugin == p })
 	}
-	if r.firstToOpen(line, isTheirs, r.ahead.texts) != nil {
+	if anyResumesAt(stretches, line) || r.firstToOpen(line, isTheirs, r.ahead.texts) != nil {
 		return line.Number
 	}
 	nothingAhead := slices.Values([]string{})
 	for next := range r.ahead.eachLine {
-		resumes := slices.ContainsFunc(stretches, func(s *stretch) bool { return s.plugin.resumesAt(next) })
-		if resumes || r.firstToOpen(next, isTheirs, nothingAhead) != nil {
+		if anyResumesAt(stretches, next) || r.firstToOpen(next, isTheirs, nothingAhead) != nil {
 			return next.Number
 		}
 	}
 	return 0
+}
+
+func anyResumesAt(stretches []*stretch, line *pipeline.Line) bool {
+	return slices.ContainsFunc(stretches, func(s *stretch) bool { return s.plugin.resumesAt(line) })
 }
 
 // firstToOpen returns the first of the chosen formats that would start a stretch at line, or nil.
