@@ -34,7 +34,9 @@ func TestARunnerThatIsCutOffLeavesTheNextToolItsOutput(t *testing.T) {
 				t.Fatal("the recording has no failure")
 			}
 			for _, first := range runners {
-				if strings.HasPrefix(next, first.format+"/") {
+				// Within a failure, gotestsum prints go test's own lines.
+				printedBy := strings.Replace(first.format, "gotestsum", "gotest", 1)
+				if strings.HasPrefix(next, printedBy+"/") {
 					continue
 				}
 				lines := slices.Collect(bytes.Lines(first.input))

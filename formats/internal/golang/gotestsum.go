@@ -73,7 +73,7 @@ func (p *gotestsumParser) readProgress(line *pipeline.Line) formats.Verdict {
 	case isPackageLine(text) || isCrash(text) || scan.HasPrefix(text, "=== RUN ", "--- ", "# ", "FAIL", raceRuler):
 		p.printer = p.run.Unowned()
 		p.print(line)
-	case !line.Blank():
+	case !line.Blank() && !isPackageHeading(text):
 		return formats.Pass
 	}
 	return formats.Take

@@ -142,6 +142,11 @@ func isMarked(text string) bool {
 	return scan.At(text, 0) == '[' && scan.Contains(text, "]·", "]✖", "]↷")
 }
 
+// isPackageHeading knows the line above a package's tests in testdox.
+func isPackageHeading(text string) bool {
+	return strings.HasSuffix(text, ":") && !strings.Contains(text, " ")
+}
+
 // isPackageResult knows "PASS shop/cart (cached)" and "  FAIL Package shop/cart (6ms)".
 func isPackageResult(text string) bool {
 	rest, ok := scan.CutPrefix(scan.Unindent(text), "PASS ", "FAIL ", "SKIP ", "EMPTY ")
@@ -169,7 +174,7 @@ func mayPrecedeSummary(opening, text string) bool {
 	if !scan.HasPrefix(opening, testMarks...) {
 		return true
 	}
-	return text == "" || isMarked(text) || strings.HasSuffix(text, ":") || startsSummary(text)
+	return text == "" || isMarked(text) || isPackageHeading(text) || startsSummary(text)
 }
 
 // isRelayed reports whether the go test output ahead was printed by gotestsum,

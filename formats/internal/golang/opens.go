@@ -18,6 +18,8 @@ var testText = &formats.Format{
 		formats.Sign{Contains: "--- FAIL: "}, formats.Sign{Suffix: "s)"}, formats.Sign{Contains: timeoutTitle}, formats.Sign{Contains: quitTitle}),
 	Opens: opensText,
 	Glue:  glue,
+	// See [textParser.repeatsResults].
+	Resumes: startsSummary,
 	New: func(out *formats.Output) formats.Parser {
 		return &textParser{out: out, build: build{out: out}, lastWords: out.Preceding}
 	},
