@@ -36,6 +36,9 @@ type command struct {
 	// configurable says that PITH_* variables and settings files set its flags. Other
 	// commands take only the store's place from them.
 	configurable bool
+	// servesOthers says that its input comes from elsewhere, so that it takes the
+	// user's declared formats but not those of the repository that it runs in.
+	servesOthers bool
 }
 
 func commands() []*command {
@@ -137,6 +140,8 @@ func (c *call) prepare(cmd *command) func(context.Context, []string) error {
 }
 
 func (c *call) run(ctx context.Context, cmd *command, args []string) error {
+	// The flags' options take the formats, but a bad file must not stand in the way of -help.
+	formatsErr := c.loadFormatsFor(cmd)
 	action := c.prepare(cmd)
 	if !cmd.wraps {
 		args = flagsFirst(c.flags, args)
@@ -154,6 +159,9 @@ func (c *call) run(ctx context.Context, cmd *command, args []string) error {
 		return usageErrorf("%s; see `pith help %s`", strings.TrimPrefix(err.Error(), "error parsing commandline arguments: "), cmd.name)
 	}
 	c.args = args
+	if formatsErr != nil {
+		return &pith.UsageError{Err: formatsErr}
+	}
 	if err := c.applySettings(cmd); err != nil {
 		return &pith.UsageError{Err: err}
 	}

@@ -56,6 +56,7 @@ var serveCommand = &command{
   pith serve
   curl --data-binary @build.log -H 'Accept: text/plain' 'localhost:7878/reduce?key=build'
   PITH_TOKEN=... pith serve -addr :7878 -tls-cert cert.pem -tls-key key.pem`,
+	servesOthers: true,
 	declare: func(c *call) func(context.Context, []string) error {
 		config := c.declareService()
 		return func(ctx context.Context, args []string) error {

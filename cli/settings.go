@@ -73,13 +73,11 @@ func (c *call) applySettings(cmd *command) error {
 		return err
 	}
 	var files []settingsFile
-	if path := nearestSettings(); path != "" && cmd.configurable {
+	if path := nearest(filepath.Join(".pith", "config.toml"), isFile); path != "" && cmd.configurable {
 		files = append(files, settingsFile{path: path, shared: true})
 	}
-	if dir, err := os.UserConfigDir(); err == nil {
-		if path := filepath.Join(dir, "pith", "config.toml"); isFile(path) {
-			files = append(files, settingsFile{path: path, onlyStore: !cmd.configurable})
-		}
+	if path := userPath("config.toml"); isFile(path) {
+		files = append(files, settingsFile{path: path, onlyStore: !cmd.configurable})
 	}
 	set := map[string]bool{"store": os.Getenv("PITH_STORE") != ""}
 	for _, file := range files {
@@ -113,13 +111,23 @@ func setAll(flags *flag.FlagSet, name string, values []string) error {
 	return nil
 }
 
-func nearestSettings() string {
+// userPath returns the place of a name in the user's configuration folder, or "" if there is none.
+func userPath(name string) string {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "pith", name)
+}
+
+// nearest looks for a name in the current directory and those above it. It returns "" if none has it.
+func nearest(name string, exists func(path string) bool) string {
 	here, err := os.Getwd()
 	if err != nil {
 		return ""
 	}
 	for dir := range project.Ancestors(here) {
-		if path := filepath.Join(dir, ".pith", "config.toml"); isFile(path) {
+		if path := filepath.Join(dir, name); exists(path) {
 			return path
 		}
 	}

@@ -33,6 +33,9 @@ type Format struct {
 	// Also is a second family whose name selects the format, for a tool that
 	// both builds and runs tests.
 	Also pipeline.Family
+	// Untrusted marks a format that a repository declares. It replaces no other,
+	// gets only the lines that the others leave, and cannot say that a run passed.
+	Untrusted bool
 
 	// Signs are cheap tests for a line that may open a stretch.
 	Signs []Sign

@@ -14,15 +14,23 @@ const Auto = "auto"
 type Registry []*Format
 
 // With returns a registry that tries formats before those of r. One with the
-// name of a format in r replaces it.
+// name of a format in r replaces it. Untrusted ones come last, and replace none.
 func (r Registry) With(formats ...*Format) Registry {
+	var trusted, untrusted Registry
+	for _, format := range formats {
+		if format != nil && format.Untrusted {
+			untrusted = append(untrusted, format)
+		} else {
+			trusted = append(trusted, format)
+		}
+	}
 	rest := slices.DeleteFunc(slices.Clone(r), func(old *Format) bool {
-		return slices.ContainsFunc(formats, func(format *Format) bool {
+		return slices.ContainsFunc(trusted, func(format *Format) bool {
 			// A nil format stays, for Validate to report.
 			return format != nil && old != nil && format.Name == old.Name
 		})
 	})
-	return slices.Concat(formats, rest)
+	return slices.Concat(trusted, rest, untrusted)
 }
 
 // Select returns the formats that a name stands for: Auto, a family or one
@@ -47,7 +55,7 @@ func (f *Format) answersTo(name string) bool {
 
 // Tool returns what records and reports call the format.
 func (f *Format) Tool() *pipeline.Tool {
-	tool := &pipeline.Tool{Name: f.Name, Title: f.Title, Family: f.Family}
+	tool := &pipeline.Tool{Name: f.Name, Title: f.Title, Family: f.Family, Untrusted: f.Untrusted}
 	if tool.Title == "" {
 		tool.Title = f.Name + " output"
 	}

@@ -40,7 +40,7 @@ func (f *Format) validate() error {
 		return unknownFamily("Also", f.Also)
 	}
 	for i, sign := range f.Signs {
-		if err := sign.validate(); err != nil {
+		if err := sign.Validate(); err != nil {
 			return fmt.Errorf("sign %d: %w", i+1, err)
 		}
 	}
@@ -58,7 +58,8 @@ func unknownFamily(field string, family pipeline.Family) error {
 	return fmt.Errorf("its %s %q is not a family: use one of %q, or leave it empty", field, family, families)
 }
 
-func (s Sign) validate() error {
+// Validate reports why the sign could never match.
+func (s Sign) Validate() error {
 	fields := 0
 	for _, isSet := range []bool{s.Prefix != "", s.Suffix != "", s.Contains != "", s.Place, s.Leading} {
 		if isSet {

@@ -81,6 +81,8 @@ type Tool struct {
 	// Title stands in a report's header: "go test output".
 	Title  string
 	Family Family
+	// Untrusted says that a repository declared the format, so that its word makes no run green.
+	Untrusted bool
 }
 
 // TestCounts says how many tests ended in each way.

@@ -49,7 +49,8 @@ type definition struct {
 	// above its account. The test's recap then takes that account.
 	StepSeparator string `toml:"step_separator"`
 
-	Rules []*rule `toml:"rule"`
+	Rules   []*rule  `toml:"rule"`
+	Samples []Sample `toml:"sample"`
 }
 
 // firstState is the state in which a stretch starts. A line that is not blank,

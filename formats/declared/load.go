@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 	"sync"
 
@@ -17,15 +16,11 @@ import (
 
 // Load returns the format that a file declares. Path is for error messages, which give the line and the key.
 func Load(path string, data []byte) (*formats.Format, error) {
-	whole, err := decode(path, data)
+	file, err := Parse(path, data, Options{})
 	if err != nil {
 		return nil, err
 	}
-	format := whole.format(func() *definition { return whole })
-	if err := (formats.Registry{format}).Validate(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return format, nil
+	return file.Format, nil
 }
 
 // LoadLazily is [Load] for a file that is known to be good. It reads the rules when a sign is first seen.
@@ -43,8 +38,8 @@ func decode(path string, data []byte) (*definition, error) {
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(whole); err != nil {
 		return nil, locate(path, err)
 	}
-	if err := whole.check(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if fault := whole.check(); fault != nil {
+		return nil, fault.locate(path, data)
 	}
 	return whole, nil
 }
@@ -56,28 +51,11 @@ func locate(path string, err error) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	row, _ := fault.Position()
-	return fmt.Errorf("%s:%d: %s: %s", path, row, strings.Join(fault.Key(), "."), strings.TrimPrefix(fault.Error(), "toml: "))
-}
-
-func (d *definition) check() error {
-	if d.Otherwise.name != "" && d.Otherwise.takesLine() {
-		return errors.New(`otherwise: must be "log" or "leave"`)
+	message := strings.TrimPrefix(fault.Error(), "toml: ")
+	if key := fault.Key(); len(key) > 0 {
+		message = strings.Join(key, ".") + ": " + message
 	}
-	states := []string{firstState}
-	for _, rule := range d.Rules {
-		states = append(states, rule.Then)
-	}
-	for i, rule := range d.Rules {
-		if rule.Match == nil {
-			return fmt.Errorf("rule %d: match: is missing", i+1)
-		}
-		for _, state := range rule.In {
-			if !slices.Contains(states, state) {
-				return fmt.Errorf("rule %d: in: no rule leads to the state %q", i+1, state)
-			}
-		}
-	}
-	return nil
+	return fmt.Errorf("%s:%d: %s", path, row, message)
 }
 
 func (h *header) format(whole func() *definition) *formats.Format {

@@ -18,6 +18,9 @@ type parser struct {
 	fields fields
 	// line is the one being read.
 	line *pipeline.Line
+	// guard is set if the format is untrusted, and trace if it is being tried.
+	guard *guard
+	trace func(Step)
 
 	// run is nil until a rule speaks of tests.
 	run *testrun.Run
@@ -73,7 +76,7 @@ func (p *parser) applyRules() (verdict formats.Verdict, matched bool) {
 		if len(rule.Set) > 0 {
 			p.fields.fill(rule.Set)
 		}
-		actions[cmp.Or(rule.Do.name, actionIgnore)](p)
+		p.perform(rule, cmp.Or(rule.Do.name, actionIgnore))
 		p.state = cmp.Or(rule.Then, p.state)
 		if !rule.Continue {
 			break

@@ -133,6 +133,9 @@ func (p *Parser) Detach() {
 // InEntry reports whether an entry of several lines is being read.
 func (p *Parser) InEntry() bool { return p.entry != nil }
 
+// InTrace reports whether that entry has come to the frames of a stack trace.
+func (p *Parser) InTrace() bool { return p.entry != nil && p.entry.state != explaining }
+
 // mayContinue is a quick test for a line that could belong to the one before,
 // other than an exception.
 func mayContinue(text string) bool {

@@ -15,7 +15,9 @@ func (g *Grouper) groupForTest(record *pipeline.Record, key uint64) *group {
 	var counts pipeline.TestCounts
 	counts.Count(record.Level)
 	g.countTests(record.Stretch, counts)
-	g.tests.LastLine = max(g.tests.LastLine, record.Line)
+	if isTrusted(record) {
+		g.tests.LastLine = max(g.tests.LastLine, record.Line)
+	}
 	if record.Level != pipeline.Fail || record.Role == pipeline.Parent {
 		g.tests.remember(record)
 	}
@@ -155,12 +157,19 @@ func (t *testResults) remember(record *pipeline.Record) {
 	}
 }
 
+// isTrusted reports whether a record may say that tests ran, and until where. The judge excuses errors on that word.
+func isTrusted(record *pipeline.Record) bool {
+	return record.Stretch == nil || record.Stretch.Tool == nil || !record.Stretch.Tool.Untrusted
+}
+
 // end takes an ending, whose scope is named as the summary may hold it.
 func (t *testResults) end(record *pipeline.Record, name string) {
 	ending := record.Ending
 	t.giveScope(record.Stretch, name)
-	t.Ran = t.Ran || !ending.Partial
-	t.LastLine = max(t.LastLine, ending.Line)
+	if isTrusted(record) {
+		t.Ran = t.Ran || !ending.Partial
+		t.LastLine = max(t.LastLine, ending.Line)
+	}
 	if !t.forHistory {
 		return
 	}

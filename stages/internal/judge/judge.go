@@ -53,6 +53,10 @@ func hasPassed(summary *pipeline.Summary) bool {
 	return isGreen && !slices.ContainsFunc(summary.Groups, isLateComplaint)
 }
 
+func hasTrustedRunner(summary *pipeline.Summary) bool {
+	return slices.ContainsFunc(summary.Tools, func(tool *pipeline.Tool) bool { return tool.Family == pipeline.Tests && !tool.Untrusted })
+}
+
 func isComplaint(group *pipeline.Group) bool {
 	return group.Alarm >= pipeline.Alarming || logs.IsFailureMark(group.Text)
 }
@@ -92,7 +96,7 @@ func isServiceLine(text string) bool {
 // lowerHarmless lowers the log entries that only look like trouble: those in an
 // echoed script, and those that passing tests provoke.
 func lowerHarmless(summary *pipeline.Summary) {
-	testsPassed := summary.Has(pipeline.Tests) && !summary.Failed()
+	testsPassed := hasTrustedRunner(summary) && !summary.Failed()
 	for _, group := range summary.Groups {
 		if group.Level <= pipeline.Keep || group.Claimed() || group.Bulk {
 			continue

@@ -29,7 +29,8 @@ func (l *lane) host() *stretch {
 
 // mayOpen reports whether the format has no open stretch but those that are in a test.
 func (l *lane) mayOpen(plugin *plugin) bool {
-	return !slices.ContainsFunc(l.stretches, func(s *stretch) bool { return s.plugin == plugin && !s.isInTest() })
+	isInTheWay := func(s *stretch) bool { return s.plugin == plugin && !s.isInTest() }
+	return !slices.ContainsFunc(l.stretches, isInTheWay) && !slices.ContainsFunc(l.untrusted, isInTheWay)
 }
 
 // hostFor returns the stretch whose guest a new one of that format would be, or nil.
@@ -41,7 +42,9 @@ func (l *lane) hostFor(plugin *plugin) *stretch {
 	return host
 }
 
-func (p *plugin) mayBeGuest() bool { return p.isTestRunner() || p.tool.Family == pipeline.Build }
+func (p *plugin) mayBeGuest() bool {
+	return !p.format.Untrusted && (p.isTestRunner() || p.tool.Family == pipeline.Build)
+}
 
 // sendFromGuest leaves it to the host to say that the output was cut off, since that cannot be withdrawn.
 func (r *router) sendFromGuest(record *pipeline.Record) {

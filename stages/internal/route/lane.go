@@ -18,6 +18,8 @@ type lane struct {
 	// stretches are those that are open, the newest last.
 	// A format has at most one, apart from those that are in a test.
 	stretches []*stretch
+	// untrusted are the open stretches of untrusted formats, which are not among those.
+	untrusted []*stretch
 	// testRunners is how many of them read a test runner.
 	testRunners   int
 	log           *logs.Parser
@@ -41,6 +43,10 @@ func (l *lane) newerThan(plugin *plugin) []*stretch {
 }
 
 func (l *lane) add(stretch *stretch) {
+	if stretch.plugin.format.Untrusted {
+		l.untrusted = append(l.untrusted, stretch)
+		return
+	}
 	l.stretches = append(l.stretches, stretch)
 	if stretch.plugin.isTestRunner() {
 		l.testRunners++
@@ -49,6 +55,10 @@ func (l *lane) add(stretch *stretch) {
 
 // remove reports whether the stretch was open.
 func (l *lane) remove(stretch *stretch) bool {
+	if at := slices.Index(l.untrusted, stretch); at >= 0 {
+		l.untrusted = slices.Delete(l.untrusted, at, at+1)
+		return true
+	}
 	at := slices.Index(l.stretches, stretch)
 	if at < 0 {
 		return false

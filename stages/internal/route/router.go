@@ -15,8 +15,9 @@ type router struct {
 	options Options
 	send    func(*pipeline.Record)
 	// plugins follows the registry, and logs reads what they leave.
-	plugins []*plugin
-	logs    *plugin
+	plugins      []*plugin
+	logs         *plugin
+	hasUntrusted bool
 
 	// lanes starts with the lane of the lines that have no prefix.
 	lanes       []*lane
@@ -45,6 +46,7 @@ func newRouter(registry formats.Registry, options Options, send func(*pipeline.R
 	}
 	for _, format := range registry {
 		r.plugins = append(r.plugins, newPlugin(format, options))
+		r.hasUntrusted = r.hasUntrusted || format.Untrusted
 	}
 	r.addLane("")
 	return r
@@ -95,11 +97,13 @@ func (r *router) routeAs(line *pipeline.Line, kind lineKind) (decided bool) {
 			candidates = line.Signs.Indexes
 		}
 	}
-	if candidates != nil {
+	if r.hasUntrusted {
+		r.untried = r.openWithUntrusted(lane, line, kind, candidates)
+	} else if candidates != nil {
 		r.untried = r.openFirst(lane, line, kind, candidates)
-		if r.untried != nil {
-			return false
-		}
+	}
+	if r.untried != nil {
+		return false
 	}
 	if kind != onePiece && !line.Claimed {
 		r.log(lane, line)
@@ -191,8 +195,11 @@ func (r *router) open(lane *lane, plugin *plugin, line *pipeline.Line, opening o
 		lane.tally.admit(stretch, candidate, line.Text)
 	}
 	lane.add(stretch)
+	if plugin.format.Untrusted && !plugin.announced {
+		r.announce(plugin) // It may count a line, and yet have to leave it to the log.
+	}
 	taken := r.feed(lane, stretch, line)
-	if !taken {
+	if !taken && !plugin.format.Untrusted {
 		r.close(lane, stretch)
 	}
 	return taken
@@ -277,6 +284,9 @@ func (r *router) close(lane *lane, stretch *stretch) {
 func (r *router) closeLane(lane *lane) {
 	for len(lane.stretches) > 0 {
 		r.close(lane, lane.stretches[len(lane.stretches)-1])
+	}
+	for len(lane.untrusted) > 0 {
+		r.close(lane, lane.untrusted[len(lane.untrusted)-1])
 	}
 	lane.tally = dotTally{}
 	lane.log.Flush()

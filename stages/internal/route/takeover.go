@@ -39,7 +39,7 @@ func (r *router) mayTakeOver(lane *lane, line *pipeline.Line) bool {
 func (r *router) checkTakeover(lane *lane, line *pipeline.Line) (decided bool) {
 	r.ahead.startAfter(line)
 	newest := lane.stretches[len(lane.stretches)-1].plugin
-	isOtherTool := func(p *plugin) bool { return p != newest && p.mayTakeOverAt(line) }
+	isOtherTool := func(p *plugin) bool { return p != newest && !p.format.Untrusted && p.mayTakeOverAt(line) }
 	other := r.firstToOpen(line, isOtherTool, r.ahead.texts)
 	if other == nil || r.ahead.needsMore {
 		return !r.ahead.needsMore
