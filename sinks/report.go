@@ -151,12 +151,26 @@ func (l *layout) title() string {
 		}
 	}
 	if len(titles) > maxTitles {
+		titles = l.untrustedFirst(titles)
 		titles = append(titles[:maxTitles-1], strconv.Itoa(len(titles)-maxTitles+1)+" more")
 	}
 	if len(titles) == 0 {
 		return "log"
 	}
 	return strings.Join(titles, " + ")
+}
+
+// untrustedFirst moves the titles that name a repository's file to where they are not cut off.
+func (l *layout) untrustedFirst(titles []string) []string {
+	var untrusted, others []string
+	for _, title := range titles {
+		if slices.ContainsFunc(l.Tools, func(tool *pipeline.Tool) bool { return tool.Untrusted && tool.Title == title }) {
+			untrusted = append(untrusted, title)
+		} else {
+			others = append(others, title)
+		}
+	}
+	return append(untrusted, others...)
 }
 
 // status is the line of counts.

@@ -60,6 +60,9 @@ func (f *fault) line(data []byte) int {
 			if isInTable && name == f.key {
 				return parser.Shape(key.Raw).Start.Line
 			}
+			if tables == 0 && name == f.table {
+				return parser.Shape(cmp.Or(f.inlineTable(expression.Value()), key).Raw).Start.Line
+			}
 			continue
 		}
 		startsTable := expression.Kind == unstable.ArrayTable && name == f.table
@@ -72,6 +75,17 @@ func (f *fault) line(data []byte) int {
 		}
 	}
 	return line
+}
+
+// inlineTable returns the fault's table within a list of them, or nil.
+func (f *fault) inlineTable(list *unstable.Node) *unstable.Node {
+	tables := list.Children()
+	for number := 1; tables.Next(); number++ {
+		if number == f.number {
+			return tables.Node()
+		}
+	}
+	return nil
 }
 
 func (d *definition) check() *fault {
@@ -128,6 +142,10 @@ func (d *definition) checkStretch() *fault {
 	switch {
 	case d.Otherwise.name != "" && d.Otherwise.takesLine():
 		return faultAt("otherwise", `must be "log" or "leave"`)
+	case d.Opens.isTable():
+		return faultAt("opens", "must be a pattern")
+	case d.Confirm.isTable():
+		return faultAt("confirm", "must be a pattern")
 	case d.Within < 0 || d.Within > formats.LookaheadLines:
 		return faultAt("within", "must be between 1 and %d", formats.LookaheadLines)
 	case len(d.Rules) == 0:
@@ -138,13 +156,16 @@ func (d *definition) checkStretch() *fault {
 	return nil
 }
 
+// isTable reports whether the file gave a table for the pattern, which the decoder lets through.
+func (e *expression) isTable() bool { return e != nil && e.compiled == nil }
+
 func (d *definition) checkRules() *fault {
 	states := map[string]bool{firstState: true}
 	for _, rule := range d.Rules {
 		states[rule.Then] = true
 	}
 	for i, rule := range d.Rules {
-		if rule.Match == nil || rule.Match.compiled == nil {
+		if rule.Match == nil || rule.Match.isTable() {
 			return faultAt("match", "each rule needs a pattern").in("rule", i)
 		}
 		for _, state := range rule.In {

@@ -70,7 +70,6 @@ func (g *guard) Close() { g.parser.Close() }
 
 // perform lets an action do no more than is safe. One that it does not know counts as hiding its line.
 func (g *guard) perform(action string) {
-	p := g.parser
 	switch g.meaning(action) {
 	case "flaky":
 	case "fail", "explain", "explain-more", "recap":
@@ -79,7 +78,7 @@ func (g *guard) perform(action string) {
 	case "error", "wrap-up":
 		g.room = maxDetail
 		g.show(action, "message", "code", "file")
-	case "warning":
+	case "warning", "info":
 		g.room = 0
 		g.warn(action)
 	case "cause", "clue":
@@ -89,14 +88,10 @@ func (g *guard) perform(action string) {
 	case "context", "noise", "place":
 		g.addDetail(action, "")
 	case "pass":
-		g.owesLine = g.owesLine && (!logs.IsSuccess(p.line.Text) || failureCount().MatchString(p.line.Text))
-		g.hide(action)
+		g.pass()
 	case "totals", "end", "stop":
 		g.owesLine = g.owesLine && !g.countsItsFailures()
 		g.hide(action)
-	case "info":
-		g.room = 0
-		g.warn(action)
 	case actionIgnore, actionLog, actionLeave:
 	default:
 		g.hide(action)
@@ -123,6 +118,19 @@ func (g *guard) show(action string, shown ...string) {
 		g.quoteLine()
 	}
 	g.owesLine = false
+}
+
+// pass counts a test whose name merely has a word of failure, but not a line that the log calls one.
+func (g *guard) pass() {
+	text := g.parser.line.Text
+	if logs.IsSuccess(text) && !failureCount().MatchString(text) {
+		g.owesLine = false
+	}
+	if g.owesLine && isLoggedAsFailure(text) {
+		g.parser.setAside()
+		return
+	}
+	g.hide("pass")
 }
 
 // warn performs an action that makes a mild record, unless the line is plainly worse.

@@ -52,6 +52,9 @@ func locate(path string, err error) error {
 	}
 	row, _ := fault.Position()
 	message := strings.TrimPrefix(fault.Error(), "toml: ")
+	if _, wanted, isWrongType := strings.Cut(message, " of type "); isWrongType && strings.HasPrefix(message, "cannot decode") {
+		message = "must be of type " + wanted // The rest names our Go types.
+	}
 	if key := fault.Key(); len(key) > 0 {
 		message = strings.Join(key, ".") + ": " + message
 	}
