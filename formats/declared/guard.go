@@ -36,6 +36,7 @@ func (d *definition) distrust() *fault {
 	d.CountsRetriesOnce = false
 	d.ExplainsAll = false
 	d.SubtestSeparator = ""
+	d.StepSeparator = ""
 	return checkFamily("family", d.Family, []pipeline.Family{pipeline.Tests, pipeline.Build})
 }
 
@@ -167,14 +168,13 @@ func (g *guard) addDetail(action, field string) {
 	}
 }
 
-// hide performs an action that shows nothing. A line that the log must get is withheld from its records.
+// hide performs an action that shows nothing. If the log must get the line, the
+// action has a copy, since a line belongs to the first record that covers it.
 func (g *guard) hide(action string) {
 	p := g.parser
 	g.room = 0
 	if line := p.line; g.owesLine {
-		spent := *line
-		new(pipeline.Record).Cover(&spent)
-		p.line = &spent
+		p.line = new(*line)
 		defer func() { p.line = line }()
 	}
 	actions[action](p)
