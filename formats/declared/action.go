@@ -65,6 +65,8 @@ var actions = map[string]func(*parser){
 	"noise":   func(p *parser) { p.show(pipeline.Noise) },
 	"place":   (*parser).place,
 	"message": (*parser).message,
+	// This takes the fields message and code.
+	"message-more": (*parser).extendMessage,
 }
 
 // UnmarshalText checks the name, where the decoder can say which line it stands in.
