@@ -100,6 +100,9 @@ func (o *Output) EndAmongOthers(ending pipeline.Ending, named pipeline.TestCount
 	o.state(pipeline.Body{Ending: &ending})
 }
 
+// Unprinted adds to the run's counts what the tool says it has left out.
+func (o *Output) Unprinted(counts pipeline.Unprinted) { o.state(pipeline.Body{Unprinted: &counts}) }
+
 // CutOff says that the output stopped before the tool had finished. The run
 // then never reads as green, and history calls nothing gone.
 func (o *Output) CutOff() { o.state(pipeline.Body{Event: pipeline.CutOff}) }

@@ -52,11 +52,12 @@ type Body struct {
 	// MoreSpans are the stretches covered after the first.
 	MoreSpans []Span
 
-	// Ending, Outline or Event make the record a statement about its stretch,
+	// Ending, Outline, Unprinted or Event make the record a statement about its stretch,
 	// which belongs to no group.
-	Ending  *Ending
-	Outline *Outline
-	Event   Event
+	Ending    *Ending
+	Outline   *Outline
+	Unprinted *Unprinted
+	Event     Event
 }
 
 // NewRecord returns a record with a body, ready to cover lines.
@@ -77,7 +78,7 @@ func (r *Record) IsStatement() bool {
 	if r.Body == nil {
 		return false
 	}
-	return r.Event != NoEvent || r.Ending != nil || r.Outline != nil
+	return r.Event != NoEvent || r.Ending != nil || r.Outline != nil || r.Unprinted != nil
 }
 
 // IsTest reports whether the record is the result of a test or of a parent.
@@ -212,6 +213,9 @@ const (
 	// Refused says that the input is past a limit, which the Note names.
 	Refused
 )
+
+// Unprinted counts the diagnostics that a tool found but left out of its output.
+type Unprinted struct{ Errors, Warnings int }
 
 // An Ending says that a test runner is done with a scope. History calls a
 // failure fixed only if the output supports it, and this is the support.

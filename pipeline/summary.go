@@ -18,6 +18,8 @@ type Summary struct {
 	// Tools are the formats that read lines, in order of appearance.
 	Tools  []*Tool
 	Counts Counts
+	// Unprinted is the part of Counts that no group holds.
+	Unprinted Unprinted
 	// Exit is how the command ended, if that is known.
 	Exit *Exit
 	// CutOff says that a tool's output stopped in the middle.

@@ -1,6 +1,7 @@
 package sinks
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -189,6 +190,9 @@ func (l *layout) status() string {
 	problems := l.errorCount()
 	if !strings.Contains(problems, "warning") { // A tool's own count may have them.
 		problems = words.Join(", ", problems, l.problems(pipeline.Warn, counts.Warnings, "warning"))
+	}
+	if unprinted := l.Unprinted.Errors + l.Unprinted.Warnings; unprinted > 0 {
+		problems += fmt.Sprintf(" (the tool left out %d of them)", unprinted)
 	}
 	if tests+problems == "" && l.isKnownClean() {
 		problems = "no errors or warnings"

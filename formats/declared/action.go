@@ -67,6 +67,9 @@ var actions = map[string]func(*parser){
 	"message": (*parser).message,
 	// This takes the fields message and code.
 	"message-more": (*parser).extendMessage,
+
+	// This takes the fields errors and warnings: the totals of a tool that may print only some.
+	"found": (*parser).found,
 }
 
 // UnmarshalText checks the name, where the decoder can say which line it stands in.

@@ -14,6 +14,28 @@ func (p *parser) diagnose(role pipeline.Role, level pipeline.Level) {
 	p.diagnostic.Note = pipeline.Copy(p.fields.get("code"))
 	p.folder = trace.Folder{}
 	p.place()
+	switch {
+	case role != pipeline.Diagnostic:
+	case level == pipeline.Error:
+		p.errors++
+	default:
+		p.warnings++
+	}
+}
+
+// found counts the diagnostics that the tool's totals have beyond those that it printed.
+func (p *parser) found() {
+	p.setAside()
+	var unprinted pipeline.Unprinted
+	if p.fields.get("errors") != "" {
+		unprinted.Errors = max(p.fields.number("errors")-p.errors, 0)
+		p.errors = 0
+	}
+	if p.fields.get("warnings") != "" {
+		unprinted.Warnings = max(p.fields.number("warnings")-p.warnings, 0)
+		p.warnings = 0
+	}
+	p.out.Unprinted(unprinted)
 }
 
 // message gives the last diagnostic its text. If it has one, or the lines are about a test, this is a further cause.

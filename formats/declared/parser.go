@@ -28,6 +28,8 @@ type parser struct {
 	test       *testrun.Test
 	diagnostic *pipeline.Record
 	folder     trace.Folder
+	// errors and warnings count the diagnostics since the tool last gave their total.
+	errors, warnings int
 	// held gathers the account of a failure that the runner names afterwards.
 	held *testrun.Test
 	// stepAccounts has the explained failures by each key that theirs may extend with steps.

@@ -12,6 +12,8 @@ import (
 
 // A reach is how far the compilers of a failed run are known to have come.
 type reach struct {
+	// someUnprinted says that a tool counted errors that it did not print. Any may be among them.
+	someUnprinted bool
 	// errors counts this run's errors in each unit, and lastError holds the line of the last in each file.
 	errors    map[unit]int
 	lastError map[string]int
@@ -93,7 +95,7 @@ func placeOf(diagnostic *Trouble) pipeline.Place {
 func (c *comparison) measureReach() *reach {
 	r := &reach{
 		errors: map[unit]int{}, lastError: map[string]int{}, unparsed: map[unit]bool{}, untyped: map[unit]bool{}, built: map[string]bool{},
-		tested: map[string]bool{},
+		tested: map[string]bool{}, someUnprinted: c.summary.Unprinted.Errors > 0,
 	}
 	failedBefore := map[unit]bool{}
 	for _, old := range c.known {
@@ -156,6 +158,9 @@ func (o *occurrence) countIn(file string) int {
 func (r *reach) isHidden(diagnostic *Trouble) bool {
 	place, home := placeOf(diagnostic), unitOf(diagnostic)
 	lastError := r.lastError[place.File]
+	if r.someUnprinted {
+		return true
+	}
 	if home.checker == "eslint" { // It parses each file by itself.
 		return r.unparsed[home] && lastError > 0
 	}

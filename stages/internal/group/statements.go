@@ -39,6 +39,9 @@ func (g *Grouper) readStatement(record *pipeline.Record) {
 	case record.Ending != nil:
 		g.countTests(record.Stretch, record.Ending.Unnamed)
 		g.tests.end(record, g.copyName(record.Ending.Scope))
+	case record.Unprinted != nil:
+		g.summary.Unprinted.Errors += record.Unprinted.Errors
+		g.summary.Unprinted.Warnings += record.Unprinted.Warnings
 	case record.Outline != nil:
 		g.addOutline(record.Outline, toolOf(record))
 	case record.Event == pipeline.Opened && toolOf(record) != nil:

@@ -113,12 +113,12 @@ func lowerHarmless(summary *pipeline.Summary) {
 	}
 }
 
-// hasCause reports whether a test has failed or an error is more than a wrap-up.
+// hasCause reports whether a test has failed, or an error is unprinted or more than a wrap-up.
 func hasCause(summary *pipeline.Summary) bool {
 	isCause := func(group *pipeline.Group) bool {
 		return group.Level == pipeline.Error && group.Role != pipeline.WrapUp && !group.Aside
 	}
-	return summary.Counts.Failed > 0 || slices.ContainsFunc(summary.Groups, isCause)
+	return summary.Counts.Failed > 0 || summary.Unprinted.Errors > 0 || slices.ContainsFunc(summary.Groups, isCause)
 }
 
 func markExplained(summary *pipeline.Summary) {
@@ -131,6 +131,8 @@ func markExplained(summary *pipeline.Summary) {
 
 func count(summary *pipeline.Summary) {
 	counts := &summary.Counts
+	counts.Errors += summary.Unprinted.Errors
+	counts.Warnings += summary.Unprinted.Warnings
 	for _, group := range summary.Groups {
 		switch {
 		case group.Explained:
