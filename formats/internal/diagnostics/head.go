@@ -114,7 +114,8 @@ func parseTimedHead(text string) (head, bool) {
 	}
 	h, ok := parseHead(text, pipeline.Unrated)
 	level, code := severity(h.message)
-	return h, ok && level != pipeline.Unrated && (code != "" || h.place.Column > 0)
+	isExact := code != "" || h.place.Column > 0
+	return h, ok && level != pipeline.Unrated && isExact
 }
 
 // cutTag takes off what vet, kotlinc, MSBuild's nodes and the problem matchers

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
@@ -16,9 +17,8 @@ const (
 	boxBottom = "╵"
 )
 
-// minWrapped is the least length of a line and the next one's first word at
-// which the tool breaks a sentence, when it writes to a pipe.
-const minWrapped = 70
+// minSentence is the least length of a line that is taken for prose without a closing mark.
+const minSentence = 35
 
 var diagnostics = &formats.Format{
 	Name:   "terraform",
@@ -158,18 +158,20 @@ func (p *diagnosticParser) endsPlain(text string) bool {
 	return isStatus(text) || !isProse(text)
 }
 
-// continuesParagraph reports whether the tool may have wrapped previous before text.
+// continuesParagraph reports whether text goes on from previous. The last
+// diagnostic has no empty line after it, so another program may print next.
 func continuesParagraph(previous, text string) bool {
-	word, _, _ := strings.Cut(text, " ")
-	isWrapped := len(previous)+len(word) >= minWrapped && !strings.HasSuffix(previous, ".")
-	return isWrapped || isProse(text) && !isStatus(text)
+	if isStatus(text) || logs.IsWrapUp(text) || scan.HasPrefix(text, "$ ", "+ ", "##[") {
+		return false
+	}
+	return isProse(text) || !scan.HasSuffix(previous, ".", "?", ")")
 }
 
 // isProse reports whether text starts like a sentence, and not like a command or a log line.
 func isProse(text string) bool {
 	word, _, _ := strings.Cut(strings.TrimPrefix(text, "("), " ")
 	isWord := word != "" && scan.IsLetter(word[0]) && scan.All(strings.TrimRight(word[1:], ",."), scan.IsLower)
-	return isWord && (len(text) >= minWrapped/2 || scan.HasSuffix(text, ".", "?", ":", ")"))
+	return isWord && (len(text) >= minSentence || scan.HasSuffix(text, ".", "?", ":", ")"))
 }
 
 // isStatus knows the tool's own lines that may follow a diagnostic.

@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	opening = "OpenTofu will perform the following actions:\n\n"
-	boxed   = "╷\n│ Error: creating bucket: denied\n│ \n│   with aws_s3_bucket.a,\n│   on s3.tf line 7, in resource \"aws_s3_bucket\" \"a\":\n│    7: resource {\n│ \n╵\n"
-	replace = `  # aws_db_instance.ledger must be replaced
+	opening     = "OpenTofu will perform the following actions:\n\n"
+	boxed       = "╷\n│ Error: creating bucket: denied\n│ \n│   with aws_s3_bucket.a,\n│   on s3.tf line 7, in resource \"aws_s3_bucket\" \"a\":\n│    7: resource {\n│ \n╵\n"
+	provisioner = "Error: local-exec provisioner error\n\n  on main.tf line 2:\n   2: provisioner {\n\nexit status 3. Output: migrating\ntable missing\n"
+	replace     = `  # aws_db_instance.ledger must be replaced
 +/- resource "aws_db_instance" "ledger" {
       ~ arn = "old" -> (known after apply)
       ~ storage {
@@ -37,6 +38,7 @@ func TestReports(t *testing.T) {
 	for name, test := range map[string]struct{ input, want, unwanted string }{
 		"a replacement after many changes": {opening + creations(2000, "") + replace, `storage.type = "gp2" -> "io1" # forces replacement`, "arn"},
 		"an error after a plan":            {opening + creations(200, "") + "Plan: 200 to add, 0 to change, 0 to destroy.\n" + boxed, "s3.tf:7: Error: creating bucket: denied", "2 errors"},
+		"a command's output in an error":   {opening + creations(200, "") + provisioner + "make: *** [apply] Error 1\n", "Output: migrating table missing", "missing make"},
 		"a private key":                    {opening + creations(50, key), "a.b[0]", keyLine},
 	} {
 		t.Run(name, func(t *testing.T) {
