@@ -17,6 +17,8 @@ type omission struct {
 	kinds, count, lines, parents, wrapUps int
 	// uncounted says that there were more kinds than could be told apart.
 	uncounted bool
+	// ownsLines is false if an untrusted format had to leave all of the lines to the log.
+	ownsLines bool
 }
 
 // linesOf counts a record that is only part of a line as a line.
@@ -24,6 +26,7 @@ func linesOf(group *pipeline.Group) int { return max(group.Lines, group.Count) }
 
 func (o *omission) add(group *pipeline.Group) {
 	o.lines += linesOf(group)
+	o.ownsLines = o.ownsLines || group.Lines > 0
 	o.uncounted = o.uncounted || group.Bulk
 	switch {
 	case group.Role == pipeline.Parent:
@@ -68,7 +71,10 @@ func (l *layout) notShown() func(int) string {
 			if l.budget < smallBudget && (level < pipeline.Keep || isOnlyWrapUps) {
 				minor += omitted[level].lines
 			} else if what := omitted[level].describe(level); what != "" {
-				footer.WriteString("not shown: " + what + ref.Bracketed(level.String()) + "\n")
+				if omitted[level].ownsLines || !l.hasUntrusted() {
+					what += ref.Bracketed(level.String())
+				}
+				footer.WriteString("not shown: " + what + "\n")
 			}
 		}
 		if minor > 0 {

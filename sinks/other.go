@@ -32,6 +32,9 @@ func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
 	var entries []entry
 	for i, group := range groups {
 		switch {
+		case group.Alarm >= pipeline.Alarming && !l.Passed && l.hasUntrusted():
+			// The failures that such a format reports may not be the whole story.
+			entries = append(entries, entry{Group: group, rank: rankLastLines + i, late: rankOther})
 		case i < leadGroups && group.Count*10 >= l.Lines && !l.Has(pipeline.Tests, pipeline.Build):
 			// What most of the input is made of is worth a line early.
 			entries = append(entries, entry{Group: group, rank: rankLastLines + i, late: rankOther})

@@ -161,6 +161,10 @@ func (l *layout) title() string {
 	return strings.Join(titles, " + ")
 }
 
+func (l *layout) hasUntrusted() bool {
+	return slices.ContainsFunc(l.Tools, func(tool *pipeline.Tool) bool { return tool.Untrusted })
+}
+
 // untrustedFirst moves the titles that name a repository's file to where they are not cut off.
 func (l *layout) untrustedFirst(titles []string) []string {
 	var untrusted, others []string

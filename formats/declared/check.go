@@ -146,6 +146,8 @@ func (d *definition) checkStretch() *fault {
 		return faultAt("opens", "must be a pattern")
 	case d.Confirm.isTable():
 		return faultAt("confirm", "must be a pattern")
+	case d.Resumes.isTable():
+		return faultAt("resumes", "must be a pattern")
 	case d.Within < 0 || d.Within > formats.LookaheadLines:
 		return faultAt("within", "must be between 1 and %d", formats.LookaheadLines)
 	case len(d.Rules) == 0:

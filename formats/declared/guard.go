@@ -169,12 +169,14 @@ func (g *guard) addDetail(action, field string) {
 }
 
 // hide performs an action that shows nothing. If the log must get the line, the
-// action has a copy, since a line belongs to the first record that covers it.
+// action has a covered copy, since a line belongs to the first record that covers it.
 func (g *guard) hide(action string) {
 	p := g.parser
 	g.room = 0
 	if line := p.line; g.owesLine {
-		p.line = new(*line)
+		spent := *line
+		new(pipeline.Record).Cover(&spent)
+		p.line = &spent
 		defer func() { p.line = line }()
 	}
 	actions[action](p)

@@ -80,3 +80,21 @@ func TestTheManualNamesEveryActionAndKey(t *testing.T) {
 		}
 	}
 }
+
+func TestARunawayPatternCostsAWarning(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for the pattern's time limit")
+	}
+	file, err := declared.Parse("slow.toml", []byte(top+"rule = [{ match = '^A$' }, { match = '^(a+)+\\1$' }]"), declared.Options{Untrusted: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	input := "A\n" + strings.Repeat("a", 80) + "!\nERROR the disk is full\n"
+	report, err := pith.Reduce(t.Context(), strings.NewReader(input), pith.Options{Formats: []*formats.Format{file.Format}, NoStore: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(strings.Join(report.Notices, "\n"), "takes too long") || report.Counts.Errors != 1 {
+		t.Errorf("the notices are %q, and the counts %+v", report.Notices, report.Counts)
+	}
+}
