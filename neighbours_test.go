@@ -45,6 +45,9 @@ func TestARunnerThatIsCutOffLeavesTheNextToolItsOutput(t *testing.T) {
 					if count > 0 && bytes.Contains(lines[count-1], []byte(": error: ")) {
 						continue // Whatever follows a compiler's message may be the source that it quotes.
 					}
+					if count > 0 && bytes.HasPrefix(lines[count-1], []byte("FAIL! -- ")) {
+						continue // The go test failure that follows Ginkgo's counts is the suite's own.
+					}
 					got := failureNames(t, slices.Concat(bytes.Join(lines[:count], nil), input))
 					lost := slices.DeleteFunc(slices.Clone(want), func(name string) bool { return slices.Contains(got, name) })
 					if len(lost) > 0 {
