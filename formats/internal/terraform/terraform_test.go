@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
@@ -50,8 +51,19 @@ func TestReports(t *testing.T) {
 	}
 }
 
+func withoutControls(r rune) rune {
+	if r != '\n' && unicode.IsControl(r) {
+		return ' '
+	}
+	return r
+}
+
 func FuzzTerraform(f *testing.F) {
 	f.Add([]byte(opening + replace + "Changes to Outputs:\n  + a = 1\n" + boxed))
 	f.Add([]byte("Error: Invalid index\n\n  on main.tf line 1:\n   1: a = b[1]\n\nNo such key.\n"))
-	f.Fuzz(func(t *testing.T, input []byte) { formattest.Promises(t, input, pith.Options{}) })
+	f.Fuzz(func(t *testing.T, input []byte) {
+		// Binary data is refused before any format sees it.
+		text := strings.Map(withoutControls, string(input))
+		formattest.Promises(t, []byte(text), pith.Options{})
+	})
 }
