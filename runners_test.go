@@ -90,7 +90,7 @@ func drawRun(t *rapid.T, layout runners.Layout, failing int) testRun {
 			if result == runners.Failed {
 				test.Line = firstLine + 2*number
 				test.Message = fmt.Sprintf(testMessages.Draw(t, "message"), 1000+number)
-				place := fmt.Sprintf(`(?i)%s[\w/.]*(:|", line )%d\b`, suite.Name, test.Line)
+				place := fmt.Sprintf(`(?i)%s[\w/.]*(:|:line |\.dart |", line )%d\b`, suite.Name, test.Line)
 				run.failures = append(run.failures, failure{test.Message, regexp.MustCompile(place)})
 			}
 			suite.Tests = append(suite.Tests, test)

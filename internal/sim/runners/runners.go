@@ -116,6 +116,7 @@ type Layout struct {
 // All returns every layout.
 func All() []Layout {
 	return slices.Concat(goLayouts(), pythonLayouts(), jsLayouts(), jsToolLayouts(), nodeLayouts(), rustLayouts(), jvmLayouts(),
+		reportLayouts(),
 		[]Layout{rspec(), phpunit(), phpunitTestdox(), ctest(), gtest(), junit()})
 }
 
@@ -129,7 +130,7 @@ func Named(name string) Layout {
 	panic("no layout is named " + name)
 }
 
-// A Printer prints one run, a suite at a time. It keeps only the failed and skipped tests.
+// A Printer prints one run, a suite at a time. Most layouts keep only the failed and skipped tests.
 type Printer struct {
 	layout Layout
 	w      io.Writer
@@ -139,6 +140,8 @@ type Printer struct {
 	// tests counts the tests so far, with the one being printed, and suites the suites that have ended.
 	tests, suites   Totals
 	failures, skips []suiteTest
+	// held has the suites of a layout that prints its totals first.
+	held []Suite
 }
 
 type suiteTest struct {
