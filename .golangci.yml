@@ -47,13 +47,15 @@ linters:
             - github.com/pith/pith/formats
             - github.com/pith/pith/internal/ci
             - github.com/pith/pith/internal/jsonscan
+            - github.com/pith/pith/internal/pattern
             - github.com/pith/pith/internal/words
             - github.com/pith/pith/pipeline
           deny:
             - pkg: github.com/pith/pith
               desc: formats import only formats, pipeline and the internal helpers for text
         middle:
-          files: ["**/stages/**", "**/sinks/**", "**/internal/**", "!**/formats/**", "!**/cli/**", "!$test"]
+          # Package conform runs whole reductions, for formattest and the command line.
+          files: ["**/stages/**", "**/sinks/**", "**/internal/**", "!**/internal/conform/**", "!**/formats/**", "!**/cli/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/pith/pith/formats

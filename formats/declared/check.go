@@ -6,11 +6,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -100,12 +101,16 @@ func (h *header) checkNames() *fault {
 		return faultAt("name", "must be a word of at most %d letters, digits and dashes, for -format to take", maxName)
 	case h.Name == formats.Auto || slices.Contains(families, pipeline.Family(h.Name)):
 		return faultAt("name", "%q already has a meaning for -format; choose another", h.Name)
-	case !project.IsPlain(h.Title) || len(h.Title) > maxTitle:
+	case !isOneLine(h.Title) || len(h.Title) > maxTitle:
 		return faultAt("title", "must be one line of at most %d bytes", maxTitle)
-	case !project.IsPlain(h.About):
+	case !isOneLine(h.About):
 		return faultAt("about", "must be one line")
 	}
 	return cmp.Or(checkFamily("family", h.Family, families), checkFamily("also", h.Also, families))
+}
+
+func isOneLine(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
 func checkFamily(key string, family pipeline.Family, allowed []pipeline.Family) *fault {

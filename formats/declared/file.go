@@ -15,7 +15,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/pith/pith/formats"
-	"github.com/pith/pith/internal/project"
 )
 
 // Every command reads a folder's files, so they are bounded. Each limit is
@@ -82,7 +81,7 @@ func ReadFolder(dir string, options Options) ([]*File, error) {
 
 // ReadFile loads one file.
 func ReadFile(path string, options Options) (*File, error) {
-	if !project.IsPlain(filepath.Base(path)) {
+	if !isOneLine(filepath.Base(path)) {
 		return nil, fmt.Errorf("%q: a format's file has no control characters in its name", path)
 	}
 	info, err := os.Stat(path)
