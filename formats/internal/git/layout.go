@@ -258,6 +258,8 @@ func (l *layout) blockNode(b *block, delay int) *pipeline.Node {
 	}
 	// Each line of a chunk is the child of the one before, so all are shown or none.
 	var first, last *pipeline.Node
+	// above ends the chunk before, without which a deeper one would start in the middle of the change.
+	var above *pipeline.Node
 	size, top := len(heading), b.Quotes[0].Depth
 	for i, quote := range b.Quotes {
 		line := outline.Line(quote.Text)
@@ -274,6 +276,11 @@ func (l *layout) blockNode(b *block, delay int) *pipeline.Node {
 		last = line
 		if i+1 == len(b.Quotes) || b.Quotes[i+1].Index > quote.Index+1 || b.Quotes[i+1].Depth != quote.Depth {
 			l.edits.Add(last, float64(score+2*(quote.Depth-top)), size)
+			last.Needs = above
+			above = nil
+			if i+1 < len(b.Quotes) && b.Quotes[i+1].Depth > quote.Depth {
+				above = last
+			}
 			first = nil
 			size = 0
 		}
