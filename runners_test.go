@@ -90,7 +90,7 @@ func drawRun(t *rapid.T, layout runners.Layout, failing int) testRun {
 			if result == runners.Failed {
 				test.Line = firstLine + 2*number
 				test.Message = fmt.Sprintf(testMessages.Draw(t, "message"), 1000+number)
-				place := fmt.Sprintf(`(?i)%s[\w/.]*(:|:line |\.dart |", line )%d\b`, suite.Name, test.Line)
+				place := fmt.Sprintf(`(?i)%s[\w/.]*(:|[: ]line |\.dart |", line )%d\b`, suite.Name, test.Line)
 				run.failures = append(run.failures, failure{test.Message, regexp.MustCompile(place)})
 			}
 			suite.Tests = append(suite.Tests, test)
@@ -151,6 +151,9 @@ func (r testRun) checkCounts(t *rapid.T, report *pith.Report) {
 		t.Fatalf("the run was read as %v", formats)
 	}
 	want := r.totals
+	if r.layout.SkipsPass {
+		want = runners.Totals{Passed: want.Passed + want.Skipped, Failed: want.Failed}
+	}
 	if r.layout.OnlyFailures {
 		want = runners.Totals{Failed: want.Failed}
 	}

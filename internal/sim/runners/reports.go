@@ -25,7 +25,7 @@ func reportLayouts() []Layout {
 	}
 }
 
-// hold keeps a suite for a report that starts with its totals.
+// hold keeps a suite until the end, when the totals are known.
 func (p *Printer) hold(s Suite) {
 	s.Tests = slices.Clone(s.Tests)
 	p.held = append(p.held, s)

@@ -104,6 +104,8 @@ type Layout struct {
 	Ending string
 	// OnlyFailures says that the layout neither names nor counts the other tests.
 	OnlyFailures bool
+	// SkipsPass says that the layout counts a skipped test as passed.
+	SkipsPass bool
 
 	// opening starts the output.
 	opening string
@@ -116,7 +118,7 @@ type Layout struct {
 // All returns every layout.
 func All() []Layout {
 	return slices.Concat(goLayouts(), pythonLayouts(), jsLayouts(), jsToolLayouts(), nodeLayouts(), rustLayouts(), jvmLayouts(),
-		reportLayouts(),
+		reportLayouts(), harnessLayouts(),
 		[]Layout{rspec(), phpunit(), phpunitTestdox(), ctest(), gtest(), junit()})
 }
 
@@ -140,7 +142,7 @@ type Printer struct {
 	// tests counts the tests so far, with the one being printed, and suites the suites that have ended.
 	tests, suites   Totals
 	failures, skips []suiteTest
-	// held has the suites of a layout that prints its totals first.
+	// held has the suites that a layout prints at its end.
 	held []Suite
 }
 
