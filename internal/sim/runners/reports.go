@@ -119,7 +119,8 @@ func mochaList(p *Printer, key string, results ...Result) {
 			if slices.Contains(results, t.Result) {
 				p.printf("%s", separator)
 				mochaEntry(p, s, t)
-				separator, closing = ",\n", "\n  ]"
+				separator = ",\n"
+				closing = "\n  ]"
 			}
 		}
 	}
