@@ -119,7 +119,7 @@ type Layout struct {
 func All() []Layout {
 	return slices.Concat(goLayouts(), pythonLayouts(), jsLayouts(), jsToolLayouts(), nodeLayouts(), rustLayouts(), jvmLayouts(),
 		reportLayouts(), harnessLayouts(),
-		[]Layout{rspec(), phpunit(), phpunitTestdox(), ctest(), gtest(), junit()})
+		languageLayouts(), []Layout{rspec(), phpunit(), phpunitTestdox(), ctest(), gtest(), junit()})
 }
 
 // Named returns the layout of that name, and panics if there is none.
