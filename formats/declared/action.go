@@ -86,7 +86,7 @@ func (a *action) takesLine() bool { return a.name != actionLog && a.name != acti
 // levelOf reads a tool's word for a severity. Any that is not known to be mild is an error.
 func levelOf(severity string) pipeline.Level {
 	switch strings.ToLower(severity) {
-	case "warning", "warn", "w", "info", "i", "note", "notice", "hint", "style", "advice", "⚠", "!", "ℹ":
+	case "warning", "warn", "w", "info", "i", "note", "notice", "hint", "style", "advice", "suggestion", "⚠", "!", "ℹ":
 		return pipeline.Warn
 	}
 	return pipeline.Error

@@ -3,6 +3,7 @@ package declared
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -178,6 +179,28 @@ func (d *definition) checkRules() *fault {
 		for _, state := range rule.In {
 			if !states[state] {
 				return faultAt("in", "no rule leads to the state %q", state).in("rule", i)
+			}
+		}
+	}
+	return d.checkGroups()
+}
+
+// checkGroups finds a misspelt field: a group that neither an action nor a template reads.
+func (d *definition) checkGroups() *fault {
+	used := slices.Clone(actionFields)
+	noteUse := func(name string) string {
+		used = append(used, name)
+		return ""
+	}
+	for _, rule := range d.Rules {
+		for _, template := range rule.Set {
+			os.Expand(template, noteUse)
+		}
+	}
+	for i, rule := range d.Rules {
+		for _, group := range rule.Match.groups {
+			if !slices.Contains(used, group) {
+				return faultAt("match", "nothing reads the group %q; actions take %s", group, strings.Join(actionFields, ", ")).in("rule", i)
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package declared
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/pith/pith/internal/pattern"
@@ -9,13 +11,17 @@ import (
 // An expression is a pattern that is compiled when it is first used.
 type expression struct {
 	compiled func() *pattern.Pattern
+	// groups are the names of those that are not there for a back-reference.
+	groups []string
 }
 
 // UnmarshalText checks the syntax, where the decoder can say which line it stands in.
 func (e *expression) UnmarshalText(text []byte) error {
 	source := string(text)
 	e.compiled = sync.OnceValue(func() *pattern.Pattern { return must(pattern.Compile(source)) })
-	return pattern.Check(source)
+	groups, err := pattern.GroupNames(source)
+	e.groups = slices.DeleteFunc(groups, func(name string) bool { return strings.Contains(source, `\k<`+name+">") })
+	return err
 }
 
 func (e *expression) matches(text string) bool { return must(e.compiled().Match(text)) }

@@ -17,6 +17,12 @@ type fields struct {
 
 type field struct{ name, value string }
 
+// actionFields are those that some action reads.
+var actionFields = []string{
+	"name", "scope", "key", "note", "message", "text", "file", "line", "column", "code", "severity",
+	"passed", "failed", "skipped", "total", "errors", "warnings",
+}
+
 func newFields(remember []string) fields {
 	var f fields
 	for _, name := range remember {

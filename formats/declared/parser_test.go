@@ -72,3 +72,10 @@ func TestRulesBecomeRecords(t *testing.T) {
 		}
 	}
 }
+
+func TestAMisspeltFieldIsAnError(t *testing.T) {
+	_, err := declared.Load("test.toml", []byte(strings.Replace(linterRules, "?<message>", "?<mesage>", 1)))
+	if err == nil || !strings.Contains(err.Error(), `test.toml:7: rule.match: nothing reads the group "mesage"`) {
+		t.Error(err)
+	}
+}

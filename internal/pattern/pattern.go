@@ -50,16 +50,23 @@ func Compile(source string) (*Pattern, error) { return compile(source, "") }
 // CompileAnyCase is [Compile] for a pattern that ignores case.
 func CompileAnyCase(source string) (*Pattern, error) { return compile(source, "(?i)") }
 
-// Check says what is wrong with source, at a fraction of the cost of compiling it.
-func Check(source string) error {
+// GroupNames returns the names of the named groups in source, or says what is
+// wrong with it. That takes a fraction of the time of compiling it.
+func GroupNames(source string) ([]string, error) {
 	translated, err := translate(source)
-	if err == nil {
-		_, err = syntax.Parse(translated, syntax.ParseOptions{RegexOptions: syntax.RE2})
-	}
 	if err != nil {
-		return fmt.Errorf("bad pattern %q: %w", source, err)
+		return nil, fmt.Errorf("bad pattern: %w", err)
 	}
-	return nil
+	tree, err := syntax.Parse(translated, syntax.ParseOptions{RegexOptions: syntax.RE2})
+	if err != nil {
+		return nil, fmt.Errorf("bad pattern: %w", err)
+	}
+	return withoutNumbers(tree.Caplist), nil
+}
+
+// withoutNumbers leaves out the groups that have only a number for a name.
+func withoutNumbers(names []string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return scan.All(name, scan.IsDigit) })
 }
 
 func compile(source, flags string) (*Pattern, error) {
@@ -75,7 +82,7 @@ func compile(source, flags string) (*Pattern, error) {
 	// Lookaround and back-references have no linear form, and leave it nil.
 	linear, _ := regexp.Compile(translated)
 	runaway := fmt.Errorf("pattern %q %w: avoid a repeat within a repeat, such as (a+)+", source, ErrRunaway)
-	names := slices.DeleteFunc(backtracking.GetGroupNames(), func(name string) bool { return scan.All(name, scan.IsDigit) })
+	names := withoutNumbers(backtracking.GetGroupNames())
 	return &Pattern{
 		runaway: runaway, backtracking: backtracking, linear: linear, filters: filtersOf(translated), edges: edgesOf(translated), names: names,
 	}, nil
