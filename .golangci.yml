@@ -48,6 +48,7 @@ linters:
             - github.com/pith/pith/internal/ci
             - github.com/pith/pith/internal/jsonscan
             - github.com/pith/pith/internal/pattern
+            - github.com/pith/pith/internal/secrets
             - github.com/pith/pith/internal/words
             - github.com/pith/pith/pipeline
           deny:

@@ -42,11 +42,8 @@ func TestARunnerThatIsCutOffLeavesTheNextToolItsOutput(t *testing.T) {
 				lines := slices.Collect(bytes.Lines(first.input))
 				for cut := 1; cut <= cuts; cut++ {
 					count := len(lines) * cut / (cuts + 1)
-					if count > 0 && bytes.Contains(lines[count-1], []byte(": error: ")) {
-						continue // Whatever follows a compiler's message may be the source that it quotes.
-					}
-					if count > 0 && bytes.HasPrefix(lines[count-1], []byte("FAIL! -- ")) {
-						continue // The go test failure that follows Ginkgo's counts is the suite's own.
+					if count > 0 && ownsWhatFollows(lines[count-1]) {
+						continue
 					}
 					got := failureNames(t, slices.Concat(bytes.Join(lines[:count], nil), input))
 					lost := slices.DeleteFunc(slices.Clone(want), func(name string) bool { return slices.Contains(got, name) })
@@ -57,6 +54,12 @@ func TestARunnerThatIsCutOffLeavesTheNextToolItsOutput(t *testing.T) {
 			}
 		})
 	}
+}
+
+// ownsWhatFollows knows a compiler's message, after which any text may be the source that
+// it quotes, and Ginkgo's counts, after which a go test failure is the suite's own.
+func ownsWhatFollows(line []byte) bool {
+	return bytes.Contains(line, []byte(": error: ")) || bytes.HasPrefix(line, []byte("FAIL! -- "))
 }
 
 // failureNames returns the failed tests and the diagnostics that are errors.

@@ -58,6 +58,7 @@ func BenchmarkRecordings(b *testing.B) {
 }
 
 func benchmarkReduce(b *testing.B, data []byte) {
+	b.Helper()
 	options := pith.Options{Store: b.TempDir()}
 	b.SetBytes(int64(len(data)))
 	b.ReportAllocs()
