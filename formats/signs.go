@@ -21,7 +21,9 @@ type SignIndex struct {
 	// A colon is worth a look only if the byte before it, or the second after it,
 	// is that of some sign. Most colons are followed by a space, as most signs' are.
 	beforeColon, secondAfterColon [256]bool
-	// withoutColon are the Contains signs that have no such byte.
+	// upToColon are the Contains signs that end at their first colon, keyed by the byte before it.
+	upToColon [256][]indexedSign
+	// withoutColon are the other Contains signs.
 	withoutColon   []indexedSign
 	place, leading *pipeline.FormatSet
 }
@@ -77,6 +79,8 @@ func (x *SignIndex) add(sign Sign, formats *pipeline.FormatSet) {
 	case colon >= 0 && colon+1 < len(sign.Contains):
 		addTo(&x.withColon[sign.Contains[colon+1]], sign.Contains, colon, scan.FirstOctet)
 		x.noteNeighbour(sign.Contains, colon)
+	case colon > 0:
+		addTo(&x.upToColon[sign.Contains[colon-1]], sign.Contains, colon, scan.FirstOctet)
 	case sign.Contains != "":
 		addTo(&x.withoutColon, sign.Contains, 0, scan.FirstOctet)
 	case sign.Place:
@@ -190,6 +194,9 @@ func (m *signMatcher) search(text string) {
 		colon += distance
 		next := scan.At(text, colon+1)
 		if signs := index.withColon[next]; signs != nil && index.hasNeighbour(text, colon) {
+			m.matchAt(signs, text, colon)
+		}
+		if signs := index.upToColon[scan.At(text, colon-1)]; signs != nil {
 			m.matchAt(signs, text, colon)
 		}
 		if mayBePlace && scan.IsDigit(next) {

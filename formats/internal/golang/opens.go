@@ -54,7 +54,7 @@ func opensText(line *pipeline.Line, lines iter.Seq[string]) bool {
 	case scan.Indent(text) > 0:
 		return false
 	case strings.HasPrefix(text, "# "):
-		return !strings.Contains(text[len("# "):], "  ") && precedes(ahead, "[build failed]", "[setup failed]")
+		return !scan.Contains(text[len("# "):], "  ", ": ") && precedes(ahead, "[build failed]", "[setup failed]")
 	case strings.HasPrefix(text, timeoutTitle):
 		return true
 	case strings.HasPrefix(text, "panic: ") || scan.Contains(text, timeoutTitle, quitTitle):
