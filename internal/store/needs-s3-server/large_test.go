@@ -53,8 +53,8 @@ func TestALargeOriginal(t *testing.T) {
 	if testing.Short() {
 		size /= 20
 	}
-	t.Setenv("PITH_STORE_SIZE", "2GB") // The random IDs do not compress to the default size.
 	location, sum := storetest.Bucket(t), crc32.NewIEEE()
+	t.Setenv("PITH_STORE_SIZE", "2GB") // The random IDs do not compress to the default size.
 	var atUpload, afterUpload runtime.MemStats
 	through(t, func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
 		runtime.GC()
