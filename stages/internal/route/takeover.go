@@ -18,6 +18,9 @@ import (
 // takeoverLines is how soon. It leaves room for a crash's trace and the next tool's banner.
 const takeoverLines = 40
 
+// nothingAhead has a format decide by one line alone.
+func nothingAhead(func(string) bool) {}
+
 func mayEndRun(line *pipeline.Line) bool {
 	if line.Mark == pipeline.Command || scan.IsDeath(line.Text) {
 		return true
@@ -39,6 +42,11 @@ func (r *router) mayTakeOver(lane *lane, line *pipeline.Line) bool {
 func (r *router) checkTakeover(lane *lane, line *pipeline.Line) (decided bool) {
 	r.ahead.startAfter(line)
 	newest := lane.stretches[len(lane.stretches)-1].plugin
+	// Most lines are plainly the runner's own, which spares the other formats their look ahead.
+	isNewest := func(p *plugin) bool { return p == newest && p.isTestRunner() }
+	if r.firstToOpen(line, isNewest, nothingAhead) != nil {
+		return true
+	}
 	isOtherTool := func(p *plugin) bool { return p != newest && !p.format.Untrusted && p.mayTakeOverAt(line) }
 	other := r.firstToOpen(line, isOtherTool, r.ahead.texts)
 	if other == nil || r.ahead.needsMore {
@@ -81,7 +89,6 @@ func (r *router) nextLineOf(stretches []*stretch, line *pipeline.Line) int {
 	if anyResumesAt(stretches, line) || r.firstToOpen(line, isTheirs, r.ahead.texts) != nil {
 		return line.Number
 	}
-	nothingAhead := slices.Values([]string{})
 	for next := range r.ahead.eachLine {
 		if anyResumesAt(stretches, next) || r.firstToOpen(next, isTheirs, nothingAhead) != nil {
 			return next.Number
