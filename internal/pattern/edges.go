@@ -18,9 +18,8 @@ type edge [utf8.RuneSelf]bool
 // edges are those of a pattern. One is nil if the pattern is not anchored there.
 type edges struct{ first, last *edge }
 
-func edgesOf(source string) (found edges) {
-	tree, err := syntax.Parse(source, syntax.Perl)
-	if err != nil || tree.Op != syntax.OpConcat {
+func edgesOf(tree *syntax.Regexp) (found edges) {
+	if tree.Op != syntax.OpConcat {
 		return found
 	}
 	if tree.Sub[0].Op == syntax.OpBeginText {

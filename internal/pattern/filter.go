@@ -21,11 +21,7 @@ type filter struct {
 var foldToASCII = []string{"\u212a", "\u017f", "\u0130"}
 
 // filtersOf returns the filters that all matches of an expression pass.
-func filtersOf(source string) (filters []*filter) {
-	tree, err := syntax.Parse(source, syntax.Perl)
-	if err != nil {
-		return nil
-	}
+func filtersOf(tree *syntax.Regexp) (filters []*filter) {
 	for _, words := range needed(tree) {
 		f := &filter{words: slices.Concat(words, foldToASCII)}
 		for _, word := range f.words {

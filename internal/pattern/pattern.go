@@ -5,13 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
-	"github.com/dlclark/regexp2/v2/syntax"
+	syntax2 "github.com/dlclark/regexp2/v2/syntax"
 
 	"github.com/pith/pith/formats/scan"
 )
@@ -36,9 +38,10 @@ var ErrRunaway = errors.New("takes too long")
 type Pattern struct {
 	runaway      error
 	backtracking *regexp2.Regexp
-	linear       *regexp.Regexp
-	filters      []*filter
-	edges        edges
+	// linear is compiled at the first long line. It is nil if there is no such form.
+	linear  func() *regexp.Regexp
+	filters []*filter
+	edges   edges
 	// names are those of the named groups.
 	names []string
 	// overdraft is the time spent beyond what the bytes so far have earned.
@@ -58,7 +61,7 @@ func GroupNames(source string) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("bad pattern: %w", err)
 	}
-	tree, err := syntax.Parse(translated, syntax.ParseOptions{RegexOptions: syntax.RE2})
+	tree, err := syntax2.Parse(translated, syntax2.ParseOptions{RegexOptions: syntax2.RE2})
 	if err != nil {
 		return nil, fmt.Errorf("bad pattern: %w", err)
 	}
@@ -80,13 +83,19 @@ func compile(source, flags string) (*Pattern, error) {
 		return nil, fmt.Errorf("bad pattern %q: %w; put a backslash before punctuation that is meant as text", source, err)
 	}
 	backtracking.MatchTimeout = lineTimeout
-	// Lookaround and back-references have no linear form, and leave it nil.
-	linear, _ := regexp.Compile(translated)
-	runaway := fmt.Errorf("pattern %q %w: avoid a repeat within a repeat, such as (a+)+", source, ErrRunaway)
-	names := withoutNumbers(backtracking.GetGroupNames())
-	return &Pattern{
-		runaway: runaway, backtracking: backtracking, linear: linear, filters: filtersOf(translated), edges: edgesOf(translated), names: names,
-	}, nil
+	p := &Pattern{
+		runaway:      fmt.Errorf("pattern %q %w: avoid a repeat within a repeat, such as (a+)+", source, ErrRunaway),
+		backtracking: backtracking,
+		names:        withoutNumbers(backtracking.GetGroupNames()),
+	}
+	tree, err := syntax.Parse(translated, syntax.Perl)
+	if err != nil {
+		return p, nil // Lookaround and back-references have no linear form, and get no filters.
+	}
+	p.linear = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(translated) })
+	p.filters = filtersOf(tree)
+	p.edges = edgesOf(tree)
+	return p, nil
 }
 
 // Match reports whether the pattern matches anywhere in text. Once it has run
@@ -97,7 +106,7 @@ func (p *Pattern) Match(text string) (bool, error) {
 		return false, err
 	}
 	if len(text) > longLine && p.linear != nil {
-		return p.linear.MatchString(text), nil
+		return p.linear().MatchString(text), nil
 	}
 	start := time.Now()
 	matched, err := p.backtracking.MatchString(text)
