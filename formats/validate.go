@@ -10,7 +10,10 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-var families = []pipeline.Family{pipeline.Tests, pipeline.Build, pipeline.Logs, pipeline.Content}
+// Families returns those that a format may belong to.
+func Families() []pipeline.Family {
+	return []pipeline.Family{pipeline.Tests, pipeline.Build, pipeline.Logs, pipeline.Content}
+}
 
 // Validate reports the first format that could never work, and how to repair it.
 func (r Registry) Validate() error {
@@ -52,10 +55,12 @@ func (f *Format) validate() error {
 	return nil
 }
 
-func isFamily(family pipeline.Family) bool { return family == "" || slices.Contains(families, family) }
+func isFamily(family pipeline.Family) bool {
+	return family == "" || slices.Contains(Families(), family)
+}
 
 func unknownFamily(field string, family pipeline.Family) error {
-	return fmt.Errorf("its %s %q is not a family: use one of %q, or leave it empty", field, family, families)
+	return fmt.Errorf("its %s %q is not a family: use one of %q, or leave it empty", field, family, Families())
 }
 
 // Validate reports why the sign could never match.

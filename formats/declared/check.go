@@ -22,8 +22,6 @@ const (
 	maxTitle = 60
 )
 
-var families = []pipeline.Family{pipeline.Tests, pipeline.Build, pipeline.Logs, pipeline.Content}
-
 // A fault is what is wrong with a key of a file that is good TOML.
 type fault struct {
 	// table is "rule" or "sample", and number counts those from 1. They are empty for a key at the top.
@@ -97,6 +95,7 @@ func (d *definition) check() *fault {
 var isName = regexp.MustCompile(`^\w[\w.+-]*$`).MatchString
 
 func (h *header) checkNames() *fault {
+	families := formats.Families()
 	switch {
 	case !isName(h.Name) || len(h.Name) > maxName:
 		return faultAt("name", "must be a word of at most %d letters, digits and dashes, for -format to take", maxName)

@@ -50,9 +50,6 @@ func (p *parser) message() {
 	p.diagnostic.Text = pipeline.Copy(text)
 }
 
-// maxWrappedMessage bounds a message that is joined from lines. It is more than a report shows of one.
-const maxWrappedMessage = 2000
-
 // extendMessage joins a wrapped line to the last diagnostic's text, and takes a code that follows the text.
 func (p *parser) extendMessage() {
 	record := p.diagnostic
@@ -61,7 +58,7 @@ func (p *parser) extendMessage() {
 	}
 	record.Cover(p.line)
 	record.Note = cmp.Or(record.Note, pipeline.Copy(p.fields.get("code")))
-	if more := p.fields.get("message"); more != "" && len(record.Text) < maxWrappedMessage {
+	if more := p.fields.get("message"); more != "" && len(record.Text) < pipeline.MaxText {
 		record.Text += " " + more
 	}
 }

@@ -1,7 +1,6 @@
 package declared
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -123,7 +122,7 @@ func Parse(path string, data []byte, options Options) (*File, error) {
 			return nil, fault.locate(path, data)
 		}
 		format.Untrusted = true
-		format.Title = fmt.Sprintf("%s (%s/%s)", cmp.Or(whole.Title, whole.Name+" output"), RepositoryFolder, filepath.Base(path))
+		format.Title = fmt.Sprintf("%s (%s/%s)", format.Tool().Title, RepositoryFolder, filepath.Base(path))
 	}
 	format.New = func(out *formats.Output) formats.Parser {
 		parser := newParser(whole, out)

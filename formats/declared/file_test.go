@@ -42,7 +42,7 @@ func TestABadFileIsAnErrorWithItsLineAndKey(t *testing.T) {
 		"\nname = 'logs'\n":                         "x.toml:2: name: ",
 		"name = 'x'\n" + anyRule:                    "x.toml:1: prefixes: ",
 	} {
-		if _, err := declared.Load("x.toml", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := declared.Parse("x.toml", []byte(text), declared.Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -14,16 +14,7 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-// Load returns the format that a file declares. Path is for error messages, which give the line and the key.
-func Load(path string, data []byte) (*formats.Format, error) {
-	file, err := Parse(path, data, Options{})
-	if err != nil {
-		return nil, err
-	}
-	return file.Format, nil
-}
-
-// LoadLazily is [Load] for a file that is known to be good. It reads the rules when a sign is first seen.
+// LoadLazily returns the format of a file that is known to be good. Unlike [Parse], it reads the rules when a sign is first seen.
 func LoadLazily(path string, data []byte) (*formats.Format, error) {
 	var first header
 	top, _, _ := bytes.Cut(data, []byte("\n[["))

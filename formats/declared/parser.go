@@ -117,9 +117,7 @@ func (p *parser) show(weight pipeline.Weight) {
 		p.diagnostic.Cover(p.line)
 		p.folder.Add(&p.diagnostic.Detail, pipeline.Quote{Text: text, Line: p.line.Number, Weight: weight})
 	case weight != pipeline.Noise:
-		entry := pipeline.Record{Text: p.line.Text}
-		entry.Cover(p.line)
-		p.out.Emit(&entry)
+		p.out.EmitLine(p.line, pipeline.Entry, pipeline.Unrated)
 	}
 }
 

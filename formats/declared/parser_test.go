@@ -36,11 +36,11 @@ rule = [
 
 func findings(t *testing.T, rules, input string) string {
 	t.Helper()
-	format, err := declared.Load("test.toml", []byte(rules))
+	file, err := declared.Parse("test.toml", []byte(rules), declared.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	report := formattest.Reduce(t, []byte(input), pith.Options{Formats: []*formats.Format{format}, NoStore: true})
+	report := formattest.Reduce(t, []byte(input), pith.Options{Formats: []*formats.Format{file.Format}, NoStore: true})
 	text := fmt.Sprint(report.Counts.Passed, " ", report.Counts.Failed)
 	if report.CutOff {
 		text += " cut off"
@@ -74,7 +74,7 @@ func TestRulesBecomeRecords(t *testing.T) {
 }
 
 func TestAMisspeltFieldIsAnError(t *testing.T) {
-	_, err := declared.Load("test.toml", []byte(strings.Replace(linterRules, "?<message>", "?<mesage>", 1)))
+	_, err := declared.Parse("test.toml", []byte(strings.Replace(linterRules, "?<message>", "?<mesage>", 1)), declared.Options{})
 	if err == nil || !strings.Contains(err.Error(), `test.toml:7: rule.match: nothing reads the group "mesage"`) {
 		t.Error(err)
 	}

@@ -27,8 +27,7 @@ func (p *parser) testID() testrun.ID {
 }
 
 func (p *parser) start() {
-	started := p.tests().Start(p.line, p.testID())
-	p.test = started
+	p.test = p.tests().Start(p.line, p.testID())
 }
 
 // output turns to a test that is running or has failed, or else starts it.

@@ -16,7 +16,7 @@ func TestEveryFileLoadsInFull(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := declared.Load(entry.Name(), data); err != nil {
+		if _, err := declared.Parse(entry.Name(), data, declared.Options{}); err != nil {
 			t.Error(err)
 		}
 	}
