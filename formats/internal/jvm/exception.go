@@ -71,8 +71,7 @@ func isBareAssertion(text string) bool {
 // addFrame always keeps the line of the test, however deep the failure was, and
 // of other projects' frames only the one that threw.
 func (e *exception) addFrame(quote pipeline.Quote, body string) {
-	method, _, _ := strings.Cut(strings.TrimPrefix(body, "at "), "(")
-	class, _, _ := scan.CutLast(method[strings.LastIndexByte(method, '/')+1:], ".")
+	class, _, _ := scan.CutLast(methodOf(body), ".")
 	isForeign := !strings.HasPrefix(class, e.root)
 	switch {
 	case isForeign && e.hasTopFrame:
