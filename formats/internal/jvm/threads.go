@@ -125,7 +125,7 @@ func (p *dumpParser) endThread() {
 		return
 	}
 	t.record.Text = testOf(t.test.Text)
-	t.record.Note = "did not finish"
+	t.record.Note = formats.DidNotFinish
 	t.showTestFrame()
 	p.hung = append(p.hung, t)
 }
