@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/jsondoc"
+	"github.com/pith/pith/formats/internal/outline"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
@@ -150,7 +149,7 @@ func (e *exchange) outline() pipeline.Outline {
 			if gap.Count == head.Items {
 				return ""
 			}
-			return "  " + pipeline.Ellipsis + " " + english.Plural(gap.Count, "more header", "")
+			return outline.More("  ", gap.Count, "header")
 		}
 		root.Children = append(root.Children, head)
 	}
