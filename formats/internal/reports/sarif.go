@@ -76,8 +76,8 @@ func (r *sarifReport) read(at *cursor) {
 		return
 	}
 	for _, list := range [...]string{".results", ".invocations.toolExecutionNotifications", ".invocations.toolConfigurationNotifications"} {
-		if len(path) >= len(list) && string(path[:len(list)]) == list {
-			r.readResult(path[len(list):], at)
+		if field, ok := bytes.CutPrefix(path, []byte(list)); ok {
+			r.readResult(field, at)
 			return
 		}
 	}
