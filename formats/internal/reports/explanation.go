@@ -64,8 +64,6 @@ func (e *explanation) begin(part part) {
 	e.traced = part == inTrace
 }
 
-func (e *explanation) beginOutput() { e.begin(inOutput) }
-
 // take reads the whole of a part, which has no entities.
 func (e *explanation) take(part part, text string) {
 	e.begin(part)
@@ -78,9 +76,8 @@ func (e *explanation) take(part part, text string) {
 
 func (e *explanation) beginFailure(name, kind, message string) {
 	e.name = name
-	e.part = inFailure
+	e.begin(inFailure)
 	e.folder = trace.Folder{}
-	e.traced = false
 	e.message = nil
 	if slices.Contains([]string{"failed", "failure", "error", "test failure", "test failed"}, strings.ToLower(message)) {
 		return

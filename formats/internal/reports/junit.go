@@ -150,7 +150,7 @@ func (p *junitReport) beginInner(tag tag) {
 		p.test.level = max(p.test.level, pipeline.Skip)
 		p.test.todo = tag.get("type") == "todo"
 	case tag.name == "system-out" || tag.name == "system-err":
-		p.test.failure.beginOutput()
+		p.test.failure.begin(inOutput)
 	}
 }
 
