@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats"
+	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -12,8 +13,16 @@ import (
 // are found afterwards. It prints a dot for each pass. If its count adds up only
 // with the dots before another tool's output, one of its tests started that tool.
 
-// marks stand for tests in a row of dots.
-const marks = ".FEsxX"
+// isMark knows the bytes that stand for tests in a row of dots.
+func isMark(c byte) bool {
+	switch c {
+	case '.', 'F', 'E', 's', 'x', 'X':
+		return true
+	}
+	return false
+}
+
+func startsWithMark(text string) bool { return text != "" && isMark(text[0]) }
 
 // A dotTally holds the dots that no runner has counted as its own.
 type dotTally struct {
@@ -35,7 +44,7 @@ type candidate struct {
 
 // leadingDots counts the dots among the marks that start a line, unless they start a path.
 func leadingDots(text string) (dots int, isRow bool) {
-	rest := strings.TrimLeft(text, marks)
+	rest := text[scan.Skip(text, 0, isMark):]
 	if strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, `\`) {
 		return 0, false
 	}
@@ -44,7 +53,7 @@ func leadingDots(text string) (dots int, isRow bool) {
 
 // addLine counts the dots of a line that the log took, that opens a stretch or that is glued.
 func (t *dotTally) addLine(text string) {
-	if text != "" && strings.IndexByte(marks, text[0]) >= 0 {
+	if startsWithMark(text) {
 		dots, _ := leadingDots(text)
 		t.dots += dots
 		t.hasNewDot = t.hasNewDot || dots > 0

@@ -245,13 +245,13 @@ func (r *router) log(lane *lane, line *pipeline.Line) {
 		r.loggedInBatch = append(r.loggedInBatch, lane)
 	}
 	r.lastLogged = lane
-	if !r.logs.announced && !line.Blank() {
-		r.announce(r.logs)
-	}
 	if !line.Blank() {
+		if !r.logs.announced {
+			r.announce(r.logs)
+		}
 		lane.unclaimed.Add(line.Text, line.Number)
 	}
-	if lane.host() == nil {
+	if startsWithMark(line.Text) && lane.host() == nil {
 		lane.tally.addLine(line.Text)
 	}
 	lane.log.Read(line)
