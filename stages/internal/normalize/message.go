@@ -60,7 +60,6 @@ func AppendStable(stable []byte, text string) []byte {
 // isIncidental reports whether a variable would differ between two runs that
 // fail in the same way.
 func isIncidental(before, value, after string) bool {
-	word := before[strings.LastIndexAny(before, " \t\"'({")+1:]
 	number := strings.TrimRight(value, "nums")
 	whole, fraction, _ := strings.Cut(number, ".")
 	isNumber := scan.All(whole, scan.IsDigit) && (fraction == "" || scan.All(fraction, scan.IsDigit))
@@ -71,12 +70,10 @@ func isIncidental(before, value, after string) bool {
 		return scan.Shaped(after, " 99:99") // A date is a value, but a moment is not.
 	case !isNumber:
 		return len(value) > maxValueName || strings.Contains(value, ":") || strings.HasSuffix(before, ":")
-	case number != value, word == "m=+", startsWithUnitOfTime(after):
-		return true
-	case isBeforeLineOrPort(word), len(whole) > maxValueDigits, scan.Contains(word, "/tmp/", "/T/", `\Temp\`):
+	case number != value, startsWithUnitOfTime(after), len(whole) > maxValueDigits:
 		return true
 	}
-	return isBeforeSerial(before)
+	return isRunsOwn(before)
 }
 
 func startsWithUnitOfTime(text string) bool {
@@ -120,8 +117,7 @@ func comparedPart(before, value string, lineCompares bool) string {
 	// maxLead bounds the search for the start of the word, so that a long line takes linear time.
 	const maxLead = 300
 	before = before[max(len(before)-maxLead, 0):]
-	word := before[strings.LastIndexAny(before, " \t\"'({")+1:]
-	if isRunsOwn(before, word) || epoch.MatchString(value) {
+	if isRunsOwn(before) || epoch.MatchString(value) {
 		return ""
 	}
 	if duration.MatchString(value) {
@@ -146,7 +142,8 @@ func comparedPart(before, value string, lineCompares bool) string {
 }
 
 // isRunsOwn reports whether what stands before a variable marks it as a line number, a temporary path or the like.
-func isRunsOwn(before, word string) bool {
+func isRunsOwn(before string) bool {
+	word := before[strings.LastIndexAny(before, " \t\"'({")+1:]
 	isInPath := isBeforeLineOrPort(word) || scan.Contains(word, "/tmp/", "/T/", `\Temp\`)
 	return isInPath || word == "m=+" || isBeforeSerial(before)
 }
