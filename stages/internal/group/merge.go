@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/pith/pith/stages/internal/steps"
-
 	"github.com/pith/pith/pipeline"
+	"github.com/pith/pith/stages/internal/steps"
 	"github.com/pith/pith/stages/internal/templates"
 )
 

@@ -53,7 +53,7 @@ func highPercentOf(title string) float64 {
 	return fullPercent
 }
 
-func isCount(text string) bool { return text != "" && scan.Skip(text, 0, scan.IsDigit) == len(text) }
+func isCount(text string) bool { return scan.All(text, scan.IsDigit) }
 
 // wordsOf leaves out ages and names.
 func wordsOf(text string) string {

@@ -1,11 +1,10 @@
 package templates
 
 import (
+	"strings"
 	"unicode"
 
 	"github.com/zeebo/xxh3"
-
-	"strings"
 
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
