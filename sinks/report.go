@@ -38,23 +38,14 @@ func ReportView(options ReportOptions) View {
 		if summary.Binary {
 			return l.page(line(words.Join("; ", l.header(), exitStatus(summary)), rankRequired))
 		}
-		report := l.report()
-		if l.isOneLine() {
-			report = l.page(line(l.oneLine(), rankRequired))
-			if l.failed || summary.Counts.Errors > 0 {
-				return report
-			}
+		if !l.isOneLine() {
+			return l.wholeOr(l.report(), l.dropsContent)
 		}
-		if !summary.Transcript.Fits {
+		report := l.page(line(l.oneLine(), rankRequired))
+		if l.failed || summary.Counts.Errors > 0 {
 			return report
 		}
-		whole := l.whole()
-		whole.Fallback = report
-		whole.PrefersShorter = summary.Has(pipeline.Tests, pipeline.Build)
-		if !l.isOneLine() {
-			whole.Rejects = l.dropsContent
-		}
-		return whole
+		return l.wholeOr(report, nil)
 	}
 }
 
@@ -119,6 +110,18 @@ func (l *layout) report() *Page {
 		page.Fallback = l.page(line(l.header(), rankRequired), line(l.status(), rankNews))
 	}
 	return page
+}
+
+// wholeOr offers an input that fits as it came, with report as its fallback.
+func (l *layout) wholeOr(report *Page, rejects func(fallback *Page) bool) *Page {
+	if !l.Transcript.Fits {
+		return report
+	}
+	whole := l.whole()
+	whole.Fallback = report
+	whole.PrefersShorter = l.Has(pipeline.Tests, pipeline.Build)
+	whole.Rejects = rejects
+	return whole
 }
 
 // whole is the input as it came, behind only what it cannot say itself.
