@@ -21,6 +21,18 @@ type omission struct {
 	ownsLines bool
 }
 
+// standForOnlyLines lets the footer count a group as shown if the node of its only
+// line is. It returns the groups that have such a node.
+func (l *layout) standForOnlyLines(byLine map[int]*pipeline.Node) (groups []*pipeline.Group) {
+	for _, group := range l.Groups {
+		if node := byLine[group.First]; node != nil && group.Lines == 1 && !group.Bulk {
+			l.nodes[group] = append(l.nodes[group], node)
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
 // linesOf counts a record that is only part of a line as a line.
 func linesOf(group *pipeline.Group) int { return max(group.Lines, group.Count) }
 

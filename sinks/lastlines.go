@@ -164,13 +164,9 @@ func (l *layout) pair(passage *passage) {
 			delete(passage.picks, number)
 		}
 	}
-	for _, group := range l.Groups {
-		pick := passage.picks[group.First]
-		if pick == nil || group.Lines != 1 || group.Bulk {
-			continue
-		}
-		l.nodes[group] = append(l.nodes[group], pick)
+	for _, group := range l.standForOnlyLines(passage.picks) {
 		if l.inPassage[group] && !group.Explained {
+			pick := passage.picks[group.First]
 			pick.Rank = min(pick.Rank, rankEvidence)
 			pick.Needs = nil
 		}

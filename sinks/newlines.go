@@ -47,6 +47,7 @@ func (l *layout) newLines() *pipeline.Node {
 		return &pipeline.Node{WithChildren: true}
 	}
 	section := referringTitle("NEW LINES", pipeline.LineRange{First: max(lines[0].Line, 1), Last: max(lines[len(lines)-1].Line, 1)})
+	byLine := map[int]*pipeline.Node{}
 	for nth, line := range lines {
 		rank := rankLastLines + nth
 		if nth < earlyNewLines && !l.failsAnew() {
@@ -60,7 +61,7 @@ func (l *layout) newLines() *pipeline.Node {
 		default:
 			node := l.indented(strings.TrimSpace(line.Text), rank)
 			l.quoted[line.Line] = node
-			l.newNodes[line.Line] = node
+			byLine[line.Line] = node
 			section.Children = append(section.Children, node)
 		}
 	}
@@ -72,11 +73,7 @@ func (l *layout) newLines() *pipeline.Node {
 	section.Gap = func(gap pipeline.Gap) string {
 		return "  " + pipeline.Ellipsis + " " + words.Number(gap.Count) + " more"
 	}
-	for _, group := range l.Groups {
-		if node := l.newNodes[group.First]; node != nil && group.Lines == 1 && !group.Bulk {
-			l.nodes[group] = append(l.nodes[group], node)
-		}
-	}
+	l.standForOnlyLines(byLine)
 	return section
 }
 

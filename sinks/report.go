@@ -33,8 +33,7 @@ type ReportOptions struct {
 func ReportView(options ReportOptions) View {
 	return func(summary *pipeline.Summary, budget int) *Page {
 		l := &layout{Summary: summary, options: options, budget: budget, failed: summary.Failed(),
-			nodes: map[*pipeline.Group][]*pipeline.Node{}, quoted: map[int]*pipeline.Node{}, repeats: map[*pipeline.Node]bool{},
-			newNodes: map[int]*pipeline.Node{}}
+			nodes: map[*pipeline.Group][]*pipeline.Node{}, quoted: map[int]*pipeline.Node{}, repeats: map[*pipeline.Node]bool{}}
 		if summary.Binary {
 			return l.page(line(words.Join("; ", l.header(), exitStatus(summary)), rankRequired))
 		}
@@ -61,9 +60,7 @@ type layout struct {
 	nodes map[*pipeline.Group][]*pipeline.Node
 	// quoted holds, by number, the input lines that the sections would show.
 	quoted map[int]*pipeline.Node
-	// newNodes are those of them that stand under NEW LINES.
-	newNodes map[int]*pipeline.Node
-	said     said
+	said   said
 	// repeats are the errors that only repeat an earlier line.
 	repeats map[*pipeline.Node]bool
 	// evidence is what a passage may show, and inPassage the errors that stand there.

@@ -61,11 +61,7 @@ func (l *layout) verdict() *pipeline.Node {
 		byLine[quote.Line] = node
 		section.Children = append(section.Children, node)
 	}
-	for _, group := range l.Groups {
-		if node := byLine[group.First]; node != nil && group.Lines == 1 && !group.Bulk {
-			l.nodes[group] = append(l.nodes[group], node)
-		}
-	}
+	l.standForOnlyLines(byLine)
 	return section
 }
 
