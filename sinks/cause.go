@@ -123,14 +123,8 @@ func (e *causeEntry) addDetail() {
 		node.To = e.node.Items
 		e.add(node)
 	}
-	if items := e.node.Items; items > 0 && len(e.Tests) == 1 && e.hasFewCauses {
-		e.node.OneGap = true
-		e.node.Gap = func(gap pipeline.Gap) string {
-			if gap.Count == items {
-				return ""
-			}
-			return detailIndent + pipeline.Ellipsis + " " + words.Count(gap.Count, "more line")
-		}
+	if e.node.Items > 0 && len(e.Tests) == 1 && e.hasFewCauses {
+		countHiddenDetail(e.node, 0)
 	}
 	if r.Frame == failure.None && r.Place.File != "" && !e.mentions(r.Place) {
 		e.add(e.clipped(detailIndent+"at ", r.Place.String(), "", e.placeRank()))

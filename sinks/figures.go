@@ -68,9 +68,7 @@ func byChange(figure pipeline.Figure) int {
 // referringTitle returns a section whose title refers to all its lines, and
 // which counts what it leaves out in one last line.
 func referringTitle(title string, lines pipeline.LineRange) *pipeline.Node {
-	return &pipeline.Node{Text: title, WithChildren: true, OneGap: true, Refer: func(text string, ref pipeline.Referrer) string {
-		return text + ref.Bracketed(lines.Selector()) + ":"
-	}}
+	return &pipeline.Node{Text: title, WithChildren: true, OneGap: true, Refer: referTo(lines)}
 }
 
 // standFor makes a section answer for the information that starts at one of its own lines.

@@ -95,12 +95,18 @@ func (l *layout) addDetail(node *pipeline.Node, entry entry, detail pipeline.Det
 	}
 	// Lines that were judged noise need no mention: the reference has them.
 	node.Items = len(texts)
+	countHiddenDetail(node, detail.Dropped)
+}
+
+// countHiddenDetail ends a node that shows only some of its items with a count
+// of the others, and of the dropped lines.
+func countHiddenDetail(node *pipeline.Node, dropped int) {
 	node.OneGap = true
 	node.Gap = func(gap pipeline.Gap) string {
-		if gap.Count == len(texts) {
+		if gap.Count == node.Items {
 			return ""
 		}
-		return detailIndent + pipeline.Ellipsis + " " + words.Count(gap.Count+detail.Dropped, "more line")
+		return detailIndent + pipeline.Ellipsis + " " + words.Count(gap.Count+dropped, "more line")
 	}
 }
 

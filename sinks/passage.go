@@ -74,8 +74,11 @@ func (p *passage) titled(title string) *pipeline.Node {
 		}
 		return "  " + pipeline.Ellipsis + " " + gap.Selector()
 	})
-	node.Refer = func(text string, ref pipeline.Referrer) string {
-		return text + ref.Bracketed(p.lines.Selector()) + ":"
-	}
+	node.Refer = referTo(p.lines)
 	return node
+}
+
+// referTo ends a title with the reference to some lines.
+func referTo(lines pipeline.LineRange) func(string, pipeline.Referrer) string {
+	return func(title string, ref pipeline.Referrer) string { return title + ref.Bracketed(lines.Selector()) + ":" }
 }

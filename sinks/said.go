@@ -20,7 +20,7 @@ type said []string
 
 // gist returns a line without its label and its padding.
 func gist(text string) string {
-	text = strings.Join(strings.Fields(text), " ")
+	text = oneSpaced(text)
 	for found := true; found; {
 		text, found = scan.CutPrefix(text, "##[error]", "[ERROR] ", "Error: ", "error: ", "ERROR: ", "npm error ", "npm ERR! ", "E ")
 	}
