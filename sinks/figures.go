@@ -93,15 +93,8 @@ func (l *layout) figureBlock(line int) pipeline.LineRange {
 	return pipeline.LineRange{First: line, Last: line - 1}
 }
 
-// byLowestCoverage puts totals first, and then what is covered least.
 func byLowestCoverage(a, b pipeline.Figure) int {
-	switch {
-	case a.Total == b.Total:
-		return cmp.Compare(a.Measures[0].Low.Value, b.Measures[0].Low.Value)
-	case a.Total:
-		return -1
-	}
-	return 1
+	return cmp.Compare(a.Measures[0].Low.Value, b.Measures[0].Low.Value)
 }
 
 func describeFigure(figure pipeline.Figure) string {
