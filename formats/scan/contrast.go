@@ -2,7 +2,6 @@ package scan
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/pith/pith/pipeline"
@@ -75,8 +74,7 @@ func (c *Contrast) cut(detail *pipeline.Detail, text string) string {
 func cutToPart(whole, part string) string {
 	start := afterOpener(whole)
 	value := whole[start:]
-	length := sort.Search(len(part), func(n int) bool { return !strings.Contains(value, part[:n+1]) })
-	if match := strings.Index(value, part[:length]); match >= lateDifference {
+	if match, _ := LongestMatch(value, part); match >= lateDifference {
 		if cut := cutBefore(value, match); cut > 0 {
 			whole = elide(whole, start, cut)
 		}
@@ -112,10 +110,7 @@ func afterOpener(text string) int {
 
 // findCut returns how many bytes can go from the start of both values, or 0.
 func findCut(left, right string) int {
-	common := 0
-	for common < min(len(left), len(right)) && left[common] == right[common] {
-		common++
-	}
+	common := CommonPrefix(left, right)
 	isEqual := common == len(left) && common == len(right)
 	if common < lateDifference || isEqual {
 		return 0

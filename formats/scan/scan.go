@@ -3,7 +3,10 @@
 // time even when unused.
 package scan
 
-import "strings"
+import (
+	"sort"
+	"strings"
+)
 
 // At returns text[i], or 0 if i is out of range.
 func At(text string, i int) byte {
@@ -129,6 +132,21 @@ func CutLast(text, separator string) (before, after string, ok bool) {
 		}
 	}
 	return text, "", false
+}
+
+// CommonPrefix returns how many bytes a and b share at their start.
+func CommonPrefix(a, b string) int {
+	length := 0
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+// LongestMatch returns where the longest start of part first stands in text, and its length.
+func LongestMatch(text, part string) (at, length int) {
+	length = sort.Search(len(part), func(n int) bool { return !strings.Contains(text, part[:n+1]) })
+	return strings.Index(text, part[:length]), length
 }
 
 // Between returns what stands between the first open and the next end.

@@ -2,7 +2,6 @@ package failure
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
@@ -44,8 +43,7 @@ func containment(part, whole Value) Comparison {
 	if isQuoted {
 		part = Value{Text: part.Text[1 : len(part.Text)-1], Line: part.Line, Start: part.Start + 1}
 	}
-	length := sort.Search(len(part.Text), func(n int) bool { return !strings.Contains(whole.Text, part.Text[:n+1]) })
-	skip := strings.Index(whole.Text, part.Text[:length])
+	skip, length := scan.LongestMatch(whole.Text, part.Text)
 	if length < agreement {
 		skip = -1
 	}

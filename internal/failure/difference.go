@@ -25,7 +25,7 @@ type Difference struct {
 // Difference returns where the values first differ.
 func (c Comparison) Difference() Difference {
 	left, right := c.Left.Text, c.Right.Text[c.Skip:]
-	start := commonPrefix(left, right)
+	start := scan.CommonPrefix(left, right)
 	for start > 0 && (isWithinWord(left, start) || isWithinWord(right, start)) {
 		start--
 	}
@@ -41,14 +41,6 @@ func (c Comparison) HasOneChange() bool {
 		return true
 	}
 	return strings.ReplaceAll(left, d.Left, "") == strings.ReplaceAll(right, d.Right, "")
-}
-
-func commonPrefix(a, b string) int {
-	length := 0
-	for length < min(len(a), len(b)) && a[length] == b[length] {
-		length++
-	}
-	return length
 }
 
 // isWithinWord takes an escape such as \n or %20 for a word of its own.
@@ -96,7 +88,7 @@ func (r *Reading) Cut(line, width int) string {
 		return text
 	}
 	for _, c := range r.Comparisons {
-		same := commonPrefix(c.Left.Text, c.Right.Text[c.Skip:])
+		same := scan.CommonPrefix(c.Left.Text, c.Right.Text[c.Skip:])
 		values := []focus{{c.Left, same}, {c.Right, c.Skip + same}}
 		values = slices.DeleteFunc(values, func(f focus) bool { return f.Line != line })
 		if len(values) > 0 {
