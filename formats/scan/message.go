@@ -57,7 +57,7 @@ func (m *Message) Add(text string, number int) {
 		m.BeginDiff(indent)
 	case m.inDiff && indent > m.diffColumn:
 		quote.Weight = pipeline.Context
-		m.unchanged = (pipeline.Quote{})
+		m.unchanged = pipeline.Quote{}
 		if m.afterChange {
 			m.keep(quote)
 		} else {
@@ -72,9 +72,7 @@ func (m *Message) Add(text string, number int) {
 			m.takeBackUnchanged(indent)
 		}
 		m.keep(m.unchanged)
-		m.inDiff = true
-		m.diffColumn = indent
-		m.unchanged = pipeline.Quote{}
+		m.BeginDiff(indent)
 		m.afterChange = true
 		quote.Weight = m.changes.Weigh(body[0])
 		m.keep(quote)
