@@ -59,7 +59,6 @@ func (s *storage) Record(ctx context.Context, summary *pipeline.Summary) (change
 	wasDamaged, err := s.store.UpdateHistory(ctx, name, func(h *history.History) {
 		var from *history.History
 		baseErr = nil
-		h.Origin = history.Origin{Command: origin.Selection, Sources: s.job.sources}
 		if len(h.Runs) == 0 && hasBase {
 			from, baseErr = base()
 		}

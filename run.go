@@ -70,7 +70,7 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	})
 	job.ownsCommand = true
 	origin.Selection = selection.Read(command.Args, command.Script, os.Environ())
-	job.sources = source.In(command.Dir)
+	origin.Sources = source.In(command.Dir)
 	report, err := job.reduce(project.WithOrigin(ctx, origin), running)
 	if err == nil {
 		return report, nil

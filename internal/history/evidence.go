@@ -150,7 +150,7 @@ func (e *evidence) passedUnnamed(trouble *Trouble) bool {
 
 // isDeleted asks the working tree about a test of plain go test, which prints no counts that would tell.
 func (e *evidence) isDeleted(test *Trouble) bool {
-	sources := e.history.Origin.Sources
+	sources := e.history.origin.Sources
 	return sources != nil && test.Scope.Tool == "gotest" && sources.LacksGoTest(test.Scope.Name, test.Test)
 }
 

@@ -54,8 +54,6 @@ type History struct {
 	Totals []Totals `json:"totals,omitempty"`
 	// Output is missing from a history that an earlier release wrote, and from one that is listed.
 	Output *Output `json:"output,omitempty"`
-	// Origin is that of the run to be added next. It is not stored.
-	Origin Origin `json:"-"`
 
 	// origin and tree are those of the run being added.
 	origin project.Origin

@@ -201,7 +201,7 @@ func (e *evidence) comesAfter(obstacle *occurrence, diagnostic *Trouble) bool {
 	if isSettings(placeOf(diagnostic).File) {
 		return !isSettings(file)
 	}
-	home, sources := unitOf(diagnostic), e.history.Origin.Sources
+	home, sources := unitOf(diagnostic), e.history.origin.Sources
 	return home.checker == ".go" && sources != nil && sources.Imports(file, home.files)
 }
 

@@ -126,8 +126,8 @@ func (h *History) mayHavePassed(result Result, summary *pipeline.Summary) bool {
 	if holds(passed, result.Key) || result.PassKey != 0 && holds(passed, result.PassKey) {
 		return true
 	}
-	asked := h.Origin.Command.For(result.Scope.Tool)
-	if asked.Mark.Filters != 0 || h.Origin.Command.Calls(result.Scope.Tool) {
+	asked := h.origin.Selection.For(result.Scope.Tool)
+	if asked.Mark.Filters != 0 || h.origin.Selection.Calls(result.Scope.Tool) {
 		return asked.Selects(result.Test, result.Selection)
 	}
 	// A script may choose tests in any way, but leaves out no more for having fewer arguments.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/pith/pith/internal/failure"
 	"github.com/pith/pith/internal/selection"
-	"github.com/pith/pith/internal/source"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -23,18 +22,12 @@ type Site struct {
 	Line int    `json:"line,omitempty"`
 }
 
-// An Origin is the command that made a run. The zero value is for an input that pith only read.
-type Origin struct {
-	Command selection.Command
-	Sources *source.Tree
-}
-
 func (c *comparison) selectionOf(tool string) selection.Selection {
 	if _, isRead := c.selections[tool]; !isRead {
 		if c.selections == nil {
 			c.selections = map[string]selection.Selection{}
 		}
-		c.selections[tool] = c.history.Origin.Command.For(tool)
+		c.selections[tool] = c.history.origin.Selection.For(tool)
 	}
 	return c.selections[tool]
 }
@@ -49,7 +42,7 @@ func (c *comparison) siteOf(test *pipeline.Group) Site {
 	if printed := reading.Code() + reading.Function(); printed != "" {
 		site.Printed = xxh3.HashString(printed)
 	}
-	if sources := c.history.Origin.Sources; sources != nil {
+	if sources := c.history.origin.Sources; sources != nil {
 		site.Source = sources.Fingerprint(test.Scope, place)
 		if caller := reading.PlaceInTests(); site.Source != 0 && caller != place {
 			site.Source ^= sources.Fingerprint(test.Scope, caller) >> 1

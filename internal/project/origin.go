@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pith/pith/internal/selection"
+	"github.com/pith/pith/internal/source"
 )
 
 // An Origin is where a run comes from: a command, in a worktree, in some state.
@@ -16,6 +17,8 @@ type Origin struct {
 	Command, Within string
 	// Selection is what the command asks of a test runner.
 	Selection selection.Command
+	// Sources reads the files that the output names. It is nil for an input that pith only read.
+	Sources *source.Tree
 	// Root names the checkout whose commands share their tests' results. If it
 	// is empty, the run is compared only with its own history.
 	Root string
