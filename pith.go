@@ -17,6 +17,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/process"
+	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/sinks"
 	"github.com/pith/pith/stages"
@@ -55,6 +56,10 @@ type job struct {
 	// ownsCommand says that a command is running, and must get its report
 	// whatever is wrong with its output or with the options.
 	ownsCommand bool
+
+	// store and storeErr are the result of openStore.
+	store    *store.Store
+	storeErr error
 
 	// baseline holds the kinds of line of a run that passed, and isBaseline says that this job reads that run.
 	baseline   pipeline.HashSet

@@ -16,7 +16,6 @@ import (
 	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/internal/selection"
 	"github.com/pith/pith/internal/source"
-	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages"
 )
@@ -94,9 +93,9 @@ func (j *job) watch(ctx context.Context, here project.Project, line string, hasO
 	if j.Key == "" {
 		return &project.Origin{}
 	}
-	place, err := store.ForWriting(ctx, j.Store)
+	place, err := j.openStore(ctx)
 	if err != nil {
-		return &project.Origin{} // Opening the store for the run reports it.
+		return &project.Origin{} // openStorage reports it.
 	}
 	dir := place.LocalDir()
 	origin := here.Watch(ctx, line, dir)

@@ -35,7 +35,7 @@ func (j *job) openStorage(ctx context.Context, source io.Reader) *storage {
 		return s
 	}
 	var err error
-	s.store, err = store.ForWriting(store.OneWait(ctx), j.Store)
+	s.store, err = j.openStore(ctx)
 	if err != nil {
 		j.notice(err.Error())
 	} else if !j.NoStore {
@@ -44,6 +44,14 @@ func (j *job) openStorage(ctx context.Context, source io.Reader) *storage {
 		s.text.Decoded = s.writer.Text()
 	}
 	return s
+}
+
+// openStore returns the same store at each call, since opening one writes a file to test it.
+func (j *job) openStore(ctx context.Context) (*store.Store, error) {
+	if j.store == nil && j.storeErr == nil {
+		j.store, j.storeErr = store.ForWriting(store.OneWait(ctx), j.Store)
+	}
+	return j.store, j.storeErr
 }
 
 func (j *job) usesStore() bool { return !j.NoStore || j.Key != "" }
