@@ -185,7 +185,7 @@ func (a assignment) isCode(sign string) bool {
 
 // isIdentifier takes "password: SecretStr" for code, and "password: BlueHorse" for YAML.
 func (a assignment) isIdentifier(sign string) bool {
-	isSetting := sign == ":" && a.after == "" && isUpper(a.value[0]) && !isConstant(a.value)
+	isSetting := sign == ":" && a.after == "" && scan.IsUpper(a.value[0]) && !isConstant(a.value)
 	isType := scan.HasSuffix(a.value, "Str", "String", "Bytes", "Field", "Type", "Input", "Hash", "Key", "Error")
 	return identifier().MatchString(a.value) && (!isSetting || isType)
 }

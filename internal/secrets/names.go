@@ -46,7 +46,7 @@ func wordSet(words string) map[string]bool {
 func wordsOf(name string) (words []string) {
 	for at := 0; at < len(name); {
 		start := scan.Skip(name, at, func(c byte) bool { return !scan.IsLetter(c) })
-		at = scan.Skip(name, scan.Skip(name, start, isUpper), isLower)
+		at = scan.Skip(name, scan.Skip(name, start, scan.IsUpper), scan.IsLower)
 		if at > start {
 			words = append(words, strings.ToLower(name[start:at]))
 		}
@@ -101,8 +101,5 @@ func secrecyOfKey(before, last, name string) secrecy {
 
 // isConstant reports whether a name is spelled like an environment variable's.
 func isConstant(name string) bool { return name == strings.ToUpper(name) }
-
-func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
-func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 
 func isNameByte(c byte) bool { return scan.IsAlnum(c) || c == '_' || c == '-' || c == '.' }

@@ -55,7 +55,7 @@ func looksGenerated(value string) bool {
 		start := scan.Skip(value, at, func(c byte) bool { return !scan.IsAlnum(c) })
 		at = scan.Skip(value, start, scan.IsDigit)
 		if at == start {
-			at = scan.Skip(value, scan.Skip(value, start, isUpper), isLower)
+			at = scan.Skip(value, scan.Skip(value, start, scan.IsUpper), scan.IsLower)
 		}
 		if at > start {
 			runs++
