@@ -211,7 +211,7 @@ func (c *comparison) present(now *occurrence) Trouble {
 	switch {
 	case changes.Base == 0 && old == nil:
 	case trouble.Kind == Warning:
-		standing = (pipeline.Standing{New: c.comparesWarnings && !before})
+		standing = pipeline.Standing{New: c.comparesWarnings && !before}
 		if standing.New {
 			changes.NewWarnings = append(changes.NewWarnings, trouble.change())
 		}

@@ -79,7 +79,7 @@ func (e *evidence) outcome(trouble *Trouble) byte {
 		passed = !e.summary.Stopped() && !e.overflowed[pipeline.Error] && !e.stoppedBefore(trouble)
 	case holds(tests.Parents, trouble.Key):
 		return Failed
-	case holds(tests.Passed, trouble.Key), trouble.PassKey != 0 && holds(tests.Passed, trouble.PassKey):
+	case trouble.isAmong(tests.Passed):
 		passed = true
 	default:
 		passed = !holds(tests.Skipped, trouble.Key) && !e.overflowed[pipeline.Fail] && e.passedUnnamed(trouble)

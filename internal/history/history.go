@@ -160,6 +160,11 @@ func (t *Trouble) last() byte {
 	return t.Outcomes[len(t.Outcomes)-1]
 }
 
+// isAmong reports whether the sorted keys of the tests that passed name this one.
+func (t *Trouble) isAmong(passed []uint64) bool {
+	return holds(passed, t.Key) || t.PassKey != 0 && holds(passed, t.PassKey)
+}
+
 func (t *Trouble) record(outcome byte) {
 	t.elsewhere = 0
 	t.Outcomes += string(outcome)

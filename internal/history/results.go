@@ -122,8 +122,7 @@ func (r Result) isVisibleFrom(within string) bool {
 // mayHavePassed reports whether a run is known to have selected a test that it
 // does not show as failed. Silence alone proves nothing about another command's test.
 func (h *History) mayHavePassed(result Result, summary *pipeline.Summary) bool {
-	passed := summary.Tests.Passed
-	if holds(passed, result.Key) || result.PassKey != 0 && holds(passed, result.PassKey) {
+	if result.isAmong(summary.Tests.Passed) {
 		return true
 	}
 	asked := h.origin.Selection.For(result.Scope.Tool)
