@@ -3,10 +3,10 @@ package history
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/lazy"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -42,12 +42,12 @@ const goErrorLimit = 10
 var (
 	// earlyError matches what a compiler reports while it parses files and loads
 	// imports. TypeScript numbers its syntax errors from 1000.
-	earlyError = regexp.MustCompile(`(?i)syntax ?error|invalid[- ]syntax|\[syntax\]|pars(e|ing) error|fatal error|\bTS1[01]\d\d\b|` +
+	earlyError = lazy.Regexp(`(?i)syntax ?error|invalid[- ]syntax|\[syntax\]|pars(e|ing) error|fatal error|\bTS1[01]\d\d\b|` +
 		`expected ('|one of|declaration|expression|item|identifier)|['>] expected|unclosed|unterminated|not terminated|newline in string|` +
 		`illegal start|end of file while parsing|no required module|is not in std|could not import|import cycle|missing go\.sum`)
-	goTypeError = regexp.MustCompile(`undefined|cannot (use|convert|infer|assign|range|index)|(declared|imported)( as \w+)? and not used|missing return|` +
+	goTypeError = lazy.Regexp(`undefined|cannot (use|convert|infer|assign|range|index)|(declared|imported)( as \w+)? and not used|missing return|` +
 		`(not enough|too many) (arguments|return values)|invalid (operation|argument)|assignment mismatch|redeclared|unknown field|no new variables|\(typecheck\)`)
-	errorLimit = regexp.MustCompile(`too many errors|only showing the first \d+ errors|-fmax-errors`)
+	errorLimit = lazy.Regexp(`too many errors|only showing the first \d+ errors|-fmax-errors`)
 )
 
 // unitOf returns what a diagnostic's file is checked with: its package, its
@@ -120,7 +120,7 @@ func (c *comparison) measureReach() *reach {
 		r.built[path.Base(scope.Name)] = true
 	}
 	for _, group := range c.summary.Groups {
-		r.gaveUp = r.gaveUp || errorLimit.MatchString(group.Text)
+		r.gaveUp = r.gaveUp || errorLimit().MatchString(group.Text)
 		if name, isUnbuilt := strings.CutSuffix(group.Text, " [build failed]"); isUnbuilt {
 			r.built[path.Base(strings.TrimPrefix(name, "FAIL "))] = false
 			r.someUnbuilt = true
@@ -133,10 +133,10 @@ func (r *reach) addError(now *occurrence, isNew bool) {
 	place, home := placeOf(&now.Trouble), unitOf(&now.Trouble)
 	r.lastError[place.File] = max(r.lastError[place.File], place.Line)
 	r.errors[home] += now.countIn(place.File)
-	if isNew && earlyError.MatchString(now.Name) {
+	if isNew && earlyError().MatchString(now.Name) {
 		r.unparsed[home] = true
 	}
-	if isNew && home.checker == ".go" && goTypeError.MatchString(now.Name) {
+	if isNew && home.checker == ".go" && goTypeError().MatchString(now.Name) {
 		r.untyped[home] = true
 	}
 }
@@ -164,10 +164,10 @@ func (r *reach) isHidden(diagnostic *Trouble) bool {
 	if home.checker == "eslint" { // It parses each file by itself.
 		return r.unparsed[home] && lastError > 0
 	}
-	if r.unparsed[home] && !earlyError.MatchString(diagnostic.Name) {
+	if r.unparsed[home] && !earlyError().MatchString(diagnostic.Name) {
 		return true
 	}
-	isFinding := !goTypeError.MatchString(diagnostic.Name) && !earlyError.MatchString(diagnostic.Name)
+	isFinding := !goTypeError().MatchString(diagnostic.Name) && !earlyError().MatchString(diagnostic.Name)
 	if r.untyped[home] && isFinding {
 		return true
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/lazy"
 )
 
 // maxName is the most bytes of a name that are read on each side of its hint.
@@ -11,7 +12,7 @@ const maxName = 64
 
 var (
 	// separator is all that may stand between a name and its value. The first form that fits counts.
-	separator = compiled(`^(?:` + strings.Join([]string{
+	separator = lazy.Regexp(`^(?:` + strings.Join([]string{
 		// A pair of name and value: in JSON, XML attributes, a call, or a list.
 		`(?:` + quote + `)?,? *(?:` + quote + `)?(?:[Vv]alue|ParameterValue)(?:` + quote + `)? *[:=] *`,
 		`(?:` + quote + `)?: *\{ *(?:` + quote + `)?value(?:` + quote + `)?: *`,
@@ -25,12 +26,12 @@ var (
 		`[ \t]+`,
 	}, "|") + `)`)
 	// nextField ends a value in a query, a connection string or a list of settings.
-	nextField = compiled(`^(?:[;&,][\w.-]+(?:=(?:[^=]|$)|:)|;(?:[A-Z][a-z]+ )+\w+=|&&|&amp;)`)
+	nextField = lazy.Regexp(`^(?:[;&,][\w.-]+(?:=(?:[^=]|$)|:)|;(?:[A-Z][a-z]+ )+\w+=|&&|&amp;)`)
 	// endOfSetting follows a value that no sentence or expression goes on from.
-	endOfSetting = compiled(`^(?:[ \t]*$|[,;}\])"'<]| \||\\[nr"]|[ \t]+(?:#|//|;|-|\\$|[\w.]+[=:]))`)
+	endOfSetting = lazy.Regexp(`^(?:[ \t]*$|[,;}\])"'<]| \||\\[nr"]|[ \t]+(?:#|//|;|-|\\$|[\w.]+[=:]))`)
 	// phrase is a password of several words, which INI and properties files do not quote.
-	phrase       = compiled(`^[A-Za-z0-9]+(?: [A-Za-z0-9]+){2,}$`)
-	openingQuote = compiled(`^[bru]?(\\?["'` + "`" + `])`)
+	phrase       = lazy.Regexp(`^[A-Za-z0-9]+(?: [A-Za-z0-9]+){2,}$`)
+	openingQuote = lazy.Regexp(`^[bru]?(\\?["'` + "`" + `])`)
 )
 
 // An assignment is a name with what follows it.

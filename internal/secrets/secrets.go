@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/lazy"
 )
 
 // Masked stands in the place of a secret.
@@ -27,7 +28,7 @@ type rule struct {
 }
 
 func newRule(hints, pattern string) rule {
-	return rule{hints: strings.Split(hints, "|"), pattern: compiled("^" + pattern)}
+	return rule{hints: strings.Split(hints, "|"), pattern: lazy.Regexp("^" + pattern)}
 }
 
 func (r rule) fromWordStart() rule {

@@ -1,12 +1,11 @@
 package secrets
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/lazy"
 )
 
 const (
@@ -17,10 +16,6 @@ const (
 	// longRun is a length that a run of letters and digits has only if it is generated.
 	longRun = 20
 )
-
-func compiled(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 var (
 	// keywords are types, constants and states, which stand where a value would.
@@ -34,14 +29,14 @@ var (
 		"enter please wrong incorrect expired match empty blank characters no your confirm forgot reset failed needs contain if else or and in")
 
 	// reference is a variable, a template, a placeholder, a path, a hidden value, a version or a date.
-	reference = compiled(`^(?:\$[({]|\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*$|\$env:|\{\{|[#%]\{|\{[\w.]*\}$|%\w+%$|%[-+#]?[a-z]$|%\(\w+\)|<.*>$|<[a-z-]+$|` +
+	reference = lazy.Regexp(`^(?:\$[({]|\$[A-Za-z_]+$|\$[A-Z_][A-Z0-9_]*$|\$env:|\{\{|[#%]\{|\{[\w.]*\}$|%\w+%$|%[-+#]?[a-z]$|%\(\w+\)|<.*>$|<[a-z-]+$|` +
 		`\[[A-Za-z ]*\]?$|\(\w+$|[*xX.•…_-]+$|!(?:Ref|Sub|vault)|(?:~|\.{1,2})/|/[a-z]+/[\w./-]*$|/[a-z]+$|/Users/|[A-Z]:\\|arn:|` +
 		`[\^~v]?\d+\.\d+\.\d+(?:$|[-+])|\d{4}-\d\d-\d\d)`)
 	// expression is a call, an index, a generic type, or a member of something.
-	expression = compiled(`^[&*!@:$]?(?:(?:[A-Za-z_]\w*(?:\??\.|::|->))+[A-Za-z_]\w*|[A-Za-z_]+\d{0,3})(?:!?[(\[<](?:$|[)\]]|[A-Za-z_ ,.&:<\[(]+(?:$|[)\]>=])|\d+(?:$|[)\],]))|\{$)|` +
+	expression = lazy.Regexp(`^[&*!@:$]?(?:(?:[A-Za-z_]\w*(?:\??\.|::|->))+[A-Za-z_]\w*|[A-Za-z_]+\d{0,3})(?:!?[(\[<](?:$|[)\]]|[A-Za-z_ ,.&:<\[(]+(?:$|[)\]>=])|\d+(?:$|[)\],]))|\{$)|` +
 		`^[&*!@:$]?[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,3})+[!?]?$|^(?:[&*@:]|\[\])[A-Za-z_]+$|^[(\[{=>|]+-?$`)
 	// identifier is a name of several words, or a constant.
-	identifier = compiled(`^(?:_*[A-Za-z]+(?:_[A-Za-z]+)+|[A-Za-z][a-z]+(?:[A-Z][a-z]+)+|_[A-Za-z]+)$`)
+	identifier = lazy.Regexp(`^(?:_*[A-Za-z]+(?:_[A-Za-z]+)+|[A-Za-z][a-z]+(?:[A-Z][a-z]+)+|_[A-Za-z]+)$`)
 )
 
 // looksGenerated reports whether a value changes between capitals, small letters

@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/pith/pith/internal/lazy"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 // heading matches the start of a function or a test, up to its name.
-var heading = regexp.MustCompile(`^(?:(?:export|async|pub|public|private|static) )*(?:(?:func|def|fn|fun|function|void) (?:\([^)]*\) )?\w+|(?:it|test)[( ]["'][^"']*)`)
+var heading = lazy.Regexp(`^(?:(?:export|async|pub|public|private|static) )*(?:(?:func|def|fn|fun|function|void) (?:\([^)]*\) )?\w+|(?:it|test)[( ]["'][^"']*)`)
 
 // A Tree reads the files that a command's output names.
 type Tree struct {
@@ -78,12 +78,12 @@ func (t *Tree) find(scope, file string) string {
 	return filepath.Join(t.dir, file)
 }
 
-var moduleLine = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
+var moduleLine = lazy.Regexp(`(?m)^module\s+"?([^\s"]+)`)
 
 // packageDir returns "" for a package that is in no module around the command.
 func (t *Tree) packageDir(importPath string) string {
 	for dir := t.dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		module := moduleLine.FindStringSubmatch(t.text(filepath.Join(dir, "go.mod")))
+		module := moduleLine().FindStringSubmatch(t.text(filepath.Join(dir, "go.mod")))
 		if module == nil {
 			continue
 		}
@@ -115,7 +115,7 @@ func fingerprints(text string) (lines []uint64) {
 	function, uses := "", map[string]int{}
 	for line := range strings.Lines(text) {
 		line = strings.Join(strings.Fields(line), " ")
-		if name := heading.FindString(line); name != "" {
+		if name := heading().FindString(line); name != "" {
 			function = name
 			uses = map[string]int{}
 		}

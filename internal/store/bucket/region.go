@@ -4,18 +4,19 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"regexp"
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/pith/pith/internal/lazy"
 )
 
 // regionName is strict because a region becomes part of a host's name and of messages.
-var regionName = regexp.MustCompile(`^[a-z][a-z0-9-]{1,30}$`)
+var regionName = lazy.Regexp(`^[a-z][a-z0-9-]{1,30}$`)
 
 // expectedRegion is how a server that refuses a signature says which region it wants.
-var expectedRegion = regexp.MustCompile(`expecting '([^']*)'`)
+var expectedRegion = lazy.Regexp(`expecting '([^']*)'`)
 
 // connect returns the client for the region that the bucket is known to be in.
 func (b *Bucket) connect(ctx context.Context) (*s3.Client, error) {
@@ -51,11 +52,11 @@ func namedRegion(err error) (region string) {
 		region = response.Response.Header.Get("X-Amz-Bucket-Region")
 	}
 	if api, ok := errors.AsType[smithy.APIError](err); ok && region == "" {
-		if match := expectedRegion.FindStringSubmatch(api.ErrorMessage()); match != nil {
+		if match := expectedRegion().FindStringSubmatch(api.ErrorMessage()); match != nil {
 			region = match[1]
 		}
 	}
-	if !regionName.MatchString(region) {
+	if !regionName().MatchString(region) {
 		return ""
 	}
 	return region
