@@ -12,18 +12,6 @@ import (
 	"github.com/pith/pith/formats/logs"
 )
 
-// printing declares a command that takes nothing and prints a text.
-func printing(text func(*call) string) func(*call) func(context.Context, []string) error {
-	return func(c *call) func(context.Context, []string) error {
-		return func(_ context.Context, args []string) error {
-			if err := c.atMost(0, args); err != nil {
-				return err
-			}
-			return c.print(text(c))
-		}
-	}
-}
-
 var formatsCommand = &command{
 	name:      "formats",
 	arguments: "[-try FILE [SAMPLE]]",
@@ -74,5 +62,12 @@ func (c *call) listedFormats() (listed formats.Registry) {
 var versionCommand = &command{
 	name:    "version",
 	summary: "Print the version",
-	declare: printing(func(*call) string { return "pith " + pith.Version() + "\n" }),
+	declare: func(c *call) func(context.Context, []string) error {
+		return func(_ context.Context, args []string) error {
+			if err := c.atMost(0, args); err != nil {
+				return err
+			}
+			return c.print("pith " + pith.Version() + "\n")
+		}
+	},
 }
