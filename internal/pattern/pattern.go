@@ -8,7 +8,6 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	syntax2 "github.com/dlclark/regexp2/v2/syntax"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/lazy"
 )
 
 const (
@@ -92,7 +92,7 @@ func compile(source, flags string) (*Pattern, error) {
 	if err != nil {
 		return p, nil // Lookaround and back-references have no linear form, and get no filters.
 	}
-	p.linear = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(translated) })
+	p.linear = lazy.Regexp(translated)
 	p.filters = filtersOf(tree)
 	p.edges = edgesOf(tree)
 	return p, nil

@@ -56,10 +56,7 @@ func addedSymbol(a, b string) string {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	at := 0
-	for at < len(a) && a[at] == b[at] {
-		at++
-	}
+	at := scan.CommonPrefix(a, b)
 	if at == len(b) || b[at] >= utf8.RuneSelf {
 		return ""
 	}

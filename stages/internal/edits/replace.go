@@ -19,11 +19,7 @@ type replacement struct {
 
 func newReplacement(before, after string, line int) replacement {
 	shorter := min(len(before), len(after))
-	start := 0
-	for start < shorter && before[start] == after[start] {
-		start++
-	}
-	start = scan.SkipBack(before, start, isWordByte)
+	start := scan.SkipBack(before, scan.CommonPrefix(before, after), isWordByte)
 	tail := 0
 	for tail < shorter-start && before[len(before)-1-tail] == after[len(after)-1-tail] {
 		tail++

@@ -1,29 +1,23 @@
 package figures
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/pith/pith/internal/lazy"
 	"github.com/pith/pith/pipeline"
 )
 
-// lazily compiles a pattern at its first use, so that it adds nothing to start-up.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	libtestLine     = lazily(`^test (.+?) +\.\.\. bench: +(\S+) (\S+/iter) \((\+/- \S+)\)(?: = (\d+) (MB/s))?`)
-	criterionLine   = lazily(`^(.*?) *time: +\[\S+ \S+ (\S+) (\S+) \S+ \S+\]$`)
-	hyperfineHeader = lazily(`^Benchmark #?\d+: (.+)`)
-	hyperfineTime   = lazily(`^ +Time \((?:mean ± σ|abs ≡)\): +(\S+) (\S+)(?: ± +(\S+ \S+))?`)
-	googleRow       = lazily(`^(\S.*?) +(\S+) ([num]?s|%) +(\S+) ([num]?s|%) +\d+(?: +(.*))?$`)
+	libtestLine     = lazy.Regexp(`^test (.+?) +\.\.\. bench: +(\S+) (\S+/iter) \((\+/- \S+)\)(?: = (\d+) (MB/s))?`)
+	criterionLine   = lazy.Regexp(`^(.*?) *time: +\[\S+ \S+ (\S+) (\S+) \S+ \S+\]$`)
+	hyperfineHeader = lazy.Regexp(`^Benchmark #?\d+: (.+)`)
+	hyperfineTime   = lazy.Regexp(`^ +Time \((?:mean ± σ|abs ≡)\): +(\S+) (\S+)(?: ± +(\S+ \S+))?`)
+	googleRow       = lazy.Regexp(`^(\S.*?) +(\S+) ([num]?s|%) +(\S+) ([num]?s|%) +\d+(?: +(.*))?$`)
 	// googleAside is a row of a benchmark's complexity, or of one that did not run.
-	googleAside = lazily(`^\S+(?:_BigO|_RMS| +ERROR OCCURRED:| +SKIPPED:) `)
+	googleAside = lazy.Regexp(`^\S+(?:_BigO|_RMS| +ERROR OCCURRED:| +SKIPPED:) `)
 	// pytestRatio is how a value compares with the best of its column: "(1.52)", "(>1000.0)".
-	pytestRatio = lazily(` \((?:>?[\d.,]+|inf)\)`)
+	pytestRatio = lazy.Regexp(` \((?:>?[\d.,]+|inf)\)`)
 )
 
 func benchmark(name string) *pipeline.Figure {

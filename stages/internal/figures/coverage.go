@@ -5,17 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pith/pith/internal/lazy"
 	"github.com/pith/pith/pipeline"
 )
 
 const ofStatements = "% of statements"
 
 var (
-	goPackageLine  = lazily(`^(?:ok +)?\t(\S+)\t.*coverage: ([\d.]+)% of statements`)
-	goBareLine     = lazily(`^coverage: ([\d.]+)% of statements`)
-	goFunctionLine = lazily(`^(?:(\S+\.go):\d+|total):\t+(\S+)\t+([\d.]+)%$`)
+	goPackageLine  = lazy.Regexp(`^(?:ok +)?\t(\S+)\t.*coverage: ([\d.]+)% of statements`)
+	goBareLine     = lazy.Regexp(`^coverage: ([\d.]+)% of statements`)
+	goFunctionLine = lazy.Regexp(`^(?:(\S+\.go):\d+|total):\t+(\S+)\t+([\d.]+)%$`)
 	// coveragePyRow has a name, two or four counts, a percentage and the lines that were missed.
-	coveragePyRow = lazily(`^(\S.*?)(?: +\d+){2,4} +([\d.]+)%(?: +(.*))?$`)
+	coveragePyRow = lazy.Regexp(`^(\S.*?)(?: +\d+){2,4} +([\d.]+)%(?: +(.*))?$`)
 )
 
 func coverage(name string) *pipeline.Figure {

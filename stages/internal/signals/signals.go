@@ -3,11 +3,9 @@
 package signals
 
 import (
-	"regexp"
-	"sync"
-
 	"github.com/pith/pith/formats/logs"
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/lazy"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -63,10 +61,10 @@ func IsTimed(text string) bool {
 	return false
 }
 
-var labelledFailures = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[^\w.])[1-9]\d* (of \d+ |out of \d+ )?(test|spec|check|example|scenario|case|suite|assertion)s? (have |has )?failed|` +
-		`\b(failures|failed|failing|errors)( tests)?: +[1-9]\d*($|[,;)]| +\w+:)`)
-})
+var labelledFailures = lazy.Regexp(
+	`(?i)(^|[^\w.])[1-9]\d* (of \d+ |out of \d+ )?(test|spec|check|example|scenario|case|suite|assertion)s? (have |has )?failed|` +
+		`\b(failures|failed|failing|errors)( tests)?: +[1-9]\d*($|[,;)]| +\w+:)`,
+)
 
 // LabelsFailures reports whether text counts failures in other words than
 // CountsFailures knows: "3 tests failed", "Failures: 3".
