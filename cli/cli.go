@@ -75,6 +75,7 @@ func Main() int { return MainWith(pith.Plugins{}) }
 // MainWith is [Main] with plugins, which every command uses. Name the program
 // "pith", since hooks, completion scripts and the GitHub Action call that name.
 func MainWith(plugins pith.Plugins) int {
+	delayFirstCollection()
 	c := &call{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, plugins: plugins}
 	if err := c.dispatch(context.Background(), os.Args[1:]); err != nil {
 		return c.fail(err)

@@ -1,0 +1,18 @@
+package cli
+
+import (
+	"runtime"
+	"runtime/debug"
+)
+
+// firstHeapFactor moves the first garbage collection from 4 MB of heap to 16 MB.
+// Most commands end before that, and a collection would add a fifth to their time.
+const firstHeapFactor = 4
+
+// delayFirstCollection leaves later collections as $GOGC or the default has them.
+func delayFirstCollection() {
+	usual := debug.SetGCPercent(-1)
+	debug.SetGCPercent(usual * firstHeapFactor)
+	// The first collection finds this object unreachable, and so runs its cleanup.
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
