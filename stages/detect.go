@@ -1,6 +1,8 @@
 package stages
 
 import (
+	"sync"
+
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/internal/ci"
 	"github.com/pith/pith/internal/secrets"
@@ -13,10 +15,10 @@ type Matcher func(text string) (bool, error)
 // Detect returns the stage that marks what can be told from a line alone: the
 // formats that might open there, its part in a CI job, and whether it is kept.
 func Detect(g *pipeline.Graph, registry formats.Registry, keep ...Matcher) *BatchStage {
-	signs := registry.Index()
+	signs := sync.OnceValue(registry.Index) // Many commands print nothing.
 	return EachBatch(g, "detect", func(batch *pipeline.Batch) error {
 		batch.Done |= pipeline.Detected
-		signs.Mark(batch.Lines)
+		signs().Mark(batch.Lines)
 		markStructureAndSecrets(batch)
 		for _, matcher := range keep {
 			if err := markKept(batch, matcher); err != nil {

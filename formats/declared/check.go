@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/pith/pith/formats"
+	"github.com/pith/pith/internal/lazy"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -92,12 +92,12 @@ func (d *definition) check() *fault {
 	return cmp.Or(d.checkNames(), d.checkSigns(), d.checkStretch(), d.checkRules(), d.checkSamples())
 }
 
-var isName = regexp.MustCompile(`^\w[\w.+-]*$`).MatchString
+var validName = lazy.Regexp(`^\w[\w.+-]*$`)
 
 func (h *header) checkNames() *fault {
 	families := formats.Families()
 	switch {
-	case !isName(h.Name) || len(h.Name) > maxName:
+	case !validName().MatchString(h.Name) || len(h.Name) > maxName:
 		return faultAt("name", "must be a word of at most %d letters, digits and dashes, for -format to take", maxName)
 	case h.Name == formats.Auto || slices.Contains(families, pipeline.Family(h.Name)):
 		return faultAt("name", "%q already has a meaning for -format; choose another", h.Name)

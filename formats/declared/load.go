@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,13 +18,42 @@ import (
 )
 
 // LoadLazily returns the format of a file that is known to be good. Unlike [Parse], it reads the rules when a sign is first seen.
-func LoadLazily(path string, data []byte) (*formats.Format, error) {
+func LoadLazily(files fs.FS, path string) (*formats.Format, error) {
+	top, err := readTop(files, path)
+	if err != nil {
+		return nil, err
+	}
 	var first header
-	top, _, _ := bytes.Cut(data, []byte("\n[["))
 	if err := toml.Unmarshal(top, &first); err != nil {
 		return nil, locate(path, err)
 	}
-	return first.format(sync.OnceValue(func() *definition { return must(decode(path, data)) })), nil
+	whole := func() *definition { return must(decode(path, must(fs.ReadFile(files, path)))) }
+	return first.format(sync.OnceValue(whole)), nil
+}
+
+// topStep is enough for the header of most files.
+const topStep = 512
+
+// readTop returns what stands before a file's first rule, and reads little more.
+func readTop(files fs.FS, path string) ([]byte, error) {
+	file, err := files.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	var data []byte
+	for {
+		data = slices.Grow(data, topStep)
+		n, err := file.Read(data[len(data):cap(data)])
+		data = data[:len(data)+n]
+		top, _, found := bytes.Cut(data, []byte("\n[["))
+		if found || errors.Is(err, io.EOF) {
+			return top, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 }
 
 func decode(path string, data []byte) (*definition, error) {

@@ -121,7 +121,8 @@ func letterLevel(letter byte) pipeline.Level {
 
 // signals marks the pairs of bytes at which a level can be stated. Single bytes
 // would stop the search at every capital and every colon of a timestamp.
-var signals = func() (table [1 << 16]bool) {
+var signals = func() *[1 << 16]bool {
+	table := new([1 << 16]bool) // Not a copy, which would touch every page at start-up.
 	mark := func(first, second byte) { table[uint16(first)|uint16(second)<<8] = true }
 	for start := range strings.FieldsSeq("AL CR DB DE DP EM ER FA FI FT IN NO PA SE SK TR VE WA WR") {
 		mark('[', start[0])

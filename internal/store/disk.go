@@ -49,7 +49,15 @@ func discard(spool *os.File) {
 
 // Put moves the spool file into place, after its content is on the disk.
 func (d *Disk) Put(_ context.Context, name string, spool *os.File) error {
-	if err := errors.Join(spool.Sync(), spool.Close(), os.MkdirAll(d.path(path.Dir(name)), ownerOnlyDir)); err != nil {
+	if err := errors.Join(spool.Sync(), os.MkdirAll(d.path(path.Dir(name)), ownerOnlyDir)); err != nil {
+		return err
+	}
+	return d.install(name, spool)
+}
+
+// install moves a spool file that has been synced into place.
+func (d *Disk) install(name string, spool *os.File) error {
+	if err := spool.Close(); err != nil {
 		return err
 	}
 	if err := rename(spool.Name(), d.path(name)); err != nil {

@@ -97,7 +97,7 @@ func (s *Store) keep(ctx context.Context, name string, spool *os.File, unreserve
 	if err := s.account(ctx, unreserved); err != nil {
 		return err
 	}
-	return s.disk.Put(ctx, name, spool)
+	return s.disk.install(name, spool)
 }
 
 // account adds bytes to the store's size, and makes room for them.

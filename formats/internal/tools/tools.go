@@ -16,8 +16,7 @@ var files embed.FS
 var Formats = sync.OnceValue(func() (all formats.Registry) {
 	entries, _ := files.ReadDir(".") // Embedded files can always be read.
 	for _, entry := range entries {
-		data, _ := files.ReadFile(entry.Name())
-		format, err := declared.LoadLazily(entry.Name(), data)
+		format, err := declared.LoadLazily(files, entry.Name())
 		if err != nil {
 			panic(err)
 		}

@@ -1,7 +1,6 @@
 package normalize
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/lazy"
 	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/pipeline"
 )
@@ -85,22 +85,22 @@ func isBeforeLineOrPort(word string) bool {
 }
 
 var (
-	duration = regexp.MustCompile(`^(\d+(\.\d+)?(ns|us|ms|s|m|h|d)?)+$`)
+	duration = lazy.Regexp(`^(\d+(\.\d+)?(ns|us|ms|s|m|h|d)?)+$`)
 	// dotted is an IP address or a version, with a prefix length or a port.
-	dotted = regexp.MustCompile(`^(v?\d+(?:\.\d+){1,3}(?:/\d+)?)(?::(\d+))?`)
+	dotted = lazy.Regexp(`^(v?\d+(?:\.\d+){1,3}(?:/\d+)?)(?::(\d+))?`)
 	// shortValue is a time of day, a size, or a hexadecimal number too short for a pointer.
-	shortValue = regexp.MustCompile(`^(\d\d?:\d\d(:\d\d)?|\d+(\.\d+)?([kKMGT]i?B|px)|0x[[:xdigit:]]{1,4})$`)
+	shortValue = lazy.Regexp(`^(\d\d?:\d\d(:\d\d)?|\d+(\.\d+)?([kKMGT]i?B|px)|0x[[:xdigit:]]{1,4})$`)
 	// epoch is a moment of our time in seconds, or in thousandths of them and so on.
-	epoch = regexp.MustCompile(`^1[6-9]\d{8}(\d{3}){0,3}(\.\d+)?$`)
+	epoch = lazy.Regexp(`^1[6-9]\d{8}(\d{3}){0,3}(\.\d+)?$`)
 	// comparing matches the words of a line that compares values.
-	comparing = regexp.MustCompile(`(?i)\b(want|expect|got|actual|receiv|assert|should)|[=!]=`)
+	comparing = lazy.Regexp(`(?i)\b(want|expect|got|actual|receiv|assert|should)|[=!]=`)
 )
 
 // Systems hand out random ports from this one up.
 const firstRandomPort = 32768
 
 func appendValues(values []byte, text string) []byte {
-	compares := comparing.MatchString(text)
+	compares := comparing().MatchString(text)
 	for at := 0; at < len(text); {
 		start, end := NextVariable(text, at)
 		if value := comparedPart(text[:start], text[start:end], compares); value != "" {
@@ -117,10 +117,10 @@ func comparedPart(before, value string, lineCompares bool) string {
 	// maxLead bounds the search for the start of the word, so that a long line takes linear time.
 	const maxLead = 300
 	before = before[max(len(before)-maxLead, 0):]
-	if isRunsOwn(before) || epoch.MatchString(value) {
+	if isRunsOwn(before) || epoch().MatchString(value) {
 		return ""
 	}
-	if duration.MatchString(value) {
+	if duration().MatchString(value) {
 		isMeasured := scan.HasSuffix(strings.TrimRight(strings.ToLower(before), " :=("), "after", "took", " in", "elapsed")
 		isQuoted := strings.Count(before, `"`)%2 == 1 || strings.Count(before, "'")%2 == 1
 		isCompared := lineCompares && isQuoted
@@ -129,13 +129,13 @@ func comparedPart(before, value string, lineCompares bool) string {
 		}
 		return value
 	}
-	if address := dotted.FindStringSubmatch(value); address != nil {
+	if address := dotted().FindStringSubmatch(value); address != nil {
 		if port, _ := strconv.Atoi(address[2]); port >= firstRandomPort || !lineCompares {
 			return address[1]
 		}
 		return address[0]
 	}
-	if lineCompares && shortValue.MatchString(value) && !endsInDate(before) {
+	if lineCompares && shortValue().MatchString(value) && !endsInDate(before) {
 		return value
 	}
 	return ""
