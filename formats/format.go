@@ -64,8 +64,8 @@ type Sign struct {
 	Prefix string
 	// Suffix ends the line.
 	Suffix string
-	// Contains is in the line's first 512 bytes. Text with a colon inside costs
-	// least, because all such signs share one search.
+	// Contains is in the line's first 512 bytes. Text of five bytes or more
+	// costs least, because all such signs share one search.
 	Contains string
 	// Place matches a line that starts with file.ext:line.
 	Place bool

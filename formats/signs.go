@@ -8,23 +8,28 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-// signReach is how far into a line Contains signs are looked for.
-const signReach = 512
+const (
+	// signReach is how far into a line Contains signs are looked for.
+	signReach = 512
+	// A line is sampled for Contains signs: gramSize bytes at every gramStride-th
+	// position. Wherever a sign of minSampled bytes stands, one sample lies within it.
+	gramSize, gramStride = 4, 2
+	minSampled           = gramSize + gramStride - 1
+	// gramBits makes the table of samples so sparse that few lines hit it by chance.
+	gramBits = 16
+)
 
 // A SignIndex holds the signs of all formats, so that a line is tested for them
 // at once. It never changes, and goroutines may share it.
 type SignIndex struct {
 	// prefixes and suffixes are keyed by their outermost byte.
 	prefixes, suffixes [256][]indexedSign
-	// withColon are the Contains signs, keyed by the byte after their first colon.
-	withColon [256][]indexedSign
-	// A colon is worth a look only if the byte before it, or the second after it,
-	// is that of some sign. Most colons are followed by a space, as most signs' are.
-	beforeColon, secondAfterColon [256]bool
-	// upToColon are the Contains signs that end at their first colon, keyed by the byte before it.
-	upToColon [256][]indexedSign
-	// withoutColon are the other Contains signs.
-	withoutColon   []indexedSign
+	// byGram are the Contains signs, keyed by the hash of each sample that can fall
+	// within them. isGram is 1 for each key, so that four look-ups need one branch.
+	byGram map[uint32][]indexedSign
+	isGram [1 << gramBits]uint8
+	// short are the Contains signs that sampling could miss.
+	short          []indexedSign
 	place, leading *pipeline.FormatSet
 }
 
@@ -35,14 +40,14 @@ type indexedSign struct {
 	// fitsOctet says that the octet is the whole text.
 	fitsOctet bool
 	text      string
-	// offset is where in the text the octet starts: at the colon, if that is the key.
+	// offset is where in the text the octet starts.
 	offset  int
 	formats *pipeline.FormatSet
 }
 
 // Index returns the index of the registry's signs.
 func (r Registry) Index() *SignIndex {
-	index := &SignIndex{}
+	index := &SignIndex{byGram: map[uint32][]indexedSign{}}
 	sets := map[Sign]*pipeline.FormatSet{}
 	for i, format := range r {
 		for _, sign := range format.Signs {
@@ -61,28 +66,29 @@ func (r Registry) Index() *SignIndex {
 }
 
 func (x *SignIndex) add(sign Sign, formats *pipeline.FormatSet) {
-	const fullOctet = "\xff\xff\xff\xff\xff\xff\xff\xff"
-	addTo := func(list *[]indexedSign, text string, offset int, octetOf func(string) scan.Octet) {
-		mask := octetOf(fullOctet[:min(len(text)-offset, len(fullOctet))])
-		*list = append(*list, indexedSign{
-			octet: octetOf(text[offset:]), mask: mask, fitsOctet: offset == 0 && len(text) <= len(fullOctet),
-			text: text, offset: offset, formats: formats,
-		})
+	indexed := func(text string, offset int, octetOf func(string) scan.Octet) indexedSign {
+		const fullOctet = "\xff\xff\xff\xff\xff\xff\xff\xff"
+		return indexedSign{
+			octet: octetOf(text[offset:]), mask: octetOf(fullOctet[:min(len(text)-offset, len(fullOctet))]),
+			fitsOctet: offset == 0 && len(text) <= len(fullOctet), text: text, offset: offset, formats: formats,
+		}
 	}
-	prefix := scan.Unindent(sign.Prefix)
-	colon := strings.IndexByte(sign.Contains, ':')
-	switch {
+	switch prefix := scan.Unindent(sign.Prefix); {
 	case prefix != "":
-		addTo(&x.prefixes[prefix[0]], prefix, 0, scan.FirstOctet)
+		first := prefix[0]
+		x.prefixes[first] = append(x.prefixes[first], indexed(prefix, 0, scan.FirstOctet))
 	case sign.Suffix != "":
-		addTo(&x.suffixes[sign.Suffix[len(sign.Suffix)-1]], sign.Suffix, 0, scan.LastOctet)
-	case colon >= 0 && colon+1 < len(sign.Contains):
-		addTo(&x.withColon[sign.Contains[colon+1]], sign.Contains, colon, scan.FirstOctet)
-		x.noteNeighbour(sign.Contains, colon)
-	case colon > 0:
-		addTo(&x.upToColon[sign.Contains[colon-1]], sign.Contains, colon, scan.FirstOctet)
+		last := sign.Suffix[len(sign.Suffix)-1]
+		x.suffixes[last] = append(x.suffixes[last], indexed(sign.Suffix, 0, scan.LastOctet))
+	case len(sign.Contains) >= minSampled:
+		start := sampledStart(sign.Contains)
+		for offset := start; offset < start+gramStride; offset++ {
+			gram := gramAt(sign.Contains, offset)
+			x.isGram[gram] = 1
+			x.byGram[gram] = append(x.byGram[gram], indexed(sign.Contains, offset, scan.FirstOctet))
+		}
 	case sign.Contains != "":
-		addTo(&x.withoutColon, sign.Contains, 0, scan.FirstOctet)
+		x.short = append(x.short, indexed(sign.Contains, 0, scan.FirstOctet))
 	case sign.Place:
 		x.place = formats
 	case sign.Leading:
@@ -90,21 +96,41 @@ func (x *SignIndex) add(sign Sign, formats *pipeline.FormatSet) {
 	}
 }
 
-func (x *SignIndex) noteNeighbour(text string, colon int) {
-	switch {
-	case colon+2 < len(text):
-		x.secondAfterColon[text[colon+2]] = true
-	case colon > 0:
-		x.beforeColon[text[colon-1]] = true
-	default:
-		for c := range x.beforeColon {
-			x.beforeColon[c] = true
-		}
-	}
+// sampledStart chooses the part of a sign that samples are to find. Around a
+// colon, it is less likely to be part of a common word.
+func sampledStart(text string) int {
+	centered := strings.IndexByte(text, ':') - minSampled/2
+	return max(min(centered, len(text)-minSampled), 0)
 }
 
-func (x *SignIndex) hasNeighbour(text string, colon int) bool {
-	return x.secondAfterColon[scan.At(text, colon+2)] || x.beforeColon[scan.At(text, colon-1)]
+// gramAt hashes the gramSize bytes from text[at] on.
+func gramAt(text string, at int) uint32 {
+	const goldenRatio = 0x9e3779b1
+	gram := text[at : at+gramSize]
+	number := uint32(gram[0]) | uint32(gram[1])<<8 | uint32(gram[2])<<16 | uint32(gram[3])<<24
+	return number * goldenRatio >> (32 - gramBits)
+}
+
+// nextGram returns the position of the next sample that may be part of a sign, or -1.
+func (x *SignIndex) nextGram(text string, at int) int {
+	// A round passes over four samples at once.
+	const round, roundReach = 4 * gramStride, 3*gramStride + gramSize
+	isGram := &x.isGram
+	rest := text[at:]
+	for len(rest) >= roundReach {
+		first := isGram[gramAt(rest, 0)] | isGram[gramAt(rest, gramStride)]
+		second := isGram[gramAt(rest, 2*gramStride)] | isGram[gramAt(rest, 3*gramStride)]
+		if first|second != 0 {
+			break
+		}
+		rest = rest[round:]
+	}
+	for ; len(rest) >= gramSize; rest = rest[gramStride:] {
+		if isGram[gramAt(rest, 0)] != 0 {
+			return len(text) - len(rest)
+		}
+	}
+	return -1
 }
 
 // Mark sets each line's Signs.
@@ -180,31 +206,19 @@ func (m *signMatcher) matchEnd(signs []indexedSign, text string) {
 // search finds the signs that are within text, and the place that it starts with.
 func (m *signMatcher) search(text string) {
 	index := m.index
-	for i := range index.withoutColon {
-		if sign := &index.withoutColon[i]; strings.Contains(text, sign.text) {
+	for i := range index.short {
+		if sign := &index.short[i]; strings.Contains(text, sign.text) {
 			m.add(sign.formats)
 		}
 	}
-	mayBePlace := index.place != nil
-	for colon := 0; ; colon++ {
-		distance := strings.IndexByte(text[colon:], ':')
-		if distance < 0 {
-			return
-		}
-		colon += distance
-		next := scan.At(text, colon+1)
-		if signs := index.withColon[next]; signs != nil && index.hasNeighbour(text, colon) {
-			m.matchAt(signs, text, colon)
-		}
-		if signs := index.upToColon[scan.At(text, colon-1)]; signs != nil {
-			m.matchAt(signs, text, colon)
-		}
-		if mayBePlace && scan.IsDigit(next) {
-			if _, _, ok := scan.Place(scan.Unindent(text)); ok {
-				m.add(index.place)
-			}
-			mayBePlace = false
-		}
+	for at := index.nextGram(text, 0); at >= 0; at = index.nextGram(text, at+gramStride) {
+		m.matchAt(index.byGram[gramAt(text, at)], text, at)
+	}
+	if index.place == nil {
+		return
+	}
+	if _, _, ok := scan.Place(scan.Unindent(text)); ok {
+		m.add(index.place)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 func TestTheIndexFindsEachSignWhereItStands(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		part := rapid.StringMatching(`[ab:][ab: é]{0,11}`).Draw(t, "part")
-		around := rapid.StringMatching(`[ab: ]{0,9}`)
+		around := rapid.StringMatching(`[ab: ]{0,25}`)
 		text := around.Draw(t, "before") + rapid.SampledFrom([]string{part, part[1:], part[:len(part)-1]}).Draw(t, "middle") + around.Draw(t, "after")
 		signs := []formats.Sign{{Prefix: part}, {Suffix: part}, {Contains: part}}
 		found := []bool{strings.HasPrefix(strings.TrimLeft(text, " "), part), strings.HasSuffix(text, part), strings.Contains(text, part)}

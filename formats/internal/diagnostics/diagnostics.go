@@ -21,7 +21,8 @@ func Formats() formats.Registry {
 		Signs: slices.Concat(
 			[]formats.Sign{
 				{Place: true}, {Leading: true}, {Suffix: ":"}, {Suffix: "’,"}, {Suffix: "',"},
-				{Contains: ": error"}, {Contains: ": warning"}, {Contains: ": fatal error"}, {Contains: "ld: "},
+				{Contains: ": error"}, {Contains: ": warning"}, {Contains: ": fatal error"},
+				{Prefix: "ld: "}, {Contains: "/ld: "}, {Contains: `\ld: `}, {Contains: "-ld: "}, {Contains: "lld: "}, {Contains: "gold: "}, {Contains: "mold: "},
 				{Contains: ": Command line "}, {Contains: ": command line "},
 			},
 			formats.Prefixes("# ", "vet: ", "e: ", "w: ", "##[error]", "##[warning]", "In file included ", "CMake ", "-- Configuring incomplete",

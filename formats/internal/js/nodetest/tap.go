@@ -16,8 +16,8 @@ import (
 const (
 	versionLabel = "TAP version "
 	subtestLabel = "# Subtest: "
-	// firstPointSign finds "ok 1 " behind output. Every line is searched for its first letter, and k is the rarer.
-	firstPointSign = "k 1 "
+	// firstPointSign finds "ok 1 " behind output.
+	firstPointSign = "ok 1 "
 	// nesting is the indentation of each level of subtests.
 	nesting = len("    ")
 	// maxOpeningGap is how far the first two lines of a run without a version may be apart.
