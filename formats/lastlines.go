@@ -10,7 +10,10 @@ type LastLines [lastLinesKept]pipeline.Quote
 
 // Add drops the oldest line for a new one, which it does not copy.
 func (l *LastLines) Add(text string, number int) {
-	copy(l[:], l[1:])
+	// Unlike copy, these assignments need no call, and every line of a log comes here.
+	for i := range len(l) - 1 {
+		l[i] = l[i+1]
+	}
 	l[len(l)-1] = pipeline.Quote{Text: text, Line: number, Weight: pipeline.Context}
 }
 

@@ -11,9 +11,6 @@ import (
 func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
 	isToolOutput := l.Has(pipeline.Tests, pipeline.Build) || l.isPassingBuild()
 	groups = slices.DeleteFunc(groups, func(g *pipeline.Group) bool {
-		if isToolOutput && g.Level == pipeline.Info && g.Alarm < pipeline.Alarming && isNoise(g.Text) {
-			return true
-		}
 		// Beside the last lines, a sample of other chatter adds nothing.
 		isRare := g.Count*10 < l.Lines && g.Alarm < pipeline.Alarming
 		isChatter := l.Transcript.IsJob || l.failed && isRare && !g.Claimed()
@@ -21,7 +18,11 @@ func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
 		if g.Level == pipeline.Info && isChatter && hasLastLines {
 			return true
 		}
-		return len(l.nodes[g]) > 0
+		if len(l.nodes[g]) > 0 {
+			return true
+		}
+		isCalm := g.Level == pipeline.Info && g.Alarm < pipeline.Alarming
+		return isToolOutput && isCalm && isNoise(g.Text)
 	})
 	title := kindsTitle("OTHER", groups)
 	standsOut := func(g *pipeline.Group) bool { return g.Alarm >= pipeline.Alarming && len(l.Evidence) == 0 }
