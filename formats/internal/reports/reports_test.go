@@ -121,14 +121,18 @@ func TestSARIF(t *testing.T) {
 		return run(tool + `, "results": [{"message": {"text": "bad"}, ` + fields + `}]`)
 	}
 	check(t, map[string][2]string{
-		"the rule's level":   {result(`"ruleId": "R", ` + place), "sarif; error C:/a b.c:3: bad (R)"},
-		"the default level":  {result(`"ruleId": "S"`), "sarif; warn bad (S)"},
-		"rules come later":   {run(`"results": [{"ruleId": "R", "message": {"text": "bad\nmore"}}], ` + tool), "sarif; error bad (R) | more"},
-		"a message by ID":    {run(tool + `, "results": [{"ruleIndex": 0, "message": {"id": "m", "arguments": ["p"]}}]`), "sarif; error p leaks (R)"},
-		"a note":             {result(`"level": "note"`), "sarif"},
-		"a passed check":     {result(`"ruleId": "R", "kind": "pass"`), "sarif"},
-		"suppressed":         {result(`"ruleId": "R", "suppressions": [{"kind": "inSource"}]`), "sarif"},
-		"suppression denied": {result(`"ruleId": "R", "suppressions": [{"status": "rejected"}]`), "sarif; error bad (R)"},
+		"the rule's level":         {result(`"ruleId": "R", ` + place), "sarif; error C:/a b.c:3: bad (R)"},
+		"the default level":        {result(`"ruleId": "S"`), "sarif; warn bad (S)"},
+		"rules come later":         {run(`"results": [{"ruleId": "R", "message": {"text": "bad\nmore"}}], ` + tool), "sarif; error bad (R) | more"},
+		"a message by ID":          {run(tool + `, "results": [{"ruleIndex": 0, "message": {"id": "m", "arguments": ["p"]}}]`), "sarif; error p leaks (R)"},
+		"a note":                   {result(`"level": "note"`), "sarif"},
+		"a passed check":           {result(`"ruleId": "R", "kind": "pass"`), "sarif"},
+		"suppressed":               {result(`"ruleId": "R", "suppressions": [{"kind": "inSource"}]`), "sarif"},
+		"accepted, then rejected":  {result(`"suppressions": [{"status": "accepted"}, {"status": "rejected"}]`), "sarif"},
+		"no status, then rejected": {result(`"suppressions": [{"kind": "inSource"}, {"status": "rejected"}]`), "sarif"},
+		"under review":             {result(`"ruleId": "R", "suppressions": [{"status": "underReview"}]`), "sarif; error bad (R)"},
+		"gone, then rejected":      {result(`"baselineState": "absent", "suppressions": [{"status": "rejected"}]`), "sarif"},
+		"suppression denied":       {result(`"ruleId": "R", "suppressions": [{"status": "rejected"}]`), "sarif; error bad (R)"},
 		"a file by index": {
 			run(tool + `, "results": [{"message": {"text": "bad"}, "locations": [{"physicalLocation": {"artifactLocation": {"index": 0}}}]}], ` +
 				`"artifacts": [{"location": {"uri": "a.c"}}]`), "sarif; warn a.c: bad",

@@ -66,8 +66,10 @@ type sarifResult struct {
 	messageID, snippet  string
 	arguments           []string
 	locations           int
-	// dismissed says that it is no problem: a passed check, or one that is suppressed or gone.
+	// dismissed says that it is no problem: a passed check, or one that is gone.
 	dismissed bool
+	// suppressions counts those in force. One that is rejected or under review is not.
+	suppressions int
 }
 
 func (r *sarifReport) read(at *cursor) {
@@ -115,9 +117,13 @@ func (r *sarifReport) readResult(path []byte, at *cursor) {
 	case ".baselineState":
 		result.dismissed = result.dismissed || at.Text == `"absent"`
 	case ".suppressions":
-		result.dismissed = result.dismissed || at.Kind == jsonscan.Object
+		if at.Kind == jsonscan.Object {
+			result.suppressions++
+		}
 	case ".suppressions.status":
-		result.dismissed = at.Text == `"accepted"`
+		if at.Text == `"rejected"` || at.Text == `"underReview"` {
+			result.suppressions--
+		}
 	case ".message.text":
 		result.message = jsonscan.Unquote(at.Text)
 	case ".message.id":
@@ -174,7 +180,7 @@ func sarifLevel(name string) pipeline.Level {
 
 func (r *sarifReport) endResult() {
 	result := &r.result
-	if result.dismissed {
+	if result.dismissed || result.suppressions > 0 {
 		return
 	}
 	needsRule := !r.run.described && (result.level == pipeline.Unrated || result.message == "")
