@@ -26,6 +26,10 @@ func completionCommand() *command {
 				if len(args) != 1 || scripts[args[0]] == nil {
 					return usageErrorf("completion takes one of bash, zsh and fish")
 				}
+				// A shell runs this as it starts, so a bad file costs only the declared names.
+				if err := c.loadFormats(); err != nil {
+					c.say(err.Error())
+				}
 				return c.print(scripts[args[0]](completions(), c.formatNames()))
 			}
 		},
