@@ -113,6 +113,7 @@ func (o *Output) StartOver() {
 	if o.stretch.Round > 0 {
 		o.state(pipeline.Body{Event: pipeline.Superseded})
 	}
+	o.named = pipeline.TestCounts{}
 	o.stretch = &pipeline.Stretch{Tool: o.stretch.Tool, Round: o.stretch.Round + 1}
 }
 

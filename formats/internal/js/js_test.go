@@ -50,6 +50,11 @@ func nodeCounts(mark string, passed, failed int) string {
 }
 
 func TestEdges(t *testing.T) {
+	const nodeRestart = "\nRestarted at 1/2/2027, 8:15:21 PM\n"
+	nodeRed := "✖ sums (0.123456ms)\n" + nodeCounts("ℹ", 0, 1)
+	nodeGreen := "✔ sums (0.123456ms)\n" + nodeCounts("ℹ", 1, 0)
+	tapRed := "TAP version 13\n# Subtest: sums\nnot ok 1 - sums\n1..1\n" + nodeCounts("#", 0, 1)
+	tapGreen := "# Subtest: sums\nok 1 - sums\n1..1\n" + nodeCounts("#", 1, 0)
 	jestRed := jestFailure + jestCounts("1 failed, 1", "1 failed, 1") + "Ran all test suites.\n"
 	mochaRed := mochaCounts + "  1) cart sums:\n     Error: no total\n\n"
 	jestGreen := "PASS a.test.js\n" + jestCounts("1 passed, 1", "1 passed, 1") + "Ran all test suites.\n"
@@ -118,6 +123,13 @@ func TestEdges(t *testing.T) {
 		{"TAP from Bats", "1..3\nok 1 adds\nnot ok 2 sums\n# (in test file a.bats, line 6)\nok 3 rounds # skip later\n" + nextTool,
 			[]string{"1/1/1", "fail: sums", nextError}},
 		{"TAP short of its plan", "1..3\nok 1\nnot ok 2\n", []string{"1/1/0 cut off", "fail: 2"}},
+		{"node's last round", nodeRed + "\n✖ failing tests:\n\n✖ sums (0.123456ms)\n  no total\n" + nodeRestart + nodeRestart + "hello\n" + nodeGreen, []string{"1/0/0"}},
+		{"node's last round has no tests", nodeRed + nodeRestart + nodeCounts("ℹ", 0, 0), []string{"0/1/0", "fail: sums"}},
+		{"node stopped in a round", nodeGreen + nodeRestart + "✔ sums (0.123456ms)\n", []string{"1/0/0 cut off"}},
+		{"node's unannounced rounds", nodeRed + nodeGreen + nodeGreen, []string{"1/0/0"}},
+		{"node twice", nodeRed + "\n✖ failing tests:\n\n✖ sums (0.123456ms)\n  no total\n" + nodeGreen, []string{"1/1/0", "fail: sums"}},
+		{"node's last round in TAP", tapRed + "# hello\n" + tapGreen, []string{"1/0/0"}},
+		{"node twice in TAP", tapRed + "TAP version 13\n" + tapGreen, []string{"1/1/0", "fail: sums"}},
 		{"TAP bails out", "TAP version 14\n1..2\nok 1\nBail out! no database\n", []string{"1/0/0", "error: Bail out! no database"}},
 		{"TAP cut off in a block", "TAP version 13\nnot ok 1 - sums\n  ---\n  error: |-\n    no total\n" + nextTool,
 			[]string{"0/1/0 cut off", "fail: sums", nextError}},

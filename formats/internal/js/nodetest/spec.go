@@ -16,6 +16,7 @@ import (
 const (
 	recapTitle    = "✖ failing tests:"
 	dotRecapTitle = "Failed tests:"
+	restartLabel  = "Restarted at "
 	// maxOpeningSuites is how far a first suite's title may stand from its first result.
 	maxOpeningSuites = 20
 )
@@ -30,8 +31,14 @@ var Spec = &formats.Format{
 	Opens:  opensSpec,
 	Glue:   formats.Glue{{Start: "▶ ", Indent: 2}, {Start: "✔ ", Indent: 2}, {Start: "✖ ", Indent: 2}},
 	New: func(out *formats.Output) formats.Parser {
-		return &specParser{out: out, run: testrun.New(out, testrun.Options{})}
+		return newSpecRound(out)
 	},
+}
+
+// newSpecRound returns a parser, and withdraws what the one before it has found.
+func newSpecRound(out *formats.Output) *specParser {
+	out.StartOver()
+	return &specParser{out: out, run: testrun.New(out, testrun.Options{})}
 }
 
 func opensSpec(line *pipeline.Line, ahead iter.Seq[string]) bool {
@@ -133,6 +140,11 @@ type specParser struct {
 	// line was a result without a time. lastDepth is that of the last result.
 	blanks, lastDepth int
 	untimed           bool
+
+	// watching says that Node is in watch mode, and restarted that it has announced another round.
+	watching, restarted bool
+	// followsTotals says that the last line was one of the counts.
+	followsTotals bool
 }
 
 // IsGlued accepts a timed result or a suite's title, unless the line starts with a symbol, as Node's own do.
@@ -146,15 +158,28 @@ func (p *specParser) IsGlued(printed, own string) bool {
 func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 	indent := scan.Indent(line.Text)
 	text := line.Text[indent:]
+	result, isResult := parseSpecResult(text)
+	if isResult && indent == 0 && text != recapTitle && p.isBetweenRounds() {
+		p.endRound()
+		*p = *newSpecRound(p.out)
+		p.watching = true
+	}
 	blanks := p.blanks
 	followsUntimed := p.untimed
-	result, isResult := parseSpecResult(text)
 	p.blanks = 0
+	p.followsTotals = false
 	p.untimed = isResult && result.time == ""
 	switch {
 	case text == "":
 		p.blanks = blanks + 1
 		return formats.Take
+	case (p.totals.complete || p.watching) && strings.HasPrefix(line.Text, restartLabel):
+		p.restarted = true
+		return formats.Take
+	case p.restarted && strings.HasPrefix(line.Text, "ℹ "):
+		return formats.Take // A round with no tests withdraws nothing.
+	case p.restarted && !runner.Interrupts(text):
+		return formats.Pass
 	case followsUntimed && !isResult && indent == 0 && strings.HasSuffix(text, "ms)"):
 		return formats.Take // The rest of a title with a line end in it.
 	case blanks > 1 && p.isRecapComplete() && !isResult && !strings.HasPrefix(text, "test at "):
@@ -173,17 +198,25 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 		p.recapPlace = pipeline.Copy(line.Text[len("test at "):])
 	case p.inRecap && isResult && indent == 0 && result.isNotPassed():
 		p.recap(line, result)
-	case p.inRecap, p.totals.complete && (isResult || !p.awaitsRecap(text)):
+	case p.inRecap, p.restarted, p.totals.complete && (isResult || !p.awaitsRecap(text)):
 		return formats.Leave
 	case isResult && result.fitsTree(indent):
 		p.result(line, result, indent/2)
 	case strings.HasPrefix(line.Text, "ℹ ") && p.totals.read(text[len("ℹ "):]):
+		p.followsTotals = true
 	case strings.HasPrefix(text, "ℹ ") && strings.Contains(text, "generated asynchronous activity"):
 		p.out.EmitLine(line, pipeline.Entry, pipeline.Error)
 	default:
 		return formats.Pass
 	}
 	return formats.Take
+}
+
+// isBetweenRounds reports whether a result would be the first of another round of watch mode.
+// Old versions announce none, but only in that mode do they end a failed run with no closing list.
+func (p *specParser) isBetweenRounds() bool {
+	isUnlisted := p.totals.complete && !p.inRecap
+	return p.restarted || isUnlisted && (p.watching || p.totals.Failed > 0 && p.followsTotals)
 }
 
 func (p *specParser) isRecapComplete() bool {
@@ -301,13 +334,18 @@ func isThroughSubtests(failure *runner.Failure) bool {
 	return len(quotes) > 0 && scan.HasSuffix(quotes[0].Text, " subtest failed'", " subtests failed'")
 }
 
-func (p *specParser) Close() {
+func (p *specParser) endRound() {
 	p.endError()
 	p.tellSuitesFromTests()
 	p.run.Flush()
 	if p.totals.complete {
 		p.totals.end(p.run, false)
-	} else if !p.inRecap {
+	}
+}
+
+func (p *specParser) Close() {
+	p.endRound()
+	if !p.totals.complete && !p.inRecap {
 		p.out.CutOff()
 	}
 }

@@ -35,8 +35,14 @@ var TAP = &formats.Format{
 	Opens:  opensTAP,
 	Glue:   tapGlue,
 	New: func(out *formats.Output) formats.Parser {
-		return &tapParser{out: out, run: testrun.New(out, testrun.Options{}), planned: -1}
+		return newTAPRound(out)
 	},
+}
+
+// newTAPRound returns a parser, and withdraws what the one before it has found.
+func newTAPRound(out *formats.Output) *tapParser {
+	out.StartOver()
+	return &tapParser{out: out, run: testrun.New(out, testrun.Options{}), planned: -1}
 }
 
 var tapGlue = formats.Glue{{Start: "ok "}, {Start: "not ok "}}
@@ -186,6 +192,9 @@ type tapParser struct {
 }
 
 func (p *tapParser) Read(line *pipeline.Line) formats.Verdict {
+	if p.totals.complete {
+		return p.readAfterTotals(line)
+	}
 	if !p.started {
 		p.started = true
 		if at := findFirstPoint(line.Text); at > 0 {
@@ -242,6 +251,20 @@ func (p *tapParser) Read(line *pipeline.Line) formats.Verdict {
 	return formats.Take
 }
 
+// readAfterTotals looks for another round of Node's watch mode. Unlike another run, it has no version line.
+func (p *tapParser) readAfterTotals(line *pipeline.Line) formats.Verdict {
+	switch {
+	case !p.versioned || !strings.HasPrefix(line.Text, "# "):
+		return formats.Leave
+	case !strings.HasPrefix(line.Text, subtestLabel):
+		return formats.Pass // A test file has printed it.
+	}
+	p.Close()
+	*p = *newTAPRound(p.out)
+	p.versioned = true
+	return p.Read(line)
+}
+
 // IsGlued accepts the point that is due. Runners that announce subtests relay output as comments.
 func (p *tapParser) IsGlued(printed, own string) bool {
 	if p.nested || p.isDone() || printed[0] == '#' {
@@ -276,9 +299,6 @@ func (p *tapParser) readComment(line *pipeline.Line, indent int, done bool) form
 		p.path.Enter(indent/nesting, unescape(title), separator)
 	case indent == 0 && p.totals.read(text):
 		p.endPoint()
-		if p.totals.complete {
-			return formats.TakeLast
-		}
 	case p.pending.explains() && !strings.HasPrefix(text, "Looks like you "):
 		p.pending.failure.Cover(line)
 		p.pending.failure.Weigh(text, line.Number)
