@@ -36,6 +36,8 @@ type Format struct {
 	// Untrusted marks a format that a repository declares. It replaces no other,
 	// gets only the lines that the others leave, and cannot say that a run passed.
 	Untrusted bool
+	// File is the path of an untrusted format's file within its repository.
+	File string
 
 	// Signs are cheap tests for a line that may open a stretch.
 	Signs []Sign

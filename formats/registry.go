@@ -55,7 +55,7 @@ func (f *Format) answersTo(name string) bool {
 
 // Tool returns what records and reports call the format.
 func (f *Format) Tool() *pipeline.Tool {
-	tool := &pipeline.Tool{Name: f.Name, Title: f.Title, Family: f.Family, Untrusted: f.Untrusted}
+	tool := &pipeline.Tool{Name: f.Name, Title: f.Title, Family: f.Family, Untrusted: f.Untrusted, File: f.File}
 	if tool.Title == "" {
 		tool.Title = f.Name + " output"
 	}

@@ -83,6 +83,8 @@ type Tool struct {
 	Family Family
 	// Untrusted says that a repository declared the format, so that its word makes no run green.
 	Untrusted bool
+	// File is the path of an untrusted format's file within its repository.
+	File string
 }
 
 // TestCounts says how many tests ended in each way.

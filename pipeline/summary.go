@@ -111,6 +111,16 @@ func (s *Summary) Has(families ...Family) bool {
 	return slices.ContainsFunc(s.Tools, func(tool *Tool) bool { return slices.Contains(families, tool.Family) })
 }
 
+// FormatFiles returns the files of the repository's formats that read any line.
+func (s *Summary) FormatFiles() (files []string) {
+	for _, tool := range s.Tools {
+		if tool.File != "" && !slices.Contains(files, tool.File) {
+			files = append(files, tool.File)
+		}
+	}
+	return files
+}
+
 // IsContent reports whether most of the input is a document, a diff or a
 // listing, and not other text with some of that in it.
 func (s *Summary) IsContent() bool {

@@ -95,7 +95,7 @@ func (e *excerpt) folded() *Page {
 		return markGap(gap, ref, known)
 	})
 	lines.WithChildren = false
-	page := e.page(lines)
+	page := e.page(lines, e.readBy())
 	if e.Command != "" {
 		page.Root.Text = "$ " + pipeline.Clip(e.Command, e.lineWidth())
 	}

@@ -26,6 +26,7 @@ type Document struct {
 	SchemaVersion int      `json:"schema_version"`
 	Ref           string   `json:"ref"`
 	Formats       []string `json:"formats"`
+	FormatFiles   []string `json:"format_files,omitempty"`
 	ExitCode      *int     `json:"exit_code,omitempty"`
 	Input         struct {
 		Bytes int64 `json:"bytes"`
@@ -70,7 +71,7 @@ type DocumentHistory struct {
 // Document returns the report's JSON view.
 func (r *Report) Document() *Document {
 	d := &Document{
-		SchemaVersion: schemaVersion, Ref: r.Ref, Formats: []string{}, Counts: r.Counts,
+		SchemaVersion: schemaVersion, Ref: r.Ref, Formats: []string{}, FormatFiles: r.FormatFiles(), Counts: r.Counts,
 		Failed: []pipeline.Change{}, Causes: []DocumentCause{},
 		Warning: strings.Join(r.Notices, "; "), Text: r.Text,
 	}

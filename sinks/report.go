@@ -40,7 +40,7 @@ func ReportView(options ReportOptions) View {
 		if !l.isOneLine() {
 			return l.wholeOr(l.report(), l.dropsContent)
 		}
-		report := l.page(line(l.oneLine(), rankRequired))
+		report := l.page(line(l.oneLine(), rankRequired), l.readBy())
 		if l.failed || summary.Counts.Errors > 0 {
 			return report
 		}
@@ -126,7 +126,7 @@ func (l *layout) whole() *Page {
 	page := l.page()
 	l.isWhole = true
 	if l.hasNews() {
-		page.Root.Children = l.news(tag)
+		page.Root.Children = append(l.news(tag), l.readBy())
 	}
 	if status := exitStatus(l.Summary); status != "" && (l.Stopped() || l.Exit.Code != 0) {
 		page.Root.Children = append(page.Root.Children, line(tag+status, rankRequired))
@@ -163,6 +163,15 @@ func (l *layout) title() string {
 
 func (l *layout) hasUntrusted() bool {
 	return slices.ContainsFunc(l.Tools, func(tool *pipeline.Tool) bool { return tool.Untrusted })
+}
+
+// readBy is the line that names a repository's formats on a page with no header. It is empty without them.
+func (l *layout) readBy() *pipeline.Node {
+	files := l.FormatFiles()
+	if len(files) == 0 {
+		return line("", rankNews)
+	}
+	return line(tag+"read by "+pipeline.Clip(strings.Join(files, ", "), l.lineWidth()), rankNews)
 }
 
 // untrustedFirst moves the titles that name a repository's file to where they are not cut off.

@@ -23,6 +23,8 @@ const (
 	actionLeave = "leave"
 )
 
+const actionStartOver = "start-over"
+
 // actions holds what each action does, beyond the parser's verdict on the line.
 var actions = map[string]func(*parser){
 	actionIgnore: func(*parser) {},
@@ -70,6 +72,9 @@ var actions = map[string]func(*parser){
 
 	// This takes the fields errors and warnings: the totals of a tool that may print only some.
 	"found": (*parser).found,
+
+	// This begins a round of a watch mode, and withdraws the round before.
+	actionStartOver: (*parser).startOver,
 }
 
 // UnmarshalText checks the name, where the decoder can say which line it stands in.

@@ -14,6 +14,7 @@ func (p *parser) diagnose(role pipeline.Role, level pipeline.Level) {
 	p.diagnostic.Note = pipeline.Copy(p.fields.get("code"))
 	p.folder = trace.Folder{}
 	p.place()
+	p.sawError = p.sawError || level == pipeline.Error
 	switch {
 	case role != pipeline.Diagnostic:
 	case level == pipeline.Error:

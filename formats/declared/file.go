@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/pith/pith/formats"
+	"github.com/pith/pith/pipeline"
 )
 
 // Every command reads a folder's files, so they are bounded. Each limit is
@@ -122,7 +123,8 @@ func Parse(path string, data []byte, options Options) (*File, error) {
 			return nil, fault.locate(path, data)
 		}
 		format.Untrusted = true
-		format.Title = fmt.Sprintf("%s (%s/%s)", format.Tool().Title, RepositoryFolder, filepath.Base(path))
+		format.File = RepositoryFolder + "/" + filepath.Base(path)
+		format.Title = format.Tool().Title + pipeline.Parenthesize(format.File)
 	}
 	format.New = func(out *formats.Output) formats.Parser {
 		parser := newParser(whole, out)

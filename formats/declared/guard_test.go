@@ -17,11 +17,16 @@ var padding = strings.Repeat("one more step is under way\n", 300)
 
 func reduceUntrusted(t *testing.T, rules, input string) *pith.Report {
 	t.Helper()
+	return formattest.Promises(t, []byte(input), untrustedOptions(t, rules))
+}
+
+func untrustedOptions(t *testing.T, rules string) pith.Options {
+	t.Helper()
 	file, err := declared.Parse("theirs.toml", []byte("name = 'theirs'\nfamily = 'test-output'\nprefixes = ['SUITE', '=== RUN']\n"+rules), declared.Options{Untrusted: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return formattest.Promises(t, []byte(input), pith.Options{Formats: []*formats.Format{file.Format}, Store: t.TempDir()})
+	return pith.Options{Formats: []*formats.Format{file.Format}, Store: t.TempDir()}
 }
 
 func TestNoActionOfAnUntrustedFormatHidesAFailure(t *testing.T) {
@@ -53,13 +58,14 @@ func TestAnUntrustedFormatLeavesABuiltInToolAlone(t *testing.T) {
 func TestAnUntrustedFormatMakesNoRunGreen(t *testing.T) {
 	const rules = `retries = true
 		rule = [{ match = '^SUITE|^one' }, { match = '^GOOD (?<name>.+)', do = "pass" }, { match = '^BAD (?<name>.+)', do = "fail" },
-		{ match = '^AGAIN (?<name>.+)', do = "flaky" }, { match = '^DONE', do = "end" }]`
+		{ match = '^AGAIN (?<name>.+)', do = "flaky" }, { match = '^DONE', do = "end" }, { match = '^ANEW', do = "start-over" }]`
 	for _, c := range []struct {
 		lines          string
 		failed, errors int
 	}{
 		{"GOOD a\n", 0, 0},
 		{"ERROR no database\nGOOD a\n", 0, 1},
+		{"BAD a\nANEW\n", 1, 0},
 		{"BAD a\nAGAIN a\nGOOD a\n", 1, 0},
 	} {
 		report := reduceUntrusted(t, rules, "SUITE s\n"+padding+c.lines+"DONE\n")
@@ -68,6 +74,32 @@ func TestAnUntrustedFormatMakesNoRunGreen(t *testing.T) {
 		}
 		if !strings.Contains(report.Text, "(.pith/formats/theirs.toml)") {
 			t.Errorf("the file is not named:\n%s", report.Text)
+		}
+	}
+}
+
+const resultRules = `rule = [{ match = '^SUITE|^one' }, { match = '^GOOD (?<name>.+)', do = "pass" }, { match = '^BAD (?<name>.+)', do = "fail" }]`
+
+func TestAnUntrustedFormatAloneFixesNothing(t *testing.T) {
+	const tapFailure = "TAP version 13\nnot ok 1 - a\n1..1\n"
+	for _, c := range []struct {
+		name, before, after string
+		exit                *int
+		fixed               int
+	}{
+		{"no status", "SUITE s\nBAD a\n", "SUITE s\nGOOD a\n", nil, 0},
+		{"a failed run", "SUITE s\nBAD a\n", "SUITE s\nGOOD a\n", new(1), 0},
+		{"a run that passed", "SUITE s\nBAD a\n", "SUITE s\nGOOD a\n", new(0), 1},
+		{"another failure", "SUITE s\nBAD a\n", "SUITE s\nGOOD a\nBAD b\n", new(1), 1},
+		{"another runner's test", tapFailure, "SUITE s\nGOOD a\n", new(0), 0},
+	} {
+		options := untrustedOptions(t, resultRules)
+		options.Key = "tests"
+		formattest.Reduce(t, []byte(c.before), options)
+		options.Exit = c.exit
+		report := formattest.Reduce(t, []byte(c.after), options)
+		if len(report.Changes.Fixed) != c.fixed || len(report.Changes.NotRun) != 1-c.fixed || !strings.Contains(report.Text, "theirs.toml") {
+			t.Errorf("%s: want %d fixed, and the file's name:\n%s", c.name, c.fixed, report.Text)
 		}
 	}
 }

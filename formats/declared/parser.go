@@ -30,6 +30,8 @@ type parser struct {
 	folder     trace.Folder
 	// errors and warnings count the diagnostics since the tool last gave their total.
 	errors, warnings int
+	// sawError and isOver say that an error or a rule has explained why no test followed a runner's banner.
+	sawError, isOver bool
 	// held gathers the account of a failure that the runner names afterwards.
 	held *testrun.Test
 	// stepAccounts has the explained failures by each key that theirs may extend with steps.
@@ -37,6 +39,9 @@ type parser struct {
 }
 
 func newParser(definition *definition, out *formats.Output) *parser {
+	if slices.ContainsFunc(definition.Rules, (*rule).startsOver) {
+		out.StartOver()
+	}
 	return &parser{definition: definition, out: out, state: firstState, fields: newFields(definition.Remember)}
 }
 
@@ -46,6 +51,7 @@ func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	verdict, matched := p.applyRules()
 	switch {
 	case matched:
+		p.isOver = verdict == formats.TakeLast || verdict == formats.Leave
 		return verdict
 	case line.Blank():
 		p.show(pipeline.Noise)
@@ -139,9 +145,13 @@ func (p *parser) place() {
 func (p *parser) Close() {
 	p.setAside()
 	p.emitHeld()
+	announcesEnd := slices.ContainsFunc(p.Rules, (*rule).endsRun)
 	switch {
 	case p.run == nil:
-	case slices.ContainsFunc(p.Rules, (*rule).endsRun):
+		if announcesEnd && !p.sawError && !p.isOver {
+			p.out.CutOff()
+		}
+	case announcesEnd:
 		p.run.Close()
 	default:
 		p.run.End(pipeline.Ending{}) // The runner says nothing at its end.
@@ -149,3 +159,19 @@ func (p *parser) Close() {
 }
 
 func (r *rule) endsRun() bool { return r.Do.name == "end" || r.Do.name == "totals" }
+
+func (r *rule) startsOver() bool { return r.Do.name == actionStartOver }
+
+func (p *parser) startOver() {
+	p.setAside()
+	p.emitHeld()
+	if p.run != nil {
+		p.run.Flush()
+	}
+	p.out.StartOver()
+	p.run = nil
+	p.stepAccounts = nil
+	p.errors = 0
+	p.warnings = 0
+	p.sawError = false
+}

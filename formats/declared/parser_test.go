@@ -20,6 +20,7 @@ rule = [
   { match = '^SUITE (?<scope>.+)' },
   { match = '^GOOD (?<name>.+)', do = "pass" },
   { match = '^BAD (?<name>.+)', do = "fail", then = "account" },
+  { match = '^AGAIN', do = "start-over" },
   { match = '^BEFORE (?<message>.+)', do = "hold" },
   { match = '^DONE (?<total>\d+) (?<a>\d+) (?<b>\d+)', set = { failed = "$a + $b", scope = "" }, do = "end", last = true },
   { in = ["account"], match = '^  (?<text>.+)', do = "cause" },
@@ -65,6 +66,8 @@ func TestRulesBecomeRecords(t *testing.T) {
 		"an account before a name":  {runnerRules, "SUITE s\nBEFORE no cart\nBAD b\nDONE 1 1 0\n", "0 1; fail b (s) | no cart"},
 		"an account with no name":   {runnerRules, "SUITE s\nBEFORE no cart\nGOOD b\nDONE 1 0 0\n", "1 0; error no cart"},
 		"no ending":                 {runnerRules, "SUITE s\nGOOD a\n", "1 0 cut off"},
+		"only the banner":           {runnerRules, "SUITE s\n", "0 0 cut off"},
+		"a second round":            {runnerRules, "SUITE s\nGOOD a\nBAD b\nAGAIN\nBAD c\nDONE 3 1 0\n", "2 1; fail c (s)"},
 		"a later message":           {linterRules, "FILE a.x\n3 warning W1\n  too long\n  by 4\n", "0 0; warn a.x:3: too long (W1) | by 4"},
 	} {
 		if got := findings(t, c.rules, c.input); !strings.EqualFold(got, c.want) {

@@ -84,10 +84,23 @@ func (e *evidence) outcome(trouble *Trouble) byte {
 	default:
 		passed = !holds(tests.Skipped, trouble.Key) && !e.overflowed[pipeline.Fail] && e.passedUnnamed(trouble)
 	}
-	if passed {
+	if passed && !e.restsOnRepository(trouble) {
 		return Passed
 	}
 	return NotRun
+}
+
+// restsOnRepository reports whether only a repository's format says that a trouble is gone. Its word
+// on its own troubles is enough if the run is known to have passed, or is plainly still red.
+func (e *evidence) restsOnRepository(trouble *Trouble) bool {
+	tools := e.summary.Tools
+	at := slices.IndexFunc(tools, func(tool *pipeline.Tool) bool { return tool.Name == trouble.Scope.Tool })
+	if at < 0 {
+		// Its own runner is absent, and a pass of the same name says nothing.
+		return trouble.Kind == Test && len(e.summary.FormatFiles()) > 0
+	}
+	showsFailure := e.summary.Failed() && !e.isUnexplained()
+	return tools[at].Untrusted && !e.summary.Passed && !showsFailure
 }
 
 // stoppedBefore reports whether the run may have failed before it came to where an error used to be.
