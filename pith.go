@@ -78,6 +78,12 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (*Report, error) {
 	storage := j.openStorage(ctx, source)
 	defer storage.close(ctx)
 
+	var preparing sync.WaitGroup
+	defer preparing.Wait()
+	if j.Key != "" {
+		preparing.Go(store.PrepareHistories)
+	}
+
 	var report *Report
 	commit := func(summary *pipeline.Summary) (*pipeline.Summary, error) { return j.commit(ctx, summary, storage) }
 	deliver := func(finished *Report) error {
@@ -105,6 +111,7 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (*Report, error) {
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
+	storage.settle(report)
 	return report, nil
 }
 

@@ -120,6 +120,16 @@ func (s *storage) commit(ctx context.Context, summary *pipeline.Summary) string 
 	return id
 }
 
+// settle waits for the disk, which has been catching up while the report was made.
+func (s *storage) settle(report *Report) {
+	if !s.wrote {
+		return
+	}
+	if err := s.store.Settle(); err != nil {
+		report.Notices = append(report.Notices, fmt.Sprintf("the original may not survive a power cut: %v", err))
+	}
+}
+
 func (s *storage) close(ctx context.Context) {
 	if s.writer != nil {
 		s.writer.Abort()

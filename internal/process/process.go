@@ -137,10 +137,10 @@ func startError(cmd *exec.Cmd, err error) error {
 // supervise holds the pipe's writing end, for stacks, until the command has ended.
 func (p *Process) supervise(ctx context.Context, tree *tree, command Command, writer *os.File) {
 	defer close(p.done)
+	defer tree.release()
 	defer func() { _ = writer.Close() }()
 	asking, stopAsking := context.WithCancel(ctx)
 	defer stopAsking()
-	defer tree.release()
 	var (
 		expired, overdue <-chan time.Time
 		stopped          *pipeline.Exit

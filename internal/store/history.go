@@ -79,6 +79,10 @@ func encodeHistory(h *history.History, writes []string) ([]byte, error) {
 	return fmt.Appendf(nil, "{\"version\":%d,\"writes\":%s,\"checksum\":%d,\"history\":%s}\n", Version, ids, checksum(body), body), err
 }
 
+// PrepareHistories has the JSON package study a history's types, which takes
+// longer than reading or writing one. Call it while there is time to spare.
+func PrepareHistories() { _, _ = encodeHistory(&history.History{}, nil) }
+
 // A storedHistory is a history as it was loaded.
 type storedHistory struct {
 	history.History

@@ -97,7 +97,11 @@ func (s *Store) keep(ctx context.Context, name string, spool *os.File, unreserve
 	if err := s.account(ctx, unreserved); err != nil {
 		return err
 	}
-	return s.disk.install(name, spool)
+	if err := s.disk.install(name, spool); err != nil {
+		return err
+	}
+	s.disk.startSync(originalsFolder)
+	return nil
 }
 
 // account adds bytes to the store's size, and makes room for them.
