@@ -48,7 +48,11 @@ type indexedSign struct {
 // Index returns the index of the registry's signs.
 func (r Registry) Index() *SignIndex {
 	index := &SignIndex{byGram: map[uint32][]indexedSign{}}
-	sets := map[Sign]*pipeline.FormatSet{}
+	count := 0
+	for _, format := range r {
+		count += len(format.Signs)
+	}
+	sets := make(map[Sign]*pipeline.FormatSet, count)
 	for i, format := range r {
 		for _, sign := range format.Signs {
 			set := sets[sign]
