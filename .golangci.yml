@@ -47,6 +47,7 @@ linters:
             - github.com/pith/pith/formats
             - github.com/pith/pith/internal/ci
             - github.com/pith/pith/internal/jsonscan
+            - github.com/pith/pith/internal/lazy
             - github.com/pith/pith/internal/pattern
             - github.com/pith/pith/internal/secrets
             - github.com/pith/pith/internal/words
