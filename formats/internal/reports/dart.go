@@ -44,7 +44,11 @@ func isDartStart(text string) bool {
 
 // A dartEvent is one line of the stream. Its type comes after its other fields.
 type dartEvent struct {
-	extent                  formats.Extent
+	// The event runs from extent to line.Text[end].
+	extent formats.Extent
+	line   *pipeline.Line
+	end    int
+
 	kind, result, success   string
 	testID, suiteID         int
 	name, path, text, stack string
@@ -78,6 +82,46 @@ func (e *dartEvent) read(at *cursor) {
 	}
 }
 
+// readUsual reads the start or the pass of a test, if it is spelt as Dart does.
+// They are nearly all of a stream, and this is several times faster than the scanner.
+func (e *dartEvent) readUsual(text string) bool {
+	text, isWhole := strings.CutSuffix(text, "}")
+	if !isWhole {
+		return false
+	}
+	text = text[:scan.SkipBack(text, len(text), scan.IsDigit)]
+	if id, rest, ok := numberAfter(text, `{"testID":`); ok {
+		if rest != `,"result":"success","skipped":false,"hidden":false,"type":"testDone","time":` {
+			return false
+		}
+		e.kind = "testDone"
+		e.testID = id
+		e.result = "success"
+		return true
+	}
+	id, rest, isTest := numberAfter(text, `{"test":{"id":`)
+	rest, isNamed := strings.CutPrefix(rest, `,"name":"`)
+	name, rest, _ := strings.Cut(rest, `"`)
+	suite, rest, hasSuite := numberAfter(rest, `,"suiteID":`)
+	isStart := isTest && isNamed && hasSuite && strings.HasSuffix(rest, `},"type":"testStart","time":`)
+	if !isStart || strings.Contains(name, `\`) {
+		return false
+	}
+	e.kind = "testStart"
+	e.testID = id
+	e.suiteID = suite
+	e.name = printable(name)
+	return true
+}
+
+func numberAfter(text, prefix string) (number int, rest string, ok bool) {
+	rest, found := strings.CutPrefix(text, prefix)
+	if !found {
+		return 0, "", false
+	}
+	return scan.Number(rest)
+}
+
 type dartTest struct {
 	testCase
 	id           testrun.ID
@@ -107,12 +151,18 @@ func (p *dartParser) Read(line *pipeline.Line) formats.Verdict {
 		p.begun = true
 		p.inEvent = strings.HasPrefix(line.Text, `{"`)
 		p.at.restart()
-		p.event = dartEvent{extent: formats.ExtentAt(line, 0)}
+		p.event = dartEvent{extent: formats.ExtentAt(line, 0), line: line, end: len(line.Text)}
+		if !line.Unfinished && p.event.readUsual(line.Text) {
+			p.apply()
+			return formats.Take
+		}
 	}
 	if !p.inEvent {
 		return formats.Pass
 	}
 	p.at.read(line, p.event.read)
+	p.event.line = line
+	p.event.end = p.at.position()
 	p.inEvent = p.at.Err == nil && !p.at.Done()
 	switch {
 	case p.inEvent && line.Unfinished:
@@ -168,7 +218,7 @@ func (p *dartParser) find() *dartTest {
 		}
 		p.tests[event.testID] = test
 	}
-	p.at.cover(&p.run.Start(nil, test.id).Record, event.extent)
+	event.extent.Cover(&p.run.Start(nil, test.id).Record, event.line, event.end)
 	return test
 }
 
@@ -247,7 +297,7 @@ func (p *dartParser) readEnd() {
 		p.run.CutOff(pipeline.Ending{NamesPasses: true})
 		return
 	}
-	p.end(p.event.extent, p.at.line, p.at.position())
+	p.end(p.event.extent, p.event.line, p.event.end)
 }
 
 func (p *dartParser) Close() {

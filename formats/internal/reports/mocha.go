@@ -17,7 +17,7 @@ var mocha = &formats.Format{
 	Signs:  append(formats.Prefixes(`{"stats"`), formats.Sign{Suffix: "{"}),
 	Opens:  opensMocha,
 	New: func(out *formats.Output) formats.Parser {
-		return &jsonParser{out: out, report: &mochaReport{tally: newTally(out)}}
+		return &mochaParser{jsonParser: jsonParser{out: out, report: &mochaReport{tally: newTally(out)}}}
 	},
 	Pieces: true,
 	Data:   true,
@@ -41,6 +41,36 @@ func opensMocha(line *pipeline.Line, ahead iter.Seq[string]) bool {
 		}
 		return false, false
 	})
+}
+
+// A mochaParser spares the scanner the lines that no result needs, which are
+// most of a report. It knows them by the layout in which Mocha writes it.
+type mochaParser struct {
+	jsonParser
+	// inAllTests and inPasses say which list the lines are in.
+	inAllTests, inPasses bool
+}
+
+func (p *mochaParser) Read(line *pipeline.Line) formats.Verdict {
+	text := line.Text
+	switch {
+	case line.Continued:
+		if p.inAllTests {
+			return formats.Take
+		}
+	case !strings.HasPrefix(text, "    "):
+		p.inAllTests = text == `  "tests": [`
+		p.inPasses = text == `  "passes": [`
+	case p.inAllTests, p.inPasses && !line.Unfinished && isIdleMember(text):
+		return formats.Take
+	}
+	return p.jsonParser.Read(line)
+}
+
+// isIdleMember reports whether text is a whole member of a test that passed, other than its name and its last.
+func isIdleMember(text string) bool {
+	key, isMember := strings.CutPrefix(text, `      "`)
+	return isMember && strings.HasSuffix(key, ",") && !strings.HasPrefix(key, "fullTitle")
 }
 
 // A mochaReport reads the lists of pending, failed and passed tests. The list
