@@ -1,12 +1,14 @@
 package tools_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/pipeline"
 )
 
 func reduce(t *testing.T, input string) *pith.Report {
@@ -47,6 +49,36 @@ func TestPlaywrightMayStartAnywhereInItsFailures(t *testing.T) {
 		_, rest, _ = strings.Cut(rest, "\n")
 		if counts := reduce(t, rest).Counts; counts.Failed != 2 || counts.Errors != 0 {
 			t.Errorf("from %.60q: got %+v", rest, counts)
+		}
+	}
+}
+
+func TestOtherLayoutsAndMissingStarts(t *testing.T) {
+	const sbtCounts = "[info] Run completed in 1 second.\n[info] Tests: succeeded 4, failed 0, canceled 0, ignored 0, pending 0\n[info] All tests passed.\n"
+	for _, c := range []struct{ name, input, want string }{
+		{"dotnet", "  Failed Shop.Cart.Sums [9 ms]\n  Error Message:\n   no total\n", "0/1/0 Shop.Cart.Sums"},
+		{"XCTest", "/a/Cart.swift:3: error: -[Shop.Cart testSums] : no total\nTest Case '-[Shop.Cart testSums]' failed (0.3 seconds).\n", "0/1/0 Cart.testSums"},
+		{"Swift Testing", "✘ Test sums() recorded an issue at Cart.swift:5:5: Expectation failed: 1 == 2\n", "0/1/0 sums()"},
+		{"Minitest", "# Running:\n\n  1) Failure:\nCart#test_sums [a.rb:4]:\nno total\n\n3 runs, 9 assertions, 1 failures, 0 errors, 0 skips\n", "2/1/0 Cart#test_sums"},
+		{"ScalaTest", "[info] - sums *** FAILED *** (6 milliseconds)\n[error] Failed: Total 2, Failed 1, Errors 0, Passed 1\n", "1/1/0 sums"},
+		{"sbt's second module", sbtCounts + "[info] CartSpecs:\n[info] - sums\n", "5/0/0"},
+		{"sbt's forked run", sbtCounts + "[info] Passed: Total 0, Failed 0, Errors 0, Passed 0\n[success] Total time: 1 s\n", "4/0/0"},
+		{"Psalm for Emacs", "a.php:3:10:error - NullArgument: No null (see https://psalm.dev/057)\n", "0/0/1 a.php:3:10: No null (NullArgument)"},
+		{"Psalm with no column", "ERROR: NullArgument - a.php:3 - No null\n", "0/0/1 a.php:3: No null (NullArgument)"},
+		{
+			"PHPStan", " ------ -----\n  Line   my cart.php\n ------ -----\n  2      No total\n ------ -----\n\n ------------\n  Error\n ------------\n  one\n  two\n ------------\n",
+			"0/0/3 my cart.php:2: No total one two",
+		},
+	} {
+		report := reduce(t, c.input)
+		got := fmt.Sprintf("%d/%d/%d", report.Counts.Passed, report.Counts.Failed, report.Counts.Errors)
+		for _, group := range report.Groups {
+			if group.Level >= pipeline.Error {
+				got += " " + group.Name()
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
 		}
 	}
 }
