@@ -66,7 +66,7 @@ func Alarm(text string) pipeline.Alarm {
 		}
 		word, grade := text[start:end], pipeline.Calm
 		for _, term := range table[slotOf(word)] {
-			if strings.EqualFold(word, term.word) && (term.before == "" || strings.EqualFold(previous, term.before)) {
+			if len(word) == len(term.word) && strings.EqualFold(word, term.word) && (term.before == "" || strings.EqualFold(previous, term.before)) {
 				grade = max(grade, term.grade)
 			}
 		}

@@ -109,7 +109,10 @@ func (t *tokenizer) send(record *pipeline.Record) {
 		overflow.Records, t.batch.Records = t.batch.Records, overflow.Records
 		t.emit(overflow)
 	}
-	t.batch.Records = append(t.batch.Records, *record)
+	// With append, the record would be copied twice.
+	count := len(t.batch.Records)
+	t.batch.Records = slices.Grow(t.batch.Records, 1)[:count+1]
+	t.batch.Records[count] = *record
 }
 
 // handleEvent acts on what a record says about its stretch.
