@@ -10,13 +10,16 @@ import (
 // cutLinker returns what follows a linker's name.
 func cutLinker(text string) (rest string, ok bool) {
 	program, rest, ok := strings.Cut(text, ": ")
+	hasDrive := scan.At(program, 1) == ':'
+	if !ok || strings.Contains(program, " ") && !hasDrive {
+		return rest, false
+	}
 	name := strings.TrimSuffix(program[strings.LastIndexAny(program, `/\`)+1:], ".exe")
 	switch name {
 	case "ld", "ld.bfd", "ld.gold", "ld.lld", "ld64.lld", "lld", "lld-link", "mold":
-	default:
-		ok = ok && strings.HasSuffix(name, "-ld")
+		return rest, true
 	}
-	return rest, ok && (!strings.Contains(program, " ") || scan.At(program, 1) == ':')
+	return rest, strings.HasSuffix(name, "-ld")
 }
 
 // parseLinker reads a linker's message, which often lacks both a line and a severity.
