@@ -148,7 +148,9 @@ func (p *parser) Close() {
 	announcesEnd := slices.ContainsFunc(p.Rules, (*rule).endsRun)
 	switch {
 	case p.run == nil:
-		if announcesEnd && !p.sawError && !p.isOver {
+		// A tool that also builds may have been asked for no tests.
+		owesTests := announcesEnd && p.Family == pipeline.Tests && p.Also == ""
+		if owesTests && !p.sawError && !p.isOver {
 			p.out.CutOff()
 		}
 	case announcesEnd:

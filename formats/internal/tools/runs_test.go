@@ -82,3 +82,10 @@ func TestOtherLayoutsAndMissingStarts(t *testing.T) {
 		}
 	}
 }
+
+func TestABuildWithNoTestsIsNotCutOff(t *testing.T) {
+	report := reduce(t, "[info] welcome to sbt 1.9.0\n[info] compiling 2 Scala sources to /a ...\n[success] Total time: 3 s\n")
+	if report.CutOff {
+		t.Error(report.Text)
+	}
+}

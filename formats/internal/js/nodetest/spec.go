@@ -216,7 +216,8 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 // Old versions announce none, but only in that mode do they end a failed run with no closing list.
 func (p *specParser) isBetweenRounds() bool {
 	isUnlisted := p.totals.complete && !p.inRecap
-	return p.restarted || isUnlisted && (p.watching || p.totals.Failed > 0 && p.followsTotals)
+	skipsList := p.totals.Failed > 0 && p.followsTotals
+	return p.restarted || isUnlisted && (p.watching || skipsList)
 }
 
 func (p *specParser) isRecapComplete() bool {
