@@ -26,9 +26,9 @@ func (e *expression) UnmarshalText(text []byte) error {
 
 func (e *expression) matches(text string) bool { return must(e.compiled().Match(text)) }
 
-// capture reports whether text matches, and then sets the fields of the named groups that took part.
-func (e *expression) capture(text string, fields *fields) bool {
-	return must(e.compiled().Capture(text, fields.set))
+// capture reports whether the line matches, and then sets the fields of the named groups that took part.
+func (e *expression) capture(line *pattern.Subject, fields *fields) bool {
+	return must(e.compiled().Capture(line, fields.set))
 }
 
 // must panics with an error, such as that of a pattern that runs away. That is

@@ -7,6 +7,7 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
+	"github.com/pith/pith/internal/pattern"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -17,7 +18,8 @@ type parser struct {
 	state  string
 	fields fields
 	// line is the one being read.
-	line *pipeline.Line
+	line    *pipeline.Line
+	subject pattern.Subject
 	// guard is set if the format is untrusted, and trace if it is being tried.
 	guard *guard
 	trace func(Step)
@@ -47,6 +49,7 @@ func newParser(definition *definition, out *formats.Output) *parser {
 
 func (p *parser) Read(line *pipeline.Line) formats.Verdict {
 	p.line = line
+	p.subject.Reset(line.Text)
 	p.fields.nextLine()
 	verdict, matched := p.applyRules()
 	switch {
@@ -76,7 +79,7 @@ func (d *definition) leavesUnmatched() bool {
 
 func (p *parser) applyRules() (verdict formats.Verdict, matched bool) {
 	for _, rule := range p.Rules {
-		if !rule.holdsIn(p.state) || !rule.Match.capture(p.line.Text, &p.fields) {
+		if !rule.holdsIn(p.state) || !rule.Match.capture(&p.subject, &p.fields) {
 			continue
 		}
 		matched = true

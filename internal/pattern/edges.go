@@ -96,10 +96,23 @@ func (e *edge) addRanges(ranges []rune) (hasBlank bool) {
 
 func (e *edge) allows(c byte) bool { return e == nil || c < ' ' || c >= utf8.RuneSelf || e[c] }
 
-func (e edges) allow(text string) bool {
-	if e.first == nil && e.last == nil {
-		return true
-	}
+// outerBytes are the first and last bytes of a line, spaces and tabs aside.
+type outerBytes struct {
+	first, last byte
+	isBlank     bool
+}
+
+func outerBytesOf(text string) outerBytes {
 	text = pipeline.Unpad(scan.Unindent(text))
-	return text != "" && e.first.allows(text[0]) && e.last.allows(text[len(text)-1])
+	if text == "" {
+		return outerBytes{isBlank: true}
+	}
+	return outerBytes{first: text[0], last: text[len(text)-1]}
+}
+
+func (e edges) allow(line outerBytes) bool {
+	if line.isBlank {
+		return e.first == nil && e.last == nil
+	}
+	return e.first.allows(line.first) && e.last.allows(line.last)
 }

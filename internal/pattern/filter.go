@@ -9,6 +9,27 @@ import (
 	"github.com/pith/pith/formats/scan"
 )
 
+// minLiteral is the size from which a literal rules out so many lines that filters add nothing.
+const minLiteral = 3
+
+// longestLiteral returns the longest text that all matches of an expression hold.
+func longestLiteral(node *syntax.Regexp) (longest string) {
+	switch node.Op {
+	case syntax.OpLiteral:
+		// The replacement character also matches any byte that is not UTF-8.
+		if node.Flags&syntax.FoldCase == 0 && !slices.Contains(node.Rune, utf8.RuneError) {
+			return string(node.Rune)
+		}
+	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
+		for _, part := range node.Sub {
+			if literal := longestLiteral(part); len(literal) > len(longest) {
+				longest = literal
+			}
+		}
+	}
+	return longest
+}
+
 // A filter rules out most lines at a fraction of an engine's cost: a match needs
 // one of its words, in any case.
 type filter struct {

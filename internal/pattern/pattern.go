@@ -8,8 +8,6 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync/atomic"
-	"time"
 
 	"github.com/dlclark/regexp2/v2"
 	syntax2 "github.com/dlclark/regexp2/v2/syntax"
@@ -18,17 +16,9 @@ import (
 	"github.com/pith/pith/internal/lazy"
 )
 
-const (
-	// longLine is where even a harmless pattern can take a backtracking engine
-	// seconds, so the linear one takes over if it can.
-	longLine = 2 << 10
-	// lineTimeout bounds one match.
-	lineTimeout = 3 * time.Second
-	// Many slow lines are a hang too, so together they may exceed timePerByte
-	// by only maxOverdraft.
-	timePerByte  = 5 * time.Microsecond
-	maxOverdraft = 10 * time.Second
-)
+// longLine is where even a harmless pattern can take a backtracking engine
+// seconds, so the linear one takes over if it can.
+const longLine = 2 << 10
 
 // ErrRunaway is wrapped by the error for a pattern that takes too long.
 var ErrRunaway = errors.New("takes too long")
@@ -39,13 +29,13 @@ type Pattern struct {
 	runaway      error
 	backtracking *regexp2.Regexp
 	// linear is compiled at the first long line. It is nil if there is no such form.
-	linear  func() *regexp.Regexp
+	linear func() *regexp.Regexp
+	// literal is the longest text that every match holds, letter for letter.
+	literal string
 	filters []*filter
 	edges   edges
-	// names are those of the named groups.
-	names []string
-	// overdraft is the time spent beyond what the bytes so far have earned.
-	overdraft atomic.Int64
+	groups  []group
+	meter   meter
 }
 
 // Compile returns the pattern for source, or an error that says what is wrong.
@@ -86,14 +76,17 @@ func compile(source, flags string) (*Pattern, error) {
 	p := &Pattern{
 		runaway:      fmt.Errorf("pattern %q %w: avoid a repeat within a repeat, such as (a+)+", source, ErrRunaway),
 		backtracking: backtracking,
-		names:        withoutNumbers(backtracking.GetGroupNames()),
+		groups:       namedGroups(backtracking),
 	}
 	tree, err := syntax.Parse(translated, syntax.Perl)
 	if err != nil {
 		return p, nil // Lookaround and back-references have no linear form, and get no filters.
 	}
 	p.linear = lazy.Regexp(translated)
-	p.filters = filtersOf(tree)
+	p.literal = longestLiteral(tree)
+	if len(p.literal) < minLiteral {
+		p.filters = filtersOf(tree)
+	}
 	p.edges = edgesOf(tree)
 	return p, nil
 }
@@ -101,74 +94,34 @@ func compile(source, flags string) (*Pattern, error) {
 // Match reports whether the pattern matches anywhere in text. Once it has run
 // away, it fails at once.
 func (p *Pattern) Match(text string) (bool, error) {
-	mayMatch, err := p.mayMatch(text)
-	if !mayMatch {
-		return false, err
+	if p.meter.isOverdrawn() {
+		return false, p.runaway
+	}
+	if !p.edges.allow(outerBytesOf(text)) || !p.passesFilters(text) {
+		return false, nil
 	}
 	if len(text) > longLine && p.linear != nil {
 		return p.linear().MatchString(text), nil
 	}
-	start := time.Now()
+	start := p.meter.start()
 	matched, err := p.backtracking.MatchString(text)
-	if p.hasRunAway(start, text, err) {
+	p.meter.stop(start, len(text), err)
+	if p.meter.isOverdrawn() {
 		return false, p.runaway
 	}
 	return matched, nil
 }
 
-// Capture is Match for the first longLine bytes of text. It calls found for each
-// named group that took part in the match.
-func (p *Pattern) Capture(text string, found func(name, value string)) (bool, error) {
-	if len(text) > longLine {
-		text = strings.ToValidUTF8(text[:longLine], "")
-	}
-	mayMatch, err := p.mayMatch(text)
-	if !mayMatch {
-		return false, err
-	}
-	start := time.Now()
-	match, err := p.backtracking.FindStringMatch(text)
-	if p.hasRunAway(start, text, err) {
-		return false, p.runaway
-	}
-	if match == nil {
-		return false, nil
-	}
-	for _, name := range p.names {
-		if group := match.GroupByName(name); len(group.Captures) > 0 {
-			at, size := group.ByteRange()
-			found(name, text[at:at+size])
-		}
-	}
-	return true, nil
-}
-
-func (p *Pattern) mayMatch(text string) (bool, error) {
-	if p.overdraft.Load() > int64(maxOverdraft) {
-		return false, p.runaway
-	}
-	if !p.edges.allow(text) {
-		return false, nil
+func (p *Pattern) passesFilters(text string) bool {
+	if !strings.Contains(text, p.literal) {
+		return false
 	}
 	for _, filter := range p.filters {
 		if !filter.passes(text) {
-			return false, nil
+			return false
 		}
 	}
-	return true, nil
-}
-
-// hasRunAway counts the time of a match that began at start and ended with err.
-func (p *Pattern) hasRunAway(start time.Time, text string, err error) bool {
-	over := time.Since(start) - time.Duration(len(text)+1)*timePerByte
-	if err != nil {
-		over = 2 * maxOverdraft
-	}
-	// A slow line may be the scheduler's doing, so fast lines pay the debt back.
-	if over <= 0 && p.overdraft.Load() <= 0 {
-		return false
-	}
-	return p.overdraft.Add(int64(over)) > int64(maxOverdraft)
+	return true
 }
 
 // wordEdges are ripgrep's spellings that regexp2 would accept and never match.

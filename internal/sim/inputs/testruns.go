@@ -51,6 +51,23 @@ func testInputs() []Input {
 		{"ctest", numbered("ctest", nil)},
 		{"gtest", numbered("gtest", nil)},
 		{"junit", numbered("junit", javaLog)},
+		{"gotestsum", numbered("gotestsum/testname", nil)},
+		{"prove", numbered("prove", nil)},
+		{"minitest", numbered("minitest/verbose", nil)},
+		{"dotnet-test", numbered("dotnet-test", nil)},
+		{"testing-platform", numbered("testing-platform", nil)},
+		{"xctest", numbered("xctest", nil)},
+		{"trx", numbered("trx", nil)},
+		{"ginkgo", titled("ginkgo", nil)},
+		{"playwright", titled("playwright/list", nil)},
+		{"bun-test", titled("bun-test", nil)},
+		{"deno-test", titled("deno-test", nil)},
+		{"ava", titled("ava", nil)},
+		{"swift-testing", titled("swift-testing", nil)},
+		{"exunit", titled("exunit", nil)},
+		{"sbt", titled("sbt/scalatest", nil)},
+		{"rspec-json", titled("rspec-json", nil)},
+		{"dart-json", titled("dart-json", nil)},
 	}
 }
 
