@@ -59,7 +59,7 @@ func offsetOf(text string, index int) int {
 // Capture reports whether the pattern matches the subject. It calls found for
 // each named group that took part in the match.
 func (p *Pattern) Capture(subject *Subject, found func(name, value string)) (matched bool, err error) {
-	if !p.edges.allow(subject.outer) || !p.passesFilters(subject.text) {
+	if !p.screen.passes(subject.text, subject.outer) {
 		return false, nil
 	}
 	if p.meter.isOverdrawn() {

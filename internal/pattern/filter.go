@@ -9,27 +9,6 @@ import (
 	"github.com/pith/pith/formats/scan"
 )
 
-// minLiteral is the size from which a literal rules out so many lines that filters add nothing.
-const minLiteral = 3
-
-// longestLiteral returns the longest text that all matches of an expression hold.
-func longestLiteral(node *syntax.Regexp) (longest string) {
-	switch node.Op {
-	case syntax.OpLiteral:
-		// The replacement character also matches any byte that is not UTF-8.
-		if node.Flags&syntax.FoldCase == 0 && !slices.Contains(node.Rune, utf8.RuneError) {
-			return string(node.Rune)
-		}
-	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
-		for _, part := range node.Sub {
-			if literal := longestLiteral(part); len(literal) > len(longest) {
-				longest = literal
-			}
-		}
-	}
-	return longest
-}
-
 // A filter rules out most lines at a fraction of an engine's cost: a match needs
 // one of its words, in any case.
 type filter struct {
@@ -41,9 +20,13 @@ type filter struct {
 // foldToASCII are the letters that (?i) takes for k, s and i.
 var foldToASCII = []string{"\u212a", "\u017f", "\u0130"}
 
-// filtersOf returns the filters that all matches of an expression pass.
-func filtersOf(tree *syntax.Regexp) (filters []*filter) {
+// filtersOf returns the filters that all matches of an expression pass,
+// but for those that add nothing to its literals.
+func filtersOf(tree *syntax.Regexp, literals []string) (filters []*filter) {
 	for _, words := range needed(tree) {
+		if len(words) == 1 && slices.ContainsFunc(literals, func(literal string) bool { return strings.Contains(literal, words[0]) }) {
+			continue
+		}
 		f := &filter{words: slices.Concat(words, foldToASCII)}
 		for _, word := range f.words {
 			f.starts[scan.Pair(word[0], word[1])] = true

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
-	"strings"
 
 	"github.com/dlclark/regexp2/v2"
 	syntax2 "github.com/dlclark/regexp2/v2/syntax"
@@ -30,12 +29,9 @@ type Pattern struct {
 	backtracking *regexp2.Regexp
 	// linear is compiled at the first long line. It is nil if there is no such form.
 	linear func() *regexp.Regexp
-	// literal is the longest text that every match holds, letter for letter.
-	literal string
-	filters []*filter
-	edges   edges
-	groups  []group
-	meter   meter
+	screen screen
+	groups []group
+	meter  meter
 }
 
 // Compile returns the pattern for source, or an error that says what is wrong.
@@ -78,16 +74,13 @@ func compile(source, flags string) (*Pattern, error) {
 		backtracking: backtracking,
 		groups:       namedGroups(backtracking),
 	}
-	tree, err := syntax.Parse(translated, syntax.Perl)
-	if err != nil {
-		return p, nil // Lookaround and back-references have no linear form, and get no filters.
+	// Lookaround and back-references have no linear form, and the latter get no screen.
+	if _, err := syntax.Parse(translated, syntax.Perl); err == nil {
+		p.linear = lazy.Regexp(translated)
 	}
-	p.linear = lazy.Regexp(translated)
-	p.literal = longestLiteral(tree)
-	if len(p.literal) < minLiteral {
-		p.filters = filtersOf(tree)
+	if tree, err := parseLoosely(translated); err == nil {
+		p.screen = screenOf(tree)
 	}
-	p.edges = edgesOf(tree)
 	return p, nil
 }
 
@@ -97,7 +90,7 @@ func (p *Pattern) Match(text string) (bool, error) {
 	if p.meter.isOverdrawn() {
 		return false, p.runaway
 	}
-	if !p.edges.allow(outerBytesOf(text)) || !p.passesFilters(text) {
+	if !p.screen.passes(text, outerBytesOf(text)) {
 		return false, nil
 	}
 	if len(text) > longLine && p.linear != nil {
@@ -110,54 +103,4 @@ func (p *Pattern) Match(text string) (bool, error) {
 		return false, p.runaway
 	}
 	return matched, nil
-}
-
-func (p *Pattern) passesFilters(text string) bool {
-	if !strings.Contains(text, p.literal) {
-		return false
-	}
-	for _, filter := range p.filters {
-		if !filter.passes(text) {
-			return false
-		}
-	}
-	return true
-}
-
-// wordEdges are ripgrep's spellings that regexp2 would accept and never match.
-var wordEdges = [][2]string{
-	{`\<`, `\b(?=\w)`}, {`\b{start}`, `\b(?=\w)`}, {`\b{start-half}`, `(?<!\w)`},
-	{`\>`, `\b(?<=\w)`}, {`\b{end}`, `\b(?<=\w)`}, {`\b{end-half}`, `(?!\w)`},
-}
-
-// translate rewrites word edges, and refuses the class operators that would
-// silently mean something else.
-func translate(source string) (string, error) {
-	var out strings.Builder
-	inClass := false
-	for rest := source; rest != ""; {
-		size, text := 1, rest[:1]
-		switch {
-		case rest[0] == '\\':
-			size = min(2, len(rest))
-			text = rest[:size]
-			for _, edge := range wordEdges {
-				if !inClass && strings.HasPrefix(rest, edge[0]) {
-					size = len(edge[0])
-					text = edge[1]
-				}
-			}
-		case inClass && startsWithClassOperator(rest):
-			return "", errors.New("operators within a class are not supported; use a lookahead, such as (?!b)[a-z]")
-		case rest[0] == '[' || rest[0] == ']':
-			inClass = rest[0] == '[' || strings.HasSuffix(out.String(), ":") && strings.Contains(rest[1:], "]")
-		}
-		out.WriteString(text)
-		rest = rest[size:]
-	}
-	return out.String(), nil
-}
-
-func startsWithClassOperator(text string) bool {
-	return slices.ContainsFunc([]string{"&&", "--[", "~~"}, func(operator string) bool { return strings.HasPrefix(text, operator) })
 }
