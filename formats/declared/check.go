@@ -175,6 +175,9 @@ func (d *definition) checkRules() *fault {
 		if rule.Match == nil || rule.Match.isTable() {
 			return faultAt("match", "each rule needs a pattern").in("rule", i)
 		}
+		if slices.ContainsFunc(rule.Or, (*expression).isTable) {
+			return faultAt("or", "must be a list of patterns").in("rule", i)
+		}
 		for _, state := range rule.In {
 			if !states[state] {
 				return faultAt("in", "no rule leads to the state %q", state).in("rule", i)
@@ -197,7 +200,11 @@ func (d *definition) checkGroups() *fault {
 		}
 	}
 	for i, rule := range d.Rules {
-		for _, group := range rule.Match.groups {
+		groups := rule.Match.groups
+		for _, other := range rule.Or {
+			groups = slices.Concat(groups, other.groups)
+		}
+		for _, group := range groups {
 			if !slices.Contains(used, group) {
 				return faultAt("match", "nothing reads the group %q; actions take %s", group, strings.Join(actionFields, ", ")).in("rule", i)
 			}

@@ -63,6 +63,8 @@ type rule struct {
 	In []string `toml:"in"`
 	// Match is the pattern. Its named groups set the fields of their names.
 	Match *expression `toml:"match"`
+	// Or lists further patterns, which are tried in order if Match fails.
+	Or []*expression `toml:"or"`
 	// Set gives fields further values, in which $field and ${field} stand for
 	// those after the match. A count may be a sum: "$failures + $errors".
 	Set map[string]string `toml:"set"`

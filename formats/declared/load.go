@@ -130,7 +130,7 @@ func (d *definition) mayOpenAt(text string) bool {
 		return d.Opens.matches(text)
 	}
 	for _, rule := range d.Rules {
-		if rule.holdsIn(firstState) && rule.Match.matches(text) {
+		if rule.holdsIn(firstState) && rule.matches(text) {
 			return rule.Do.takesLine()
 		}
 	}

@@ -79,7 +79,7 @@ func (d *definition) leavesUnmatched() bool {
 
 func (p *parser) applyRules() (verdict formats.Verdict, matched bool) {
 	for _, rule := range p.Rules {
-		if !rule.holdsIn(p.state) || !rule.Match.capture(&p.subject, &p.fields) {
+		if !rule.holdsIn(p.state) || !rule.capture(&p.subject, &p.fields) {
 			continue
 		}
 		matched = true
@@ -97,6 +97,14 @@ func (p *parser) applyRules() (verdict formats.Verdict, matched bool) {
 }
 
 func (r *rule) holdsIn(state string) bool { return len(r.In) == 0 || slices.Contains(r.In, state) }
+
+func (r *rule) matches(text string) bool {
+	return r.Match.matches(text) || slices.ContainsFunc(r.Or, func(other *expression) bool { return other.matches(text) })
+}
+
+func (r *rule) capture(line *pattern.Subject, fields *fields) bool {
+	return r.Match.capture(line, fields) || slices.ContainsFunc(r.Or, func(other *expression) bool { return other.capture(line, fields) })
+}
 
 func (r *rule) verdict() formats.Verdict {
 	switch {
