@@ -126,6 +126,15 @@ type Yielder interface {
 	Yield()
 }
 
+// A Previewer is a [Parser] that can do a part of its work on all cores.
+type Previewer interface {
+	// Preview is shown the next lines of a long stretch, before Read. They may
+	// be of several lanes, of which the first line's is the parser's. Read may
+	// get only some of them, or changed, and must answer as if there were no preview.
+	// The slice is good only for the call.
+	Preview(lines []pipeline.Line)
+}
+
 // A Verdict is a parser's answer to a line.
 type Verdict uint8
 

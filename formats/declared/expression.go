@@ -26,11 +26,6 @@ func (e *expression) UnmarshalText(text []byte) error {
 
 func (e *expression) matches(text string) bool { return must(e.compiled().Match(text)) }
 
-// capture reports whether the line matches, and then sets the fields of the named groups that took part.
-func (e *expression) capture(line *pattern.Subject, fields *fields) bool {
-	return must(e.compiled().Capture(line, fields.set))
-}
-
 // must panics with an error, such as that of a pattern that runs away. That is
 // how a format gives up: the report gets a warning, and the rest is read as a log.
 func must[T any](value T, err error) T {

@@ -67,6 +67,8 @@ func (g *guard) Read(line *pipeline.Line) formats.Verdict {
 	return verdict
 }
 
+func (g *guard) Preview(lines []pipeline.Line) { g.parser.Preview(lines) }
+
 func (g *guard) Close() { g.parser.Close() }
 
 // perform lets an action do no more than is safe. One that it does not know counts as hiding its line.

@@ -7,7 +7,6 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/testrun"
 	"github.com/pith/pith/formats/trace"
-	"github.com/pith/pith/internal/pattern"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -19,7 +18,8 @@ type parser struct {
 	fields fields
 	// line is the one being read.
 	line    *pipeline.Line
-	subject pattern.Subject
+	matcher matcher
+	preview preview
 	// guard is set if the format is untrusted, and trace if it is being tried.
 	guard *guard
 	trace func(Step)
@@ -44,24 +44,31 @@ func newParser(definition *definition, out *formats.Output) *parser {
 	if slices.ContainsFunc(definition.Rules, (*rule).startsOver) {
 		out.StartOver()
 	}
-	return &parser{definition: definition, out: out, state: firstState, fields: newFields(definition.Remember)}
+	return &parser{
+		definition: definition, out: out, state: firstState,
+		fields: newFields(definition.Remember), matcher: matcher{rules: definition.Rules},
+	}
 }
 
+func (p *parser) Preview(lines []pipeline.Line) { p.preview.start(p.Rules, p.state, lines) }
+
 func (p *parser) Read(line *pipeline.Line) formats.Verdict {
+	reading, isPreviewed := p.preview.take(p.state, line)
+	if !isPreviewed {
+		p.matcher.reset()
+		reading = p.matcher.read(p.state, line.Text)
+	}
 	p.line = line
-	p.subject.Reset(line.Text)
+	p.state = reading.nextState
 	p.fields.nextLine()
-	verdict, matched := p.applyRules()
-	switch {
-	case matched:
+	if len(reading.hits) > 0 {
+		verdict := p.apply(reading.hits)
 		p.isOver = verdict == formats.TakeLast || verdict == formats.Leave
 		return verdict
-	case line.Blank():
+	}
+	if line.Blank() {
 		p.show(pipeline.Noise)
 		return formats.Take
-	case p.state != firstState:
-		p.state = firstState
-		return p.Read(line)
 	}
 	p.setAside()
 	if p.leavesUnmatched() {
@@ -77,33 +84,18 @@ func (d *definition) leavesUnmatched() bool {
 	return d.Otherwise.name == actionLeave
 }
 
-func (p *parser) applyRules() (verdict formats.Verdict, matched bool) {
-	for _, rule := range p.Rules {
-		if !rule.holdsIn(p.state) || !rule.capture(&p.subject, &p.fields) {
-			continue
+func (p *parser) apply(hits []hit) (verdict formats.Verdict) {
+	for _, hit := range hits {
+		for _, group := range hit.groups {
+			p.fields.set(group.name, group.value)
 		}
-		matched = true
-		verdict = rule.verdict()
-		if len(rule.Set) > 0 {
-			p.fields.fill(rule.Set)
+		if len(hit.rule.Set) > 0 {
+			p.fields.fill(hit.rule.Set)
 		}
-		p.perform(rule, cmp.Or(rule.Do.name, actionIgnore))
-		p.state = cmp.Or(rule.Then, p.state)
-		if !rule.Continue {
-			break
-		}
+		p.perform(hit.rule, cmp.Or(hit.rule.Do.name, actionIgnore))
+		verdict = hit.rule.verdict()
 	}
-	return verdict, matched
-}
-
-func (r *rule) holdsIn(state string) bool { return len(r.In) == 0 || slices.Contains(r.In, state) }
-
-func (r *rule) matches(text string) bool {
-	return r.Match.matches(text) || slices.ContainsFunc(r.Or, func(other *expression) bool { return other.matches(text) })
-}
-
-func (r *rule) capture(line *pattern.Subject, fields *fields) bool {
-	return r.Match.capture(line, fields) || slices.ContainsFunc(r.Or, func(other *expression) bool { return other.capture(line, fields) })
+	return verdict
 }
 
 func (r *rule) verdict() formats.Verdict {
@@ -154,6 +146,7 @@ func (p *parser) place() {
 }
 
 func (p *parser) Close() {
+	p.preview.stop()
 	p.setAside()
 	p.emitHeld()
 	announcesEnd := slices.ContainsFunc(p.Rules, (*rule).endsRun)

@@ -82,3 +82,28 @@ func TestAMisspeltFieldIsAnError(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// Parts of a long stretch are matched ahead from a guess at the state, which is wrong within a block.
+func TestALongStretchIsReadInItsTrueStates(t *testing.T) {
+	const rules = `name = "checks"
+family = "test-output"
+prefixes = ["BEGIN"]
+rule = [
+  { in = ["quoted"], match = '^UNQUOTE', then = "start" },
+  { in = ["quoted"], match = '^' },
+  { match = '^QUOTE', then = "quoted" },
+  { match = '^GOOD (?<name>.+) \(slow\)$', or = ['^GOOD (?<name>.+)'], do = "pass" },
+  { match = '^BEGIN' },
+]`
+	var input strings.Builder
+	input.WriteString("BEGIN\n")
+	for block := range 20 {
+		for test := range 700 {
+			fmt.Fprintf(&input, "GOOD é%d-%d%s\n", block, test, strings.Repeat(" (slow)", test%2))
+		}
+		input.WriteString([]string{"QUOTE\n", "UNQUOTE\n"}[block%2])
+	}
+	if got := findings(t, rules, input.String()); got != "7000 0" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/dlclark/regexp2/v2"
 	"pgregory.net/rapid"
 
 	"github.com/pith/pith/internal/pattern"
@@ -96,6 +97,30 @@ func FuzzAnchoredPatterns(f *testing.F) {
 		}
 		if got, _ := compiled.Match(text); got != standard.MatchString(text) {
 			t.Errorf("%s on %q: %v", source, text, got)
+		}
+	})
+}
+
+func TestCaptureAgreesWithTheEngineAlone(t *testing.T) {
+	words := []string{"ab", "b", "é", " ", "(", "\xff"}
+	pieces := []string{"ab", "b", "é", " ", `\(?=`, "[(?=]", "|", ".*", "(?=ab)", "(?!b)", "(?<=b)", "(?<! é)", "(?<n>.+)", "(?<n>b)?", "\ufffd"}
+	property.Check(t, func(t *rapid.T) {
+		source := rapid.SampledFrom([]string{"", "^"}).Draw(t, "start") +
+			strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "pattern"), "") +
+			rapid.SampledFrom([]string{"", "$"}).Draw(t, "end")
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 5).Draw(t, "text"), "")
+		match, _ := regexp2.MustCompile(source, regexp2.RE2).FindStringMatch(text)
+		var want, got string
+		if match != nil && match.GroupByName("n") != nil {
+			at, size := match.GroupByName("n").ByteRange()
+			want = text[at : at+size]
+		}
+		compiled, _ := pattern.Compile(source)
+		var subject pattern.Subject
+		subject.Reset(text)
+		matched, err := compiled.Capture(&subject, func(_, value string) { got = value })
+		if err != nil || matched != (match != nil) || got != want {
+			t.Fatalf("%s on %q: %v, %q, %v; want %q", source, text, matched, got, err, want)
 		}
 	})
 }

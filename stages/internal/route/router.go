@@ -229,6 +229,8 @@ func (r *router) feed(lane *lane, stretch *stretch, line *pipeline.Line) bool {
 	}
 	if endsStretch(verdict) {
 		r.close(lane, stretch)
+	} else if stretch.previewer != nil {
+		stretch.preview(line, r.ahead.lines)
 	}
 	return line.Claimed
 }

@@ -20,15 +20,38 @@ type stretch struct {
 	isGlued func(printed, own string) bool
 	// lastLine is the number of the last line that it took, or 0 before the first.
 	lastLine int
+
+	// previewer is the parser, if it is one. It has been offered some lines, and shown those up to previewedUntil.
+	previewer      formats.Previewer
+	offered        int
+	previewedUntil int
 }
+
+// minPreview is how many lines make a stretch long enough to share among the cores.
+const minPreview = 512
 
 func newStretch(plugin *plugin, parser formats.Parser, out *formats.Output, opening opening) *stretch {
 	s := &stretch{plugin: plugin, parser: parser, out: out, opening: opening, isGlued: func(_, _ string) bool { return true }}
 	s.host, _ = parser.(formats.Host)
+	s.previewer, _ = parser.(formats.Previewer)
 	if checker, ok := parser.(formats.GlueChecker); ok {
 		s.isGlued = checker.IsGlued
 	}
 	return s
+}
+
+// preview shows the parser some of the lines after line. It shows no more than the
+// stretch has had, so that little work is lost if the stretch ends.
+func (s *stretch) preview(line *pipeline.Line, ahead []pipeline.Line) {
+	s.offered++
+	isDue := s.offered >= minPreview && line.Number >= s.previewedUntil && len(ahead) > 0 && ahead[0].Lane == line.Lane
+	if !isDue {
+		return
+	}
+	defer s.plugin.recoverPanic()
+	ahead = ahead[:min(len(ahead), s.offered)]
+	s.previewedUntil = ahead[len(ahead)-1].Number
+	s.previewer.Preview(ahead)
 }
 
 // read gives a line to the parser, in two parts if it is glued.
