@@ -215,9 +215,12 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 // isBetweenRounds reports whether a result would be the first of another round of watch mode.
 // Old versions announce none, but only in that mode do they end a failed run with no closing list.
 func (p *specParser) isBetweenRounds() bool {
+	if p.restarted {
+		return true
+	}
 	isUnlisted := p.totals.complete && !p.inRecap
 	skipsList := p.totals.Failed > 0 && p.followsTotals
-	return p.restarted || isUnlisted && (p.watching || skipsList)
+	return isUnlisted && (p.watching || skipsList)
 }
 
 func (p *specParser) isRecapComplete() bool {
