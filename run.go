@@ -32,7 +32,7 @@ type StartError = process.StartError
 // Once the command has started, Run fails only if ctx is done, and then stops
 // the command first. The command's own status is the report's Exit.
 func Run(ctx context.Context, command Command, options Options) (*Report, error) {
-	line := cmp.Or(commandLine(command.Args), command.Script)
+	line := cmp.Or(command.Script, commandLine(command.Args))
 	if strings.TrimSpace(line) == "" {
 		return nil, &UsageError{errors.New("no command to run")}
 	}
@@ -65,6 +65,9 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	job.exit = sync.OnceValue(func() *pipeline.Exit {
 		exit := running.Wait()
 		origin.Ended = time.Now()
+		if command.HidesFailure && exit.Code == 0 {
+			return nil
+		}
 		return exit
 	})
 	job.ownsCommand = true
@@ -72,6 +75,7 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	origin.Sources = source.In(command.Dir)
 	report, err := job.reduce(project.WithOrigin(ctx, origin), running)
 	if err == nil {
+		report.Exit = running.Wait()
 		return report, nil
 	}
 	if ctx.Err() == nil {

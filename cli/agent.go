@@ -12,7 +12,9 @@ import (
 	"github.com/pith/pith/internal/secrets"
 )
 
-func agentCommands() []*command { return []*command{initCommand, hookCommand(), actionCommand()} }
+func agentCommands() []*command {
+	return []*command{initCommand, shellCommand(), hookCommand(), actionCommand()}
+}
 
 var initCommand = &command{
 	name:      "init",

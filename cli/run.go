@@ -2,9 +2,15 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"io"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/pith/pith"
+	"github.com/pith/pith/cli/internal/shell"
+	"github.com/pith/pith/internal/process"
 )
 
 var runCommand = &command{
@@ -25,9 +31,26 @@ var runCommand = &command{
 			if len(args) == 0 {
 				return usageErrorf("no command to run; try `pith run -- go test ./...`")
 			}
-			return c.wrap(ctx, wrapped, options)
+			return adviseOnShellSyntax(c.wrap(ctx, wrapped, options), args)
 		}
 	},
+}
+
+// adviseOnShellSyntax says what to type if the program that was not found is something that only a shell understands.
+func adviseOnShellSyntax(err error, args []string) error {
+	start, ok := errors.AsType[*pith.StartError](err)
+	if !ok || start.Code != process.NotFound {
+		return err
+	}
+	name, _, hasValue := strings.Cut(args[0], "=")
+	isLine := strings.ContainsAny(args[0], "&|;<>") || len(args) == 1 && strings.Contains(args[0], " ")
+	switch {
+	case isLine:
+		start.Message += "; for a shell line, type: pith run -- sh -c " + shell.Quote(strings.Join(args, " "))
+	case hasValue && syntax.ValidName(name):
+		start.Message += "; to set a variable, type: pith run -- env " + shell.Join(args)
+	}
+	return start
 }
 
 var execCommand = &command{
@@ -63,10 +86,13 @@ var execCommand = &command{
 type wrapped struct {
 	pith.Command
 	tee bool
+	// copy gets the raw output as it comes, and print the report.
+	copy  io.Writer
+	print func(*pith.Report) error
 }
 
 func (c *call) declareWrapped() *wrapped {
-	w := &wrapped{Command: pith.Command{Stdin: c.stdin, Attached: true}}
+	w := &wrapped{Command: pith.Command{Stdin: c.stdin, Attached: true}, copy: io.Discard, print: c.report}
 	c.flags.DurationVar(&w.Timeout, "timeout", 0, "stop the command after `TIME`, such as 90s or 10m, with status 124")
 	c.flags.BoolVar(&w.tee, "tee", false, "also stream the raw output to standard error")
 	return w
@@ -77,8 +103,8 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 		return usageErrorf("the timeout cannot be negative")
 	}
 	pendingSignal := holdSignals()
-	status := c.startStatus(!w.tee, true)
-	w.Tee = status
+	status := c.startStatus(!w.tee && !w.SharesGroup, true)
+	w.Tee = io.MultiWriter(status, w.copy)
 	w.OnTerminal = status.yield
 	options.Progress = status.update
 	if w.tee {
@@ -89,7 +115,7 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 	if err != nil {
 		return err
 	}
-	if err := c.report(report); err != nil {
+	if err := w.print(report); err != nil {
 		c.say("warning: the report could not be written: " + err.Error())
 	}
 	c.status = report.Exit.Code

@@ -40,8 +40,11 @@ const (
 type Command struct {
 	// Args are the program and its arguments.
 	Args []string
-	// Script, if Args is empty, is a line for the system's shell.
+	// Script, if Args is empty, is a line for the system's shell. Otherwise it is
+	// the line that Args run, which then names the command and its history.
 	Script string
+	// HidesFailure says that a status of 0 proves nothing, as in "make; echo done".
+	HidesFailure bool
 	// Dir is where it runs; the default is the current directory.
 	Dir string
 	// Stdin is its standard input; the default is none.
@@ -56,6 +59,9 @@ type Command struct {
 	// this process, and the terminal if it asks for it. That takes over the
 	// process's signal handling, so it is for a program's main job only.
 	Attached bool
+	// SharesGroup leaves an attached command in this process's group, as if this
+	// process were not there. Stopping it then reaches only the command itself.
+	SharesGroup bool
 	// OnTerminal, if set, is called before the command is given the terminal.
 	OnTerminal func()
 }

@@ -29,19 +29,18 @@ type tree struct {
 	// strays are the groups that descendants had made for themselves when the
 	// tree was told to stop. By the time of the kill they may be orphans.
 	strays []int
+	// sharesGroup says that the command has no group of its own after all.
+	sharesGroup bool
 }
 
 func startTree(cmd *exec.Cmd, command Command) (*tree, error) {
-	t := &tree{signals: make(chan os.Signal, 8), exited: make(chan pipeline.Exit, 1)}
+	t := &tree{signals: make(chan os.Signal, 8), exited: make(chan pipeline.Exit, 1), sharesGroup: command.SharesGroup}
 	// Without a session of its own, a detached command that opened the terminal
 	// would stop and wait for ever.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: command.Attached, Setsid: !command.Attached}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: command.Attached && !command.SharesGroup, Setsid: !command.Attached}
 	dieWithParent(cmd.SysProcAttr)
 	if command.Attached {
-		signal.Notify(t.signals, unix.SIGINT, unix.SIGTERM, unix.SIGQUIT, unix.SIGUSR1, unix.SIGUSR2, unix.SIGWINCH, unix.SIGTSTP)
-		if !signal.Ignored(unix.SIGHUP) { // Under nohup, the command inherits that.
-			signal.Notify(t.signals, unix.SIGHUP)
-		}
+		t.listen()
 	}
 	started := make(chan error)
 	go func() {
@@ -66,6 +65,24 @@ func startTree(cmd *exec.Cmd, command Command) (*tree, error) {
 	return t, nil
 }
 
+func (t *tree) listen() {
+	signal.Notify(t.signals, unix.SIGINT, unix.SIGTERM, unix.SIGQUIT, unix.SIGUSR1, unix.SIGUSR2)
+	if !t.sharesGroup {
+		signal.Notify(t.signals, unix.SIGWINCH, unix.SIGTSTP)
+	}
+	if !signal.Ignored(unix.SIGHUP) { // Under nohup, the command inherits that.
+		signal.Notify(t.signals, unix.SIGHUP)
+	}
+}
+
+// target is what kill(2) takes for the command's group, or for the command alone.
+func (t *tree) target() int {
+	if t.sharesGroup {
+		return t.pid
+	}
+	return -t.pid
+}
+
 // wait also sees the command stop, which exec's own Wait does not.
 func (t *tree) wait(command Command) pipeline.Exit {
 	job := &job{group: t.pid, onTerminal: command.OnTerminal}
@@ -81,7 +98,7 @@ func (t *tree) wait(command Command) pipeline.Exit {
 			return pipeline.Exit{Code: Signalled + int(status.Signal()), Reason: "killed by " + unix.SignalName(status.Signal())}
 		case status.Exited():
 			return *ExitOf(status.ExitStatus())
-		case command.Attached:
+		case command.Attached && !t.sharesGroup:
 			job.stopped(status.StopSignal())
 		}
 	}
@@ -91,7 +108,7 @@ func (t *tree) wait(command Command) pipeline.Exit {
 func (t *tree) forward(received os.Signal) (name string) {
 	number, _ := received.(syscall.Signal)
 	if !slices.Contains([]syscall.Signal{unix.SIGINT, unix.SIGTERM, unix.SIGQUIT, unix.SIGHUP}, number) {
-		_ = unix.Kill(-t.pid, number)
+		_ = unix.Kill(t.target(), number)
 		return ""
 	}
 	t.signalAll(number)
@@ -99,6 +116,10 @@ func (t *tree) forward(received os.Signal) (name string) {
 }
 
 func (t *tree) signalAll(number syscall.Signal) {
+	if t.sharesGroup {
+		_ = unix.Kill(t.pid, number)
+		return
+	}
 	for _, member := range members(listProcesses(), t.pid) {
 		if member.group != t.pid {
 			t.strays = append(t.strays, member.group)

@@ -19,10 +19,10 @@ type Command struct {
 	variables []string
 }
 
-// Read takes a program with its arguments, or else a shell line.
+// Read takes a shell line, or else a program with its arguments.
 func Read(args []string, script string, environment []string) Command {
 	c := Command{variables: slices.Clone(environment)}
-	if len(args) > 0 {
+	if script == "" {
 		c.addCall(args, 0)
 	} else {
 		c.addScript(script, 0)

@@ -17,10 +17,8 @@ func ForWriting(ctx context.Context, location string) (*Store, error) {
 	if err != nil || !s.isInCache {
 		return s, err
 	}
-	// A sandbox's rules do not show in a directory's mode, so only a write tells.
-	probe, refusal := s.disk.spool(".")
+	refusal := s.disk.probe()
 	if refusal == nil {
-		discard(probe)
 		return s, nil
 	}
 	if err := makePrivate(privateFolder()); err != nil {
@@ -107,4 +105,22 @@ func (o overlay) List(ctx context.Context, folder string) ([]Entry, error) {
 		listed[entry.Name] = true
 	}
 	return append(own, slices.DeleteFunc(others, func(entry Entry) bool { return listed[entry.Name] })...), nil
+}
+
+// CheckWritable says why a run could not store its original, as far as that can be known beforehand.
+func CheckWritable(ctx context.Context, location string) error {
+	s, err := ForWriting(OneWait(ctx), location)
+	if err != nil {
+		return err
+	}
+	return s.disk.probe()
+}
+
+// probe writes a file. A sandbox's rules do not show in a directory's mode, so only a write tells.
+func (d *Disk) probe() error {
+	file, err := d.spool(".")
+	if err == nil {
+		discard(file)
+	}
+	return err
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pith/pith/cli/internal/shell"
 )
 
 // A hookEntry is pith's hook in an agent's JSON settings.
@@ -32,7 +34,7 @@ func (h hookEntry) find(doc *document) []string {
 }
 
 func (h hookEntry) runsPith(command string) bool {
-	script, err := parseScript(command)
+	script, err := shell.Parse(command)
 	if err != nil || len(script.Stmts) != 1 {
 		return false
 	}
@@ -40,8 +42,8 @@ func (h hookEntry) runsPith(command string) bool {
 	if !ok {
 		return false
 	}
-	words := wordsOf(call)
-	return programOf(words) == "pith" && len(words) > 2 && words[1] == "hook" && words[2] == h.agent.Name
+	words := shell.Words(call)
+	return shell.Program(words) == "pith" && len(words) > 2 && words[1] == "hook" && words[2] == h.agent.Name
 }
 
 func (h hookEntry) add(text string) (string, error) {

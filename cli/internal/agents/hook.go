@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/cli/internal/shell"
 	"github.com/pith/pith/sinks"
 )
 
@@ -70,7 +71,7 @@ func (a *Agent) Respond(ctx context.Context, input io.Reader, options pith.Optio
 	if result.file == "" && len(result.output) <= budget {
 		return nil, errors.New("the output is within the budget")
 	}
-	line, err := readCommandLine(payload["tool_input"].Get("command").Str)
+	line, err := shell.Read(payload["tool_input"].Get("command").Str)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +100,7 @@ func readPayload(input io.Reader) (map[string]gjson.Result, error) {
 
 // reduce keeps no history: a hook sees only the runs that print much, and in
 // Claude Code only those that pass, so "since the last run" would mislead.
-func (r *result) reduce(ctx context.Context, line commandLine, options pith.Options) (string, error) {
+func (r *result) reduce(ctx context.Context, line shell.Line, options pith.Options) (string, error) {
 	budget := options.Budget
 	var source io.Reader = strings.NewReader(r.output)
 	if r.file != "" {
@@ -112,7 +113,7 @@ func (r *result) reduce(ctx context.Context, line commandLine, options pith.Opti
 	}
 	options.NoHistory = true
 	options.Budget = max(budget-len(r.frame(expandHint)), pith.MinBudget)
-	if r.exit != nil && (*r.exit != 0 || !line.hidesFailure) {
+	if r.exit != nil && (*r.exit != 0 || !line.HidesFailure) {
 		options.Exit = r.exit
 	}
 	report, err := pith.Reduce(ctx, source, options)
@@ -125,7 +126,7 @@ func (r *result) reduce(ctx context.Context, line commandLine, options pith.Opti
 		return "", errors.New(strings.Join(report.Notices, "; "))
 	case report.Ref == "":
 		return "", errors.New("the original is not stored")
-	case !isReplaceable(report.Summary, line):
+	case !line.IsReplaceable(report.Summary):
 		return "", errors.New("not the output of a test, a build or a log")
 	case len(text) > budget || int64(len(text)) >= report.Bytes:
 		return "", errors.New("the report is over the budget, or no shorter than the output")

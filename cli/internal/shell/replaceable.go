@@ -1,4 +1,4 @@
-package agents
+package shell
 
 import (
 	"strings"
@@ -8,9 +8,9 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-// isReplaceable tells the output of tests, builds and logs from text that is
+// IsReplaceable tells the output of tests, builds and logs from text that is
 // read for its own sake, such as a script's table or a manual.
-func isReplaceable(summary *pipeline.Summary, line commandLine) bool {
+func (l Line) IsReplaceable(summary *pipeline.Summary) bool {
 	if head := summary.Transcript.Head; len(head) > 0 && strings.HasPrefix(head[0].Text, "[pith] ") {
 		return false
 	}
@@ -22,7 +22,7 @@ func isReplaceable(summary *pipeline.Summary, line commandLine) bool {
 	case summary.Has(pipeline.Content) && !isTool:
 		return false
 	// What a program printed before it failed with an error is its log.
-	case line.builds || failed && summary.Counts.Errors > 0:
+	case l.builds || l.showsLog || failed && summary.Counts.Errors > 0:
 		return true
 	}
 	known := 0
