@@ -66,7 +66,8 @@ func Alarm(text string) pipeline.Alarm {
 		}
 		word, grade := text[start:end], pipeline.Calm
 		for _, term := range table[slotOf(word)] {
-			if len(word) == len(term.word) && strings.EqualFold(word, term.word) && (term.before == "" || strings.EqualFold(previous, term.before)) {
+			isWord := len(word) == len(term.word) && strings.EqualFold(word, term.word)
+			if isWord && (term.before == "" || strings.EqualFold(previous, term.before)) {
 				grade = max(grade, term.grade)
 			}
 		}
