@@ -13,6 +13,8 @@ import (
 type fields struct {
 	ofLine     []field
 	remembered []field
+	// filled is the buffer of fill.
+	filled []field
 }
 
 type field struct{ name, value string }
@@ -59,11 +61,11 @@ func (f *fields) get(name string) string {
 
 // fill sets each field to its template. All templates see the values from before.
 func (f *fields) fill(templates map[string]string) {
-	filled := make([]field, 0, len(templates))
+	f.filled = f.filled[:0]
 	for name, template := range templates {
-		filled = append(filled, field{name, strings.TrimSpace(os.Expand(template, f.get))})
+		f.filled = append(f.filled, field{name, strings.TrimSpace(os.Expand(template, f.get))})
 	}
-	for _, field := range filled {
+	for _, field := range f.filled {
 		f.set(field.name, field.value)
 	}
 }

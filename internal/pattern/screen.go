@@ -18,11 +18,7 @@ type screen struct {
 
 func screenOf(tree *syntax.Regexp) screen {
 	literals := literalsOf(tree)
-	s := screen{edges: edgesOf(tree), literals: literals}
-	// A filter reads the whole line. The engine gives up sooner if the match must start it.
-	if s.edges.first == nil {
-		s.filters = filtersOf(tree, literals)
-	}
+	s := screen{edges: edgesOf(tree), literals: literals, filters: filtersOf(tree, literals)}
 	startsWithLiteral := tree.Op == syntax.OpConcat && tree.Sub[0].Op == syntax.OpBeginText && isExact(tree.Sub[1])
 	if startsWithLiteral {
 		s.prefix = literals[0]
