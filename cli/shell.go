@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cli/internal/shell"
@@ -21,6 +20,8 @@ const (
 	inShellVariable = "PITH_IN_SHELL"
 	// maxHeldOutput is more than any agent keeps of a command's output.
 	maxHeldOutput = 64 << 20
+	// roomForEchoes holds a few lines such as "status=1".
+	roomForEchoes = 200
 )
 
 // shellCommand is not configurable, so that a line that passes through costs no look at the settings.
@@ -128,14 +129,18 @@ func (c *call) wrapLine(ctx context.Context, line *agentLine, args []string, opt
 		return fmt.Errorf("the original cannot be stored: %w", err)
 	}
 	budget := cmp.Or(options.Budget, pith.DefaultBudget)
-	options.Budget = min(budget, cmp.Or(line.envelope.Limit, budget))
-	options.Keep = slices.Concat(options.Keep, line.Echoes)
+	budget = min(budget, cmp.Or(line.envelope.Limit, budget))
+	options.Budget = budget
+	if len(line.Echoes) > 0 && budget > pith.MinBudget {
+		options.Budget = max(budget-roomForEchoes, pith.MinBudget)
+	}
 	var raw heldOutput
 	w := &wrapped{copy: &raw, Command: pith.Command{
 		Args: args, Script: line.command, HidesFailure: line.HidesFailure, Stdin: c.stdin, Attached: true, SharesGroup: true,
 	}}
 	w.print = func(report *pith.Report) error {
 		if raw.isCut || report.Ref != "" && line.IsReplaceable(report.Summary) {
+			report.Text += line.MissingEchoes(raw.Bytes(), report, budget)
 			return c.report(report)
 		}
 		_, err := raw.WriteTo(c.stdout)

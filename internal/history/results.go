@@ -125,6 +125,12 @@ func (h *History) mayHavePassed(result Result, summary *pipeline.Summary) bool {
 	if result.isAmong(summary.Tests.Passed) {
 		return true
 	}
+	isItsRunner := func(tool *pipeline.Tool) bool {
+		return strings.TrimSuffix(tool.Name, "-json") == strings.TrimSuffix(result.Scope.Tool, "-json")
+	}
+	if !slices.ContainsFunc(summary.Tools, isItsRunner) {
+		return false // The runner's program also builds and lints, as "go vet" does.
+	}
 	asked := h.origin.Selection.For(result.Scope.Tool)
 	if asked.Mark.Filters != 0 || h.origin.Selection.Calls(result.Scope.Tool) {
 		return asked.Selects(result.Test, result.Selection)

@@ -1,15 +1,44 @@
 package shell
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/pith/pith/internal/pattern"
+	"github.com/pith/pith/internal/secrets"
+	"github.com/pith/pith/sinks"
 )
 
 // anyText stands for what only the shell can know.
 const anyText = ".*"
+
+// MissingEchoes returns the lines of the output that the line's own echoes printed
+// and that its report lacks, masked, as far as the budget has room for them.
+func (l Line) MissingEchoes(output []byte, report *sinks.Report, budget int) (missing string) {
+	if len(l.Echoes) == 0 || report.Rewrite == nil {
+		return ""
+	}
+	echoes, err := pattern.Compile("^(?:" + strings.Join(l.Echoes, "|") + ")$")
+	if err != nil {
+		return ""
+	}
+	for line := range bytes.Lines(output) {
+		text := string(bytes.TrimRight(line, " \r\n"))
+		if isEcho, _ := echoes.Match(text); !isEcho {
+			continue
+		}
+		text = secrets.Untag(report.Rewrite(text)) + "\n"
+		isNew := !strings.Contains("\n"+report.Text+missing, "\n"+text)
+		if isNew && len(report.Text)+len(missing)+len(text) <= budget {
+			missing += text
+		}
+	}
+	return missing
+}
 
 // addEcho notes the line that an echo prints, unless nothing is known of it.
 func (l *Line) addEcho(call *syntax.CallExpr) {
@@ -22,27 +51,27 @@ func (l *Line) addEcho(call *syntax.CallExpr) {
 			patterns = append(patterns, patternOf(word.Parts, escapedOutsideQuotes))
 		}
 	}
-	saysSomething := func(pattern string) bool { return strings.ReplaceAll(pattern, anyText, "") != "" }
+	saysSomething := func(word string) bool { return strings.ReplaceAll(word, anyText, "") != "" }
 	if slices.ContainsFunc(patterns, saysSomething) {
-		l.Echoes = append(l.Echoes, "^"+strings.TrimSpace(strings.Join(patterns, " "))+"$")
+		l.Echoes = append(l.Echoes, strings.TrimSpace(strings.Join(patterns, " ")))
 	}
 }
 
 func patternOf(parts []syntax.WordPart, escaped string) string {
-	var pattern strings.Builder
+	var source strings.Builder
 	for i, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit, *syntax.SglQuoted:
-			pattern.WriteString(regexp.QuoteMeta(literal(parts[i:i+1], escaped)))
+			source.WriteString(regexp.QuoteMeta(literal(parts[i:i+1], escaped)))
 		case *syntax.DblQuoted:
-			pattern.WriteString(patternOf(part.Parts, escapedInQuotes))
+			source.WriteString(patternOf(part.Parts, escapedInQuotes))
 		case *syntax.ParamExp:
-			pattern.WriteString(patternOfParameter(part))
+			source.WriteString(patternOfParameter(part))
 		default:
-			pattern.WriteString(anyText)
+			source.WriteString(anyText)
 		}
 	}
-	return pattern.String()
+	return source.String()
 }
 
 func patternOfParameter(parameter *syntax.ParamExp) string {

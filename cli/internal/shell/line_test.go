@@ -88,7 +88,7 @@ func TestLinesThatPassThrough(t *testing.T) {
 
 func TestEchoesAreKept(t *testing.T) {
 	line, _ := Read(`make; echo "status (make)=$?" $USER; echo; echo $x; echo done > f`)
-	if got, want := strings.Join(line.Echoes, "\n"), `^status \(make\)=\d+ .*$`; got != want {
+	if got, want := strings.Join(line.Echoes, "\n"), `status \(make\)=\d+ .*`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
