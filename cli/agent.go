@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"strings"
 
@@ -53,10 +52,6 @@ func (c *call) setUp(agent *agents.Agent, request agents.Request, dryRun bool) e
 	if err != nil {
 		return err
 	}
-	verb := "added"
-	if request.Undo {
-		verb = "removed"
-	}
 	var text strings.Builder
 	for _, change := range plan.Changes {
 		if dryRun {
@@ -67,7 +62,7 @@ func (c *call) setUp(agent *agents.Agent, request agents.Request, dryRun bool) e
 		} else if err := change.Apply(); err != nil {
 			return errors.Join(err, c.print(text.String()))
 		} else {
-			fmt.Fprintf(&text, "%s: %s %s\n", change.Path, verb, strings.Join(change.Parts, " and "))
+			text.WriteString(change.Summary() + "\n")
 		}
 	}
 	if len(plan.Changes) == 0 {

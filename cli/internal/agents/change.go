@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
 )
@@ -21,8 +22,8 @@ type content struct {
 // A Change is a new content for one file.
 type Change struct {
 	Path string
-	// Parts names what is added to it or taken out.
-	Parts []string
+	// Added and Removed name the parts that change.
+	Added, Removed []string
 
 	// target is Path, or what it links to. Info describes that, if it exists.
 	target, base  string
@@ -75,6 +76,18 @@ func (c *Change) check() error {
 		return errors.New("read-only")
 	}
 	return nil
+}
+
+// Summary says what the change adds and removes.
+func (c *Change) Summary() string {
+	var clauses []string
+	if len(c.Added) > 0 {
+		clauses = append(clauses, "added "+strings.Join(c.Added, " and "))
+	}
+	if len(c.Removed) > 0 {
+		clauses = append(clauses, "removed "+strings.Join(c.Removed, " and "))
+	}
+	return c.Path + ": " + strings.Join(clauses, "; ")
 }
 
 // Diff returns the change as a unified diff.

@@ -18,7 +18,7 @@ func claude() *Agent {
 	return &Agent{
 		Name:   "claude",
 		layout: claudeLayout,
-		hook:   &protocol{event: "PostToolUse", tool: "Bash", timeout: 30, limit: 30_000, read: readClaude},
+		hook:   &protocol{event: "PostToolUse", tool: "Bash", limit: 30_000, read: readClaude},
 	}
 }
 
@@ -38,7 +38,8 @@ func claudeLayout(place Place) layout {
 		l.instructionFiles = []string{filepath.Join(place.Dir, "CLAUDE.md")}
 	}
 	l.instructionFiles = append(l.instructionFiles, filepath.Join(dir, "CLAUDE.md"), filepath.Join(dir, "rules", "pith.md"))
-	l.hookFile = filepath.Join(dir, "settings.json")
+	hook := hookEntry{agent: "claude", event: "PostToolUse", matcher: "Bash", timeout: 30}
+	l.wiring = []slot{{part: hook, name: "hook", path: filepath.Join(dir, "settings.json")}}
 	return l
 }
 

@@ -14,15 +14,15 @@ func codex() *Agent {
 	return &Agent{
 		Name:   "codex",
 		layout: codexLayout,
-		hook:   &protocol{event: "PostToolUse", tool: "Bash", timeout: 30, limit: 9000, read: readCodex},
+		hook:   &protocol{event: "PostToolUse", tool: "Bash", limit: 9000, read: readCodex},
 	}
 }
 
 func codexLayout(place Place) layout {
 	l := layout{
 		base: place.Dir, server: tomlServer{},
-		note:     "In Codex's sandbox, `pith run` has references and a history only if its store is among the writable_roots.",
-		hookNote: "Codex runs a new hook only once you have trusted it in /hooks.",
+		note:       "In Codex's sandbox, `pith run` has references and a history only if its store is among the writable_roots.",
+		wiringNote: "Codex runs a new hook only once you have trusted it in /hooks.",
 	}
 	dir, instructions := filepath.Join(place.Dir, ".codex"), place.Dir
 	if place.User {
@@ -33,7 +33,8 @@ func codexLayout(place Place) layout {
 		instructions = dir
 	}
 	l.instructionFiles = []string{filepath.Join(instructions, "AGENTS.override.md"), filepath.Join(instructions, "AGENTS.md")}
-	l.hookFile = filepath.Join(dir, "hooks.json")
+	hook := hookEntry{agent: "codex", event: "PostToolUse", matcher: "Bash", timeout: 30}
+	l.wiring = []slot{{part: hook, name: "hook", path: filepath.Join(dir, "hooks.json")}}
 	l.serverFile = filepath.Join(dir, "config.toml")
 	return l
 }

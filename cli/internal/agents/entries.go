@@ -16,17 +16,21 @@ import (
 
 // A hookEntry is pith's hook in an agent's JSON settings.
 type hookEntry struct {
-	agent    *Agent
+	// agent is the name after "pith hook".
+	agent, event string
+	// matcher and timeout, in the agent's own unit, are for adding it.
+	matcher string
+	timeout int
+	// comments says that the file may have some.
 	comments bool
 }
 
 // find returns the path of the first hook that runs pith, whatever its flags.
 func (h hookEntry) find(doc *document) []string {
-	event := h.agent.hook.event
-	for i, group := range doc.get("hooks", event).Array() {
+	for i, group := range doc.get("hooks", h.event).Array() {
 		for j, hook := range group.Get("hooks").Array() {
 			if h.runsPith(hook.Get("command").Str) {
-				return []string{"hooks", event, strconv.Itoa(i), "hooks", strconv.Itoa(j)}
+				return []string{"hooks", h.event, strconv.Itoa(i), "hooks", strconv.Itoa(j)}
 			}
 		}
 	}
@@ -43,7 +47,7 @@ func (h hookEntry) runsPith(command string) bool {
 		return false
 	}
 	words := shell.Words(call)
-	return shell.Program(words) == "pith" && len(words) > 2 && words[1] == "hook" && words[2] == h.agent.Name
+	return shell.Program(words) == "pith" && len(words) > 2 && words[1] == "hook" && words[2] == h.agent
 }
 
 func (h hookEntry) add(text string) (string, error) {
@@ -51,9 +55,8 @@ func (h hookEntry) add(text string) (string, error) {
 		if h.find(doc) != nil {
 			return nil
 		}
-		hook := h.agent.hook
-		return doc.push([]string{"hooks", hook.event}, fmt.Sprintf(
-			`{"matcher":%q,"hooks":[{"type":"command","command":"pith hook %s","timeout":%d}]}`, hook.tool, h.agent.Name, hook.timeout))
+		return doc.push([]string{"hooks", h.event}, fmt.Sprintf(
+			`{"matcher":%q,"hooks":[{"type":"command","command":"pith hook %s","timeout":%d}]}`, h.matcher, h.agent, h.timeout))
 	})
 }
 

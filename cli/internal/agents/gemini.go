@@ -24,19 +24,20 @@ func gemini() *Agent {
 	return &Agent{
 		Name:   "gemini",
 		layout: geminiLayout,
-		hook:   &protocol{event: "AfterTool", tool: "run_shell_command", timeout: 30_000, limit: 40_000, read: readGemini},
+		hook:   &protocol{event: "AfterTool", tool: "run_shell_command", limit: 40_000, read: readGemini},
 	}
 }
 
 func geminiLayout(place Place) layout {
-	l := layout{base: place.Dir, comments: true, server: jsonServer{comments: true}}
+	l := layout{base: place.Dir, server: jsonServer{comments: true}}
 	l.instructionFiles = []string{filepath.Join(l.base, "GEMINI.md")}
 	if place.User {
 		l.base = cmp.Or(os.Getenv("GEMINI_CLI_HOME"), place.Dir)
 		l.instructionFiles = []string{filepath.Join(l.base, ".gemini", "GEMINI.md")}
 	}
-	l.hookFile = filepath.Join(l.base, ".gemini", "settings.json")
-	l.serverFile = l.hookFile
+	l.serverFile = filepath.Join(l.base, ".gemini", "settings.json")
+	hook := hookEntry{agent: "gemini", event: "AfterTool", matcher: "run_shell_command", timeout: 30_000, comments: true}
+	l.wiring = []slot{{part: hook, name: "hook", path: l.serverFile}}
 	return l
 }
 

@@ -30,8 +30,6 @@ const (
 // A protocol is how an agent hands over a finished command, and takes a report.
 type protocol struct {
 	event, tool string
-	// timeout is in the agent's own unit.
-	timeout int
 	// limit is the longest reply that the agent shows its model whole.
 	limit int
 	read  func(response gjson.Result) (*result, error)

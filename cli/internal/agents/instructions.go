@@ -16,12 +16,27 @@ const (
 		"- Shorten a long log with `pith reduce FILE` or `COMMAND 2>&1 | pith`.\n" +
 		"- To see what a report leaves out, do not run the command again: `pith expand REF` prints the original lines\n" +
 		"  behind any `[ref ...]`, and takes `-grep REGEX`, `-C N` and `-tail N`.\n"
+
+	// wiredText is for an agent whose commands go through pith by themselves.
+	wiredText = "## Test and build output\n\n" +
+		"- Run tests and builds plainly, without `head`, `tail` or `grep`: pith shortens long output to a report.\n" +
+		"- To see what a report leaves out, do not run the command again: `pith expand REF` prints the original lines\n" +
+		"  behind any `[ref ...]`, and takes `-grep REGEX`, `-C N` and `-tail N`.\n" +
+		"- `pith peek` shows what a running or killed command has printed.\n"
 )
 
 // instructions are the lines that tell an agent to use pith.
 type instructions struct {
 	// frontMatter starts a file that is created for them.
 	frontMatter string
+	isWired     bool
+}
+
+func (i instructions) text() string {
+	if i.isWired {
+		return wiredText
+	}
+	return instructionText
 }
 
 // cut returns the text around the block, and whether there is one.
@@ -57,7 +72,7 @@ func hasLine(text, marker string) bool {
 
 func (i instructions) add(text string) (string, error) {
 	before, after, found, err := i.cut(text)
-	block := blockStart + "\n" + instructionText + blockEnd
+	block := blockStart + "\n" + i.text() + blockEnd
 	switch {
 	case err != nil:
 		return "", err

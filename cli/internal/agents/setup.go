@@ -38,14 +38,16 @@ type layout struct {
 	// instructionFiles are tried in order. The last is created if none exists.
 	instructionFiles []string
 	frontMatter      string
-	// comments says that hookFile may have some.
-	hookFile string
-	comments bool
+
+	// wiring makes the agent's commands go through pith by themselves.
+	wiring []slot
+	// retired is what an earlier pith added, and any set-up takes out.
+	retired []slot
 
 	serverFile string
 	server     part
-	// note is for the user after any set-up, and hookNote after one with a hook.
-	note, hookNote string
+	// note is for the user after any set-up, and wiringNote after one with the wiring.
+	note, wiringNote string
 }
 
 // A part is something that pith adds to a file. Empty text stands for no file.
@@ -59,7 +61,24 @@ type part interface {
 type slot struct {
 	part
 	name, path string
-	wanted     bool
+	// goal is set from the request, and not by a layout.
+	goal goal
+}
+
+// A goal says what a request does with a slot.
+type goal int
+
+const (
+	leave goal = iota
+	add
+	remove
+)
+
+func addIf(isWanted bool) goal {
+	if isWanted {
+		return add
+	}
+	return leave
 }
 
 // A Request says what to set up.
@@ -80,13 +99,13 @@ type Plan struct {
 // Plan reads all files that a request concerns, and fails if one is not understood.
 func (a *Agent) Plan(request Request) (*Plan, error) {
 	l := a.layout(request.Place)
-	slots := a.slots(l, request)
+	slots := l.slots(request)
 	plan := &Plan{}
 	for len(slots) > 0 {
 		path := slots[0].path
 		inFile := slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return s.path != path })
 		slots = slices.DeleteFunc(slots, func(s slot) bool { return s.path == path || sameFile(s.path, path) })
-		if !request.Undo && !slices.ContainsFunc(inFile, func(s slot) bool { return s.wanted }) {
+		if !request.Undo && !slices.ContainsFunc(inFile, func(s slot) bool { return s.goal != leave }) {
 			continue
 		}
 		change, err := planFile(path, inFile, request.Undo)
@@ -101,26 +120,32 @@ func (a *Agent) Plan(request Request) (*Plan, error) {
 	if !request.Undo && l.note != "" {
 		plan.Notes = append(plan.Notes, strings.TrimSpace(l.note))
 	}
-	if !request.Undo && !request.NoHook && l.hookNote != "" {
-		plan.Notes = append(plan.Notes, l.hookNote)
+	if !request.Undo && !request.NoHook && l.wiringNote != "" {
+		plan.Notes = append(plan.Notes, l.wiringNote)
 	}
-	if !request.Undo && request.NoHook && a.hook != nil {
-		plan.Notes = append(plan.Notes, "A hook that is already there stays; -undo takes it out.")
+	if !request.Undo && request.NoHook && len(l.wiring) > 0 {
+		plan.Notes = append(plan.Notes, "Wiring that is already there stays; -undo takes it out.")
 	}
 	return plan, nil
 }
 
-func (a *Agent) slots(l layout, request Request) (slots []slot) {
+func (l layout) slots(request Request) (slots []slot) {
+	lines := instructions{frontMatter: l.frontMatter, isWired: len(l.wiring) > 0 && !request.NoHook}
 	chosen := chooseFile(l.instructionFiles)
 	for i, path := range l.instructionFiles {
 		if request.Undo || i == chosen {
-			slots = append(slots, slot{instructions{l.frontMatter}, "instructions", path, true})
+			slots = append(slots, slot{lines, "instructions", path, add})
 		}
 	}
-	if a.hook != nil {
-		slots = append(slots, slot{hookEntry{a, l.comments}, "hook", l.hookFile, !request.NoHook})
+	for _, s := range l.retired {
+		s.goal = remove
+		slots = append(slots, s)
 	}
-	return append(slots, slot{l.server, "MCP server", l.serverFile, request.MCP})
+	for _, s := range l.wiring {
+		s.goal = addIf(!request.NoHook)
+		slots = append(slots, s)
+	}
+	return append(slots, slot{l.server, "MCP server", l.serverFile, addIf(request.MCP)})
 }
 
 // chooseFile prefers the file that has the instructions, then one that has any text.
@@ -155,28 +180,41 @@ func planFile(path string, slots []slot, undo bool) (*Change, error) {
 	}
 	if undo {
 		change.after = original
-		change.Parts = names
+		change.Removed = names
 		return change, change.check()
 	}
 	for _, slot := range slots {
-		if !slot.wanted {
-			continue
-		}
-		text, err := slot.add(change.after.text)
-		if err != nil {
+		if err := change.edit(slot); err != nil {
 			return nil, err
 		}
-		if text != change.after.text {
-			change.after = content{text, true}
-			change.Parts = append(change.Parts, slot.name)
-		}
 	}
-	bare, _, err = strip(change.after.text, slots)
+	bare, names, err = strip(change.after.text, slots)
+	if len(names) == 0 {
+		change.after = original
+		return change, cmp.Or(err, change.check())
+	}
 	if original != change.contentFor(bare) {
 		change.created = backupFor(change.target, bare)
 		change.original = original.text
 	}
 	return change, cmp.Or(err, change.check())
+}
+
+// edit brings a slot to its goal.
+func (c *Change) edit(s slot) error {
+	if s.goal == leave {
+		return nil
+	}
+	edit, names := s.add, &c.Added
+	if s.goal == remove {
+		edit, names = s.remove, &c.Removed
+	}
+	text, err := edit(c.after.text)
+	if err == nil && text != c.after.text {
+		c.after = content{text, true}
+		*names = append(*names, s.name)
+	}
+	return err
 }
 
 // strip returns text without pith's parts, and the names of those that it had.

@@ -85,7 +85,7 @@ func roundTrip(t *testing.T, agent string, place Place) files {
 }
 
 func TestWhereEachAgentIsSetUp(t *testing.T) {
-	const lines, server = "pith run -- COMMAND", `"command": "pith",`
+	const lines, server = "pith expand REF", `"command": "pith",`
 	for _, c := range []struct {
 		agent string
 		user  bool
@@ -135,7 +135,7 @@ func TestInstructionsGoIntoTheFileThatIsRead(t *testing.T) {
 		{"gemini", "GEMINI.md", "\ufeffblank lines\n\n\n"},
 	} {
 		got := roundTrip(t, c.agent, Place{Dir: scratch(t, files{c.path: c.text})})[c.path]
-		if !strings.HasPrefix(got, c.text) || !strings.Contains(got, inLineEndsOf(c.text, blockStart+"\n"+instructionText)) {
+		if !strings.HasPrefix(got, c.text) || !strings.Contains(got, inLineEndsOf(c.text, blockStart+"\n"+wiredText)) {
 			t.Errorf("%s: got %q", c.path, got)
 		}
 	}
@@ -280,7 +280,7 @@ func FuzzSettings(f *testing.F) {
 		delete(settings, "hooks")
 		return settings
 	}
-	hook := hookEntry{gemini(), true}
+	hook := hookEntry{agent: "gemini", event: "AfterTool", matcher: "run_shell_command", comments: true}
 	f.Fuzz(func(t *testing.T, text string) {
 		added, err := hook.add(text)
 		if err != nil {

@@ -1,0 +1,36 @@
+package agents
+
+import (
+	_ "embed"
+	"errors"
+	"strings"
+)
+
+// ownMark is in the first lines of each file that is pith's alone.
+const ownMark = "Written by `pith init`"
+
+//go:embed startup.sh
+var startupText string
+
+// startupFile returns the file for an agent's BASH_ENV, which zsh can source
+// too. It sources $PITH_BASH_ENV first, which can name the user's own.
+func startupFile(agent string) ownFile {
+	return ownFile{strings.ReplaceAll(startupText, "AGENT", agent)}
+}
+
+// An ownFile is a whole file of pith's. Its text has the ownMark.
+type ownFile struct{ text string }
+
+func (f ownFile) add(text string) (string, error) {
+	if text != "" && !strings.Contains(text, ownMark) {
+		return "", errors.New("it is there already, and pith did not write it")
+	}
+	return f.text, nil
+}
+
+func (ownFile) remove(text string) (string, error) {
+	if strings.Contains(text, ownMark) {
+		return "", nil
+	}
+	return text, nil
+}
