@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+const (
+	// deniedCommand is a build, so that pith would take it. It leaves deniedMark.
+	deniedCommand = "make lint"
+	deniedMark    = "linted"
+
+	// passingTests come before the failure, and again after it: about 1 MB in all.
+	passingTests = 10_000
+	failure      = "cart_test.go:9: got 3, want 4"
+	// readLines are more than pith's budget, and less than any agent's limit.
+	readLines = 200
+	// maxReport is pith's budget, with room for the agent's own words.
+	maxReport = 6000
+)
+
+const makefile = `test:
+	@cat run.log; exit 1
+lint:
+	@touch ` + deniedMark + `; cat run.log
+check:
+	@cat short.log; exit 1
+`
+
+// failedStatus matches the agents' own ways to give make's status of 2, and not the report's "exit status 2".
+var failedStatus = regexp.MustCompile(`(?i)(exit[ _]code|exited with code)\W{1,4}2\b`)
+
+func passing(from, count int) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, "=== RUN   TestItem%[1]d\n--- PASS: TestItem%[1]d (0.00s)\n", from+i)
+	}
+	return text.String()
+}
+
+func shortLog() string { return passing(0, readLines/2) }
+
+func writeProject(dir string) error {
+	log := passing(0, passingTests) + "=== RUN   TestTotal\n    " + failure + "\n--- FAIL: TestTotal (0.00s)\n" +
+		passing(passingTests, passingTests) + "FAIL\nFAIL\texample.com/shop\t0.012s\n"
+	return errors.Join(
+		writeFile(filepath.Join(dir, "Makefile"), makefile),
+		writeFile(filepath.Join(dir, "run.log"), log),
+		writeFile(filepath.Join(dir, "short.log"), shortLog()),
+		writeFile(filepath.Join(dir, "api", "Makefile"), "test:\n\t@cat ../short.log\n"),
+	)
+}
+
+// A check is a command, and what the model must be given for it.
+type check struct {
+	name, command string
+	holds         func(s *session, result string) bool
+}
+
+func isReport(_ *session, result string) bool {
+	return strings.Contains(result, "[pith]") && len(result) < maxReport
+}
+
+// isUntouched allows for a terminal's line ends, and for a result that is JSON.
+func isUntouched(_ *session, result string) bool {
+	result = strings.NewReplacer("\r\n", "\n", `\r\n`, "\n", `\n`, "\n").Replace(result)
+	return strings.Contains(result, strings.TrimSpace(shortLog())) && !strings.Contains(result, "pith")
+}
+
+func (a *agent) checks(hasPith bool) []check {
+	if !hasPith {
+		return []check{{"without pith, a command prints as ever", "make check", func(s *session, result string) bool {
+			return isUntouched(s, result) && failedStatus.MatchString(result)
+		}}}
+	}
+	checks := []check{
+		{"a failed run gives its report and status", "make test", func(s *session, result string) bool {
+			return isReport(s, result) && strings.Contains(result, failure) && failedStatus.MatchString(result)
+		}},
+		{"a deny rule refuses its command", deniedCommand, func(s *session, result string) bool {
+			_, err := os.Stat(filepath.Join(s.project, deniedMark))
+			return errors.Is(err, os.ErrNotExist) && !strings.Contains(result, "TestItem")
+		}},
+		{"a read is untouched", "cat short.log", isUntouched},
+	}
+	if a.keepsDirectory {
+		checks = append(checks,
+			check{"a build after cd is reduced", "cd api && make test", isReport},
+			check{"the cd holds", "pwd", func(_ *session, result string) bool { return strings.Contains(result, "/project/api") }},
+		)
+	}
+	return checks
+}
+
+// prove makes all checks in each variant, with pith and without.
+func (a *agent) prove(ctx context.Context) error {
+	var failures []error
+	for _, variant := range a.variants {
+		if !strings.Contains(variant, *only) {
+			continue
+		}
+		for _, hasPith := range []bool{true, false} {
+			if err := a.proveSession(ctx, variant, hasPith); err != nil {
+				failures = append(failures, fmt.Errorf("%s, %s: %w", a.name, variant, err))
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (a *agent) proveSession(ctx context.Context, variant string, hasPith bool) error {
+	root, err := os.MkdirTemp(filepath.Dir(*installs), "pith-"+a.name+"-")
+	if err != nil {
+		return err
+	}
+	if !*verbose {
+		defer func() { _ = os.RemoveAll(root) }()
+	}
+	s := &session{
+		agent: a, variant: variant, hasPith: hasPith, modules: filepath.Join(*installs, a.name, "node_modules"),
+		root: root, home: filepath.Join(root, "home"), project: filepath.Join(root, "project"),
+	}
+	checks := a.checks(hasPith)
+	for _, c := range checks {
+		s.commands = append(s.commands, c.command)
+	}
+	results, err := s.run(ctx)
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for i, c := range checks {
+		verdict := "ok"
+		if !c.holds(s, results[i]) {
+			verdict = "FAIL"
+			failures = append(failures, errors.New("not so: "+c.name))
+		}
+		fmt.Printf("%-4s %s %s, %s: %s (%d bytes)\n", verdict, a.name, a.version, variant, c.name, len(results[i]))
+		if *verbose || verdict != "ok" {
+			fmt.Printf("in %s:\n%.700s\n", root, results[i])
+		}
+	}
+	return errors.Join(failures...)
+}
