@@ -21,6 +21,8 @@ type Envelope struct {
 
 var envelopes = []Envelope{
 	{Agent: "claude", Limit: 10_000, open: openClaude},
+	// Gemini CLI's 40,000 include its own lines around the output.
+	{Agent: "gemini", Limit: 39_000, open: openGemini},
 }
 
 // Open returns the model's command in a line of the named agent. With no name,
@@ -59,4 +61,15 @@ func openClaude(line string) (command string, ok bool) {
 		}
 	}
 	return command, ok
+}
+
+// openGemini reads the subshell in which Gemini CLI notes the jobs that a command leaves running.
+func openGemini(line string) (command string, ok bool) {
+	const (
+		start = "\n(\n  trap 'jobs -p > \"$_bgpids_file\"' EXIT\n"
+		end   = "\n)\n__code=$?\nexit $__code"
+	)
+	setup, rest, _ := strings.Cut(line, start)
+	command, ok = strings.CutSuffix(rest, end)
+	return command, ok && strings.HasPrefix(setup, "shopt -u ")
 }
