@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -32,7 +31,7 @@ type StartError = process.StartError
 // Once the command has started, Run fails only if ctx is done, and then stops
 // the command first. The command's own status is the report's Exit.
 func Run(ctx context.Context, command Command, options Options) (*Report, error) {
-	line := cmp.Or(command.Script, commandLine(command.Args))
+	line := process.Line(command)
 	if strings.TrimSpace(line) == "" {
 		return nil, &UsageError{errors.New("no command to run")}
 	}
@@ -108,16 +107,4 @@ func (j *job) watch(ctx context.Context, here project.Project, line string, hasO
 		origin.Worktree = j.shown(here.Worktree(dir))
 	}
 	return origin
-}
-
-// commandLine writes arguments on one line, so that different lists differ.
-func commandLine(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		words[i] = arg
-		if arg == "" || strings.ContainsFunc(arg, func(r rune) bool { return r <= ' ' || r == '"' }) {
-			words[i] = strconv.Quote(arg)
-		}
-	}
-	return strings.Join(words, " ")
 }

@@ -46,7 +46,7 @@ func commands() []*command {
 		[]*command{reduceCommand, runCommand, execCommand, expandCommand, historyCommand},
 		serviceCommands(),
 		agentCommands(),
-		[]*command{pruneCommand, formatsCommand, completionCommand(), versionCommand},
+		[]*command{statsCommand, pruneCommand, formatsCommand, completionCommand(), versionCommand},
 	)
 }
 

@@ -3,9 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
+	"strings"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/usage"
 	"github.com/pith/pith/sinks"
 )
 
@@ -71,17 +74,31 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 	if err != nil {
 		return err
 	}
-	return c.report(report)
+	meter := usage.Meter{Options: *options}
+	if input != c.stdin {
+		meter.File = input.Name()
+	}
+	return c.report(ctx, report, meter)
 }
 
-func (c *call) report(report *pith.Report) error {
+// report prints a report, and records all that its reader was given.
+func (c *call) report(ctx context.Context, report *pith.Report, meter usage.Meter) error {
+	var given strings.Builder
+	stdout := io.MultiWriter(c.stdout, &given)
+	var err error
 	if c.json {
-		return sinks.WriteJSON(c.stdout, report.Document())
-	}
-	for _, notice := range report.Notices {
-		if notice != sinks.OverBroad { // That one ends the excerpt itself.
-			c.say("warning: " + notice)
+		err = sinks.WriteJSON(stdout, report.Document())
+	} else {
+		for _, notice := range report.Notices {
+			if notice != sinks.OverBroad { // That one ends the excerpt itself.
+				c.say("warning: " + notice)
+				given.WriteString(notice)
+			}
 		}
+		_, err = io.WriteString(stdout, report.Text)
 	}
-	return c.print(report.Text)
+	if err == nil {
+		meter.Report(ctx, report, given.String())
+	}
+	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/pith/pith"
 	"github.com/pith/pith/cli/internal/shell"
 	"github.com/pith/pith/internal/process"
+	"github.com/pith/pith/internal/usage"
 )
 
 var runCommand = &command{
@@ -88,7 +89,7 @@ type wrapped struct {
 	tee bool
 	// copy gets the raw output as it comes, and print the report.
 	copy  io.Writer
-	print func(*pith.Report) error
+	print func(context.Context, *pith.Report, usage.Meter) error
 }
 
 func (c *call) declareWrapped() *wrapped {
@@ -115,7 +116,8 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 	if err != nil {
 		return err
 	}
-	if err := w.print(report); err != nil {
+	meter := usage.Meter{Options: *options, Command: process.Line(w.Command)}
+	if err := w.print(ctx, report, meter); err != nil {
 		c.say("warning: the report could not be written: " + err.Error())
 	}
 	c.status = report.Exit.Code

@@ -13,6 +13,7 @@ import (
 	"github.com/pith/pith/cli/internal/shell"
 	"github.com/pith/pith/internal/process"
 	"github.com/pith/pith/internal/store"
+	"github.com/pith/pith/internal/usage"
 )
 
 const (
@@ -138,10 +139,11 @@ func (c *call) wrapLine(ctx context.Context, line *agentLine, args []string, opt
 	w := &wrapped{copy: &raw, Command: pith.Command{
 		Args: args, Script: line.command, HidesFailure: line.HidesFailure, Stdin: c.stdin, Attached: true, SharesGroup: true,
 	}}
-	w.print = func(report *pith.Report) error {
+	w.print = func(ctx context.Context, report *pith.Report, meter usage.Meter) error {
 		if raw.isCut || report.Ref != "" && line.IsReplaceable(report.Summary) {
 			report.Text += line.MissingEchoes(raw.Bytes(), report, budget)
-			return c.report(report)
+			meter.Agent = line.envelope.Agent
+			return c.report(ctx, report, meter)
 		}
 		_, err := raw.WriteTo(c.stdout)
 		return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"strconv"
@@ -16,6 +17,7 @@ import (
 	"github.com/pith/pith"
 	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/store"
+	"github.com/pith/pith/internal/usage"
 	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/sinks"
 )
@@ -40,7 +42,10 @@ var expandCommand = &command{
 			if len(args) != 1 {
 				return usageErrorf("expand takes one reference from a report, such as 3e35712ad529:g2")
 			}
-			return pith.Expand(ctx, c.stdout, args[0], options)
+			gauge := usage.Meter{Options: pith.Options{Store: options.Store}}.Gauge(ctx, args[0])
+			err := pith.Expand(ctx, io.MultiWriter(gauge, c.stdout), args[0], options)
+			gauge.Finish(err)
+			return err
 		}
 	},
 }

@@ -36,25 +36,28 @@ func reduceTool() *tool {
 				case path == "" && output == nil, path != "" && output != nil && output.Len() > 0:
 					return nil, errors.New("give either path or text")
 				case path == "":
-					return c.reduce(ctx, output, options())
+					return c.reduce(ctx, output, "", options())
 				}
 				file, err := openPlain(path)
 				if err != nil {
 					return nil, err
 				}
 				defer func() { _ = file.Close() }()
-				return c.reduce(ctx, file, options())
+				return c.reduce(ctx, file, path, options())
 			}
 		},
 	}
 }
 
-func (c *call) reduce(ctx context.Context, input io.Reader, options pith.Options) ([]string, error) {
+func (c *call) reduce(ctx context.Context, input io.Reader, path string, options pith.Options) ([]string, error) {
 	defer c.reportProgress(ctx, &options)()
 	report, err := pith.Reduce(ctx, input, options)
 	if err != nil {
 		return nil, err
 	}
+	meter := c.meter(options)
+	meter.File = path
+	meter.Report(ctx, report, report.Text+warnings(report.Notices))
 	if report.Text == "" {
 		return []string{note("the input is empty") + warnings(report.Notices)}, nil
 	}

@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/process"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -57,7 +58,12 @@ func (c *call) run(ctx context.Context, command pith.Command, options pith.Optio
 	} else if err != nil {
 		return nil, err
 	}
-	return []string{report.Text, missingStatus(report.Text, report.Exit) + warnings(report.Notices)}, nil
+	notes := missingStatus(report.Text, report.Exit) + warnings(report.Notices)
+	meter := c.meter(options)
+	meter.Command = process.Line(command)
+	meter.Dir = command.Dir
+	meter.Report(ctx, report, report.Text+notes)
+	return []string{report.Text, notes}, nil
 }
 
 // missingStatus states the exit status if the report does not. A short report

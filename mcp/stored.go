@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -35,7 +36,11 @@ func expandTool() *tool {
 			page := c.addPage()
 			c.ignoreOptions()
 			return func(ctx context.Context) ([]string, error) {
-				return expandPage(ctx, page, ref, options)
+				blocks, err := expandPage(ctx, page, ref, options)
+				if err == nil {
+					c.meter(c.Options).Expansion(ctx, ref, int64(len(strings.Join(blocks, ""))))
+				}
+				return blocks, err
 			}
 		},
 	}

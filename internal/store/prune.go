@@ -42,7 +42,7 @@ type Pruned struct {
 	Histories int `json:"histories_removed"`
 }
 
-// Prune removes the originals past the limits, histories that have been unused
+// Prune removes the originals past the limits, histories and ledger files unused
 // for 90 days, and what killed runs left behind. It touches no other file. The
 // limits hold for a bucket and for this machine's side of it, each on its own.
 func (s *Store) Prune(ctx context.Context, limits Limits) (Pruned, error) {
@@ -111,9 +111,10 @@ func (p *pruning) prune(ctx context.Context, backend Backend) error {
 		return err
 	}
 	histories, faults := backend.List(ctx, HistoriesFolder)
-	due := slices.DeleteFunc(slices.Concat(originals, histories), func(entry Entry) bool {
+	due := slices.DeleteFunc(slices.Concat(originals, histories, ledgerFiles(ctx, backend)), func(entry Entry) bool {
 		abandoned := isSpoolName(entry.Name) && age(entry) > spareTime
-		unused := (isHistoryName(entry.Name) || isResultsName(entry.Name)) && age(entry) > historyLife
+		isRecord := isHistoryName(entry.Name) || isResultsName(entry.Name) || isLedgerName(entry.Name)
+		unused := isRecord && age(entry) > historyLife
 		return !abandoned && !unused
 	})
 	err = forEach(ctx, backend, append(due, p.choose(originals)...), func(ctx context.Context, entry Entry) error {

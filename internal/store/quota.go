@@ -139,7 +139,7 @@ type usage struct {
 // measure lists the store, and removes the reservations of runs that were killed.
 func (s *Store) measure(ctx context.Context) (used usage, err error) {
 	histories, _ := s.disk.List(ctx, HistoriesFolder) // Their trouble is no reason to lose an original.
-	for _, entry := range histories {
+	for _, entry := range append(histories, ledgerFiles(ctx, s.disk)...) {
 		used.fixed += diskSpace(entry.Size)
 	}
 	// Histories are never evicted, so they must not crowd out every original.

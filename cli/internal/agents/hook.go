@@ -14,6 +14,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/cli/internal/shell"
+	"github.com/pith/pith/internal/usage"
 	"github.com/pith/pith/sinks"
 )
 
@@ -69,12 +70,14 @@ func (a *Agent) Respond(ctx context.Context, input io.Reader, options pith.Optio
 	if result.file == "" && len(result.output) <= budget {
 		return nil, errors.New("the output is within the budget")
 	}
-	line, err := shell.Read(payload["tool_input"].Get("command").Str)
+	command := payload["tool_input"].Get("command").Str
+	line, err := shell.Read(command)
 	if err != nil {
 		return nil, err
 	}
 	options.Budget = min(budget, a.hook.limit)
-	text, err := result.reduce(ctx, line, options)
+	meter := usage.Meter{Options: options, Agent: a.Name, Command: command, Dir: payload["cwd"].Str}
+	text, err := result.reduce(ctx, line, options, meter)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +101,7 @@ func readPayload(input io.Reader) (map[string]gjson.Result, error) {
 
 // reduce keeps no history: a hook sees only the runs that print much, and in
 // Claude Code only those that pass, so "since the last run" would mislead.
-func (r *result) reduce(ctx context.Context, line shell.Line, options pith.Options) (string, error) {
+func (r *result) reduce(ctx context.Context, line shell.Line, options pith.Options, meter usage.Meter) (string, error) {
 	budget := options.Budget
 	var source io.Reader = strings.NewReader(r.output)
 	if r.file != "" {
@@ -129,6 +132,7 @@ func (r *result) reduce(ctx context.Context, line shell.Line, options pith.Optio
 	case len(text) > budget || int64(len(text)) >= report.Bytes:
 		return "", errors.New("the report is over the budget, or no shorter than the output")
 	}
+	meter.Report(ctx, report, text)
 	return text, nil
 }
 
