@@ -12,7 +12,7 @@ import (
 )
 
 func agentCommands() []*command {
-	return []*command{initCommand, shellCommand(), hookCommand(), actionCommand()}
+	return []*command{initCommand, doctorCommand(), shellCommand(), hookCommand(), actionCommand()}
 }
 
 var initCommand = &command{

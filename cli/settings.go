@@ -73,7 +73,7 @@ func (c *call) applySettings(cmd *command) error {
 		return err
 	}
 	var files []settingsFile
-	if path := nearest(filepath.Join(".pith", "config.toml"), isFile); path != "" && cmd.configurable {
+	if path := repositorySettings(); path != "" && cmd.configurable {
 		files = append(files, settingsFile{path: path, shared: true})
 	}
 	if path := userPath("config.toml"); isFile(path) {
@@ -110,6 +110,9 @@ func setAll(flags *flag.FlagSet, name string, values []string) error {
 	}
 	return nil
 }
+
+// repositorySettings returns the path of the nearest repository's file, or "" if there is none.
+func repositorySettings() string { return nearest(filepath.Join(".pith", "config.toml"), isFile) }
 
 // userPath returns the place of a name in the user's configuration folder, or "" if there is none.
 func userPath(name string) string {

@@ -109,11 +109,17 @@ func (o overlay) List(ctx context.Context, folder string) ([]Entry, error) {
 
 // CheckWritable says why a run could not store its original, as far as that can be known beforehand.
 func CheckWritable(ctx context.Context, location string) error {
+	_, err := WritesTo(ctx, location)
+	return err
+}
+
+// WritesTo returns the folder in which a run would store its original.
+func WritesTo(ctx context.Context, location string) (string, error) {
 	s, err := ForWriting(OneWait(ctx), location)
 	if err != nil {
-		return err
+		return "", err
 	}
-	return s.disk.probe()
+	return s.disk.Dir, s.disk.probe()
 }
 
 // probe writes a file. A sandbox's rules do not show in a directory's mode, so only a write tells.
