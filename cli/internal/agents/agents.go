@@ -17,10 +17,13 @@ type Agent struct {
 	hook *protocol
 }
 
+// All returns the agents that pith knows.
+func All() []*Agent { return []*Agent{claude(), codex(), gemini(), cursor()} }
+
 // Find returns the agent of that name.
 func Find(name string) (*Agent, error) {
 	var names []string
-	for _, agent := range []*Agent{claude(), codex(), gemini(), cursor()} {
+	for _, agent := range All() {
 		if agent.Name == name {
 			return agent, nil
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/pith/pith/internal/project"
 )
 
+const serverName = "MCP server"
+
 // A Place is where an agent is set up.
 type Place struct {
 	// Dir is the top of a project or, if User is set, the home directory.
@@ -43,6 +45,12 @@ type layout struct {
 	wiring []slot
 	// retired is what an earlier pith added, and any set-up takes out.
 	retired []slot
+	// probe tries the wiring.
+	probe probe
+	// obstacle says why the wiring cannot be added as things are.
+	obstacle error
+	// needsRun says that the wiring misses failed commands here, so the instructions ask for `pith run`.
+	needsRun bool
 
 	serverFile string
 	server     part
@@ -61,6 +69,8 @@ type part interface {
 type slot struct {
 	part
 	name, path string
+	// isShared marks a file in the user's home that all projects use. Only the user's undo takes it out.
+	isShared bool
 	// goal is set from the request, and not by a layout.
 	goal goal
 }
@@ -99,6 +109,9 @@ type Plan struct {
 // Plan reads all files that a request concerns, and fails if one is not understood.
 func (a *Agent) Plan(request Request) (*Plan, error) {
 	l := a.layout(request.Place)
+	if l.obstacle != nil && !request.Undo && !request.NoHook {
+		return nil, fmt.Errorf("%w; nothing was changed", l.obstacle)
+	}
 	slots := l.slots(request)
 	plan := &Plan{}
 	for len(slots) > 0 {
@@ -123,18 +136,18 @@ func (a *Agent) Plan(request Request) (*Plan, error) {
 	if !request.Undo && !request.NoHook && l.wiringNote != "" {
 		plan.Notes = append(plan.Notes, l.wiringNote)
 	}
-	if !request.Undo && request.NoHook && len(l.wiring) > 0 {
-		plan.Notes = append(plan.Notes, "Wiring that is already there stays; -undo takes it out.")
+	if !request.Undo && request.NoHook && l.hasWiring() {
+		plan.Notes = append(plan.Notes, "The wiring that is already there stays; -undo takes it out.")
 	}
 	return plan, nil
 }
 
 func (l layout) slots(request Request) (slots []slot) {
-	lines := instructions{frontMatter: l.frontMatter, isWired: len(l.wiring) > 0 && !request.NoHook}
+	lines := instructions{frontMatter: l.frontMatter, isWired: len(l.wiring) > 0 && !l.needsRun && !request.NoHook}
 	chosen := chooseFile(l.instructionFiles)
 	for i, path := range l.instructionFiles {
 		if request.Undo || i == chosen {
-			slots = append(slots, slot{lines, "instructions", path, add})
+			slots = append(slots, slot{part: lines, name: "instructions", path: path, goal: add})
 		}
 	}
 	for _, s := range l.retired {
@@ -142,10 +155,13 @@ func (l layout) slots(request Request) (slots []slot) {
 		slots = append(slots, s)
 	}
 	for _, s := range l.wiring {
+		if s.isShared && request.Undo && !request.User {
+			continue
+		}
 		s.goal = addIf(!request.NoHook)
 		slots = append(slots, s)
 	}
-	return append(slots, slot{l.server, "MCP server", l.serverFile, addIf(request.MCP)})
+	return append(slots, slot{part: l.server, name: serverName, path: l.serverFile, goal: addIf(request.MCP)})
 }
 
 // chooseFile prefers the file that has the instructions, then one that has any text.
