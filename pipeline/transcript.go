@@ -10,7 +10,7 @@ type Transcript struct {
 	// Unread are the lines of Whole that no tool's format has read, and Passing
 	// those that one has, but as no part of a failure or an error.
 	Unread, Passing []Quote
-	// Head is the first lines, and Tail the last.
+	// Head is the first lines, and Tail the last. A CI job has a Head only for an excerpt.
 	Head, Tail []Quote
 	// Kept is the first lines that a keep pattern matched.
 	Kept []Quote

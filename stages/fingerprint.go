@@ -15,6 +15,8 @@ const (
 	maxNumbers = 16
 	// usualLine is the room that the buffer for a normalized line starts with.
 	usualLine = 1 << 10
+	// uncachedBytes of input cost less to normalize than the cache's fresh memory costs to touch.
+	uncachedBytes = 1 << 20
 )
 
 // Fingerprint returns the stage that gives records of one kind one fingerprint:
@@ -23,7 +25,10 @@ const (
 func Fingerprint(g *pipeline.Graph) *BatchStage {
 	cache := new(normalize.Cache)
 	return EachBatch(g, "fingerprint", func(batch *pipeline.Batch) error {
-		hasher := normalize.Hasher{Cache: cache}
+		var hasher normalize.Hasher
+		if batch.Offset >= uncachedBytes {
+			hasher.Cache = cache
+		}
 		normal := make([]byte, 0, usualLine)
 		isClassified := batch.Done&pipeline.Classified != 0
 		// With the shapes known first, the look-ups in the cache wait for memory together.
@@ -32,7 +37,7 @@ func Fingerprint(g *pipeline.Graph) *BatchStage {
 			if isClassified && record.Level == pipeline.Unrated {
 				classify(record) // A custom stage has added it, or left its level open again.
 			}
-			if isPlainInfo(record) {
+			if hasher.Cache != nil && isPlainInfo(record) {
 				record.Fingerprint = normalize.Shape(decisiveText(record))
 			}
 		}

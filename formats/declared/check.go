@@ -147,12 +147,6 @@ func (d *definition) checkStretch() *fault {
 	switch {
 	case d.Otherwise.name != "" && d.Otherwise.takesLine():
 		return faultAt("otherwise", `must be "log" or "leave"`)
-	case d.Opens.isTable():
-		return faultAt("opens", "must be a pattern")
-	case d.Confirm.isTable():
-		return faultAt("confirm", "must be a pattern")
-	case d.Resumes.isTable():
-		return faultAt("resumes", "must be a pattern")
 	case d.Within < 0 || d.Within > formats.LookaheadLines:
 		return faultAt("within", "must be between 1 and %d", formats.LookaheadLines)
 	case len(d.Rules) == 0:
@@ -160,11 +154,19 @@ func (d *definition) checkStretch() *fault {
 	case len(d.Rules) > maxRules:
 		return faultAt("match", "a format may have at most %d rules", maxRules).in("rule", maxRules)
 	}
-	return nil
+	return cmp.Or(d.Opens.check("opens"), d.Confirm.check("confirm"), d.Resumes.check("resumes"))
 }
 
-// isTable reports whether the file gave a table for the pattern, which the decoder lets through.
-func (e *expression) isTable() bool { return e != nil && e.compiled == nil }
+// check accepts a pattern that is absent.
+func (e *expression) check(key string) *fault {
+	if e == nil {
+		return nil
+	}
+	if _, err := e.groups(); err != nil {
+		return faultAt(key, "%v", err)
+	}
+	return nil
+}
 
 func (d *definition) checkRules() *fault {
 	states := map[string]bool{firstState: true}
@@ -172,11 +174,8 @@ func (d *definition) checkRules() *fault {
 		states[rule.Then] = true
 	}
 	for i, rule := range d.Rules {
-		if rule.Match == nil || rule.Match.isTable() {
+		if rule.Match == nil {
 			return faultAt("match", "each rule needs a pattern").in("rule", i)
-		}
-		if slices.ContainsFunc(rule.Or, (*expression).isTable) {
-			return faultAt("or", "must be a list of patterns").in("rule", i)
 		}
 		for _, state := range rule.In {
 			if !states[state] {
@@ -200,14 +199,25 @@ func (d *definition) checkGroups() *fault {
 		}
 	}
 	for i, rule := range d.Rules {
-		groups := rule.Match.groups
+		fault := rule.Match.checkGroups("match", used)
 		for _, other := range rule.Or {
-			groups = slices.Concat(groups, other.groups)
+			fault = cmp.Or(fault, other.checkGroups("or", used))
 		}
-		for _, group := range groups {
-			if !slices.Contains(used, group) {
-				return faultAt("match", "nothing reads the group %q; actions take %s", group, strings.Join(actionFields, ", ")).in("rule", i)
-			}
+		if fault != nil {
+			return fault.in("rule", i)
+		}
+	}
+	return nil
+}
+
+func (e *expression) checkGroups(key string, used []string) *fault {
+	groups, err := e.groups()
+	if err != nil {
+		return faultAt(key, "%v", err)
+	}
+	for _, group := range groups {
+		if !slices.Contains(used, group) {
+			return faultAt(key, "nothing reads the group %q; actions take %s", group, strings.Join(actionFields, ", "))
 		}
 	}
 	return nil

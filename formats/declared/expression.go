@@ -1,6 +1,7 @@
 package declared
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -10,18 +11,24 @@ import (
 
 // An expression is a pattern that is compiled when it is first used.
 type expression struct {
+	source   string
 	compiled func() *pattern.Pattern
-	// groups are the names of those that are not there for a back-reference.
-	groups []string
 }
 
-// UnmarshalText checks the syntax, where the decoder can say which line it stands in.
+// UnmarshalText leaves the syntax to [expression.groups], which a built-in file need not pay for.
 func (e *expression) UnmarshalText(text []byte) error {
-	source := string(text)
-	e.compiled = sync.OnceValue(func() *pattern.Pattern { return must(pattern.Compile(source)) })
-	groups, err := pattern.GroupNames(source)
-	e.groups = slices.DeleteFunc(groups, func(name string) bool { return strings.Contains(source, `\k<`+name+">") })
-	return err
+	e.source = string(text)
+	e.compiled = sync.OnceValue(func() *pattern.Pattern { return must(pattern.Compile(e.source)) })
+	return nil
+}
+
+// groups returns the names of those that are not there for a back-reference, or says what is wrong with the pattern.
+func (e *expression) groups() ([]string, error) {
+	if e.compiled == nil {
+		return nil, errors.New("must be a pattern") // The decoder lets a table through.
+	}
+	names, err := pattern.GroupNames(e.source)
+	return slices.DeleteFunc(names, func(name string) bool { return strings.Contains(e.source, `\k<`+name+">") }), err
 }
 
 func (e *expression) matches(text string) bool { return must(e.compiled().Match(text)) }

@@ -117,6 +117,9 @@ func Parse(path string, data []byte, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if fault := whole.check(); fault != nil {
+		return nil, fault.locate(path, data)
+	}
 	format := whole.format(func() *definition { return whole })
 	if options.Untrusted {
 		if fault := whole.distrust(); fault != nil {

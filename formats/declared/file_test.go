@@ -32,6 +32,8 @@ func TestABadFileIsAnErrorWithItsLineAndKey(t *testing.T) {
 		top + "otherwise = 'pass'\n" + anyRule:      "x.toml:3: otherwise: ",
 		top + "opens = {}\n" + anyRule:              "x.toml:3: opens: ",
 		top + "[[rule]]\nmatch = '('\n":             "x.toml:4: rule.match: ",
+		top + anyRule + "or = ['a', '(']\n":         "x.toml:5: rule.or: bad pattern",
+		top + "confirm = '['\n" + anyRule:           "x.toml:3: confirm: bad pattern",
 		top + anyRule + "do = 'dance'\n":            "x.toml:5: rule.do: ",
 		top + anyRule + "[[rule]]\ndo = 'pass'\n":   "x.toml:5: rule.match: ",
 		top + anyRule + anyRule + "in = ['q']\n":    "x.toml:7: rule.in: ",

@@ -17,7 +17,8 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-// LoadLazily returns the format of a file that is known to be good. Unlike [Parse], it reads the rules when a sign is first seen.
+// LoadLazily returns the format of a file that is known to be good. Unlike
+// [Parse], it checks nothing, and reads the rules when a sign is first seen.
 func LoadLazily(files fs.FS, path string) (*formats.Format, error) {
 	top, err := readTop(files, path)
 	if err != nil {
@@ -60,9 +61,6 @@ func decode(path string, data []byte) (*definition, error) {
 	whole := &definition{}
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(whole); err != nil {
 		return nil, locate(path, err)
-	}
-	if fault := whole.check(); fault != nil {
-		return nil, fault.locate(path, data)
 	}
 	return whole, nil
 }

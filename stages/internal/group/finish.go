@@ -29,7 +29,7 @@ func (g *Grouper) Finish(job *steps.Job) {
 	}
 	g.summary.Kinds = max(len(groups), g.levels[pipeline.Info].kinds)
 	g.mergeKnownTemplates()
-	g.chooseInformation(groups, neighbours)
+	g.chooseInformation(groups, neighbours, job)
 	mergeTemplates(groups, job)
 	mergeDiagnostics(groups)
 	g.number(groups)
@@ -37,6 +37,11 @@ func (g *Grouper) Finish(job *steps.Job) {
 
 func (g *group) isAside(job *steps.Job) bool {
 	return job.IsAside(pipeline.LineRange{First: g.First, Last: g.Last}, g.Role == pipeline.WrapUp)
+}
+
+// isUnseen reports whether the group is information of steps that passed, which no report lists.
+func (g *group) isUnseen(job *steps.Job) bool {
+	return job.Known && g.Aside && g.Level == pipeline.Info
 }
 
 // neighboursOfAlarms returns the kinds that came just before or after one that
@@ -94,7 +99,7 @@ func (g *group) identify() {
 
 // chooseInformation rewrites the groups of information that a report could
 // choose from, and takes the text from the others, which are then only counted.
-func (g *Grouper) chooseInformation(groups []*group, neighbours map[*group]bool) {
+func (g *Grouper) chooseInformation(groups []*group, neighbours map[*group]bool, job *steps.Job) {
 	var raw []*group
 	for _, group := range groups {
 		if group.raw && group.mergedInto == nil {
@@ -105,7 +110,7 @@ func (g *Grouper) chooseInformation(groups []*group, neighbours map[*group]bool)
 		slices.SortFunc(raw, byProminence)
 	}
 	for i, group := range raw {
-		group.Bulk = i >= g.options.ShownKinds && !neighbours[group]
+		group.Bulk = group.isUnseen(job) || i >= g.options.ShownKinds && !neighbours[group]
 		if group.Bulk {
 			group.Text = ""
 		}

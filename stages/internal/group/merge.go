@@ -18,9 +18,7 @@ func (g *group) isLogEntry() bool { return !g.Bulk && g.Role == pipeline.Entry &
 // mergeTemplates merges each cluster of log entries into its first group.
 func mergeTemplates(groups []*group, job *steps.Job) {
 	entries := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
-		// No report lists the information of the steps that passed.
-		isUnseen := job.Known && g.Aside && g.Level == pipeline.Info
-		return !g.isLogEntry() || g.mergedInto != nil || isUnseen
+		return !g.isLogEntry() || g.mergedInto != nil || g.isUnseen(job)
 	})
 	tried := mostImportant(entries)
 	clusters := templates.Find(exported(tried))

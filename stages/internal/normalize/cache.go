@@ -27,6 +27,7 @@ type Cache [cacheSize]struct{ check, hash atomic.Uint64 }
 
 // A Hasher hashes the lines of one batch.
 type Hasher struct {
+	// Cache may be nil, and then no shape is needed.
 	Cache        *Cache
 	normal       []byte
 	excessMisses int
@@ -34,7 +35,7 @@ type Hasher struct {
 
 // Hash returns the hash of text as [Append] normalizes it, given its [Shape].
 func (h *Hasher) Hash(text string, shape uint64) uint64 {
-	if h.excessMisses > maxExcessMisses {
+	if h.Cache == nil || h.excessMisses > maxExcessMisses {
 		return h.compute(text)
 	}
 	entry := &h.Cache[shape%cacheSize]

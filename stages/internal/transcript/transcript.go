@@ -132,9 +132,13 @@ func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript 
 	job := r.Job
 	job.Finish(r.Lines)
 	transcript := pipeline.Transcript{
-		Head: r.quotes(r.head, r.endLines), Tail: r.tail(), Kept: r.quotes(r.kept, len(r.kept)),
+		Tail: r.tail(), Kept:  r.quotes(r.kept, len(r.kept)),
 		IsJob: job.IsJob, JobPassed: job.Passed, Job: r.options.Rewrite(job.Name), StepsKnown: job.Known,
 		Short: r.shortLines(), Candidates: r.candidates(explains),
+	}
+	// A job starts with its runner's lines, which only an excerpt shows.
+	if !job.IsJob || r.options.Stamps {
+		transcript.Head = r.quotes(r.head, r.endLines)
 	}
 	if r.fits {
 		transcript.Whole = r.whole()
