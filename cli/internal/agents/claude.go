@@ -1,24 +1,32 @@
 package agents
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pith/pith/cli/internal/shell"
+	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/internal/words"
 )
 
-// claudeNotice is the most that Claude Code's own notices on stderr come to.
-const claudeNotice = 1000
+const (
+	// claudeNotice is the most that Claude Code's own notices on stderr come to.
+	claudeNotice = 1000
+	claudeTools  = "Bash|PowerShell"
+)
 
 func claude() *Agent {
 	return &Agent{
 		Name:   "claude",
 		layout: claudeLayout,
-		hook:   &protocol{event: "PostToolUse", tool: "Bash", limit: 30_000, read: readClaude},
+		hook:   &protocol{event: "PostToolUse", tool: claudeTools, limit: 30_000, read: readClaude, start: startClaude},
 	}
 }
 
@@ -38,9 +46,54 @@ func claudeLayout(place Place) layout {
 		l.instructionFiles = []string{filepath.Join(place.Dir, "CLAUDE.md")}
 	}
 	l.instructionFiles = append(l.instructionFiles, filepath.Join(dir, "CLAUDE.md"), filepath.Join(dir, "rules", "pith.md"))
-	hook := hookEntry{agent: "claude", event: "PostToolUse", matcher: "Bash", timeout: 30}
-	l.wiring = []slot{{part: hook, name: "hook", path: filepath.Join(dir, "settings.json")}}
+	settings := filepath.Join(dir, "settings.json")
+	l.wiring = []slot{
+		{part: hookEntry{agent: "claude", event: sessionStart, timeout: 30}, name: "SessionStart hook", path: settings},
+		// This one gets what the shell's wiring leaves, such as a log, but only from a command that succeeds.
+		{part: hookEntry{agent: "claude", event: "PostToolUse", matcher: claudeTools, timeout: 30}, name: "PostToolUse hook", path: settings},
+	}
+	l.needsRun = runtime.GOOS == "windows"
+	if !l.needsRun {
+		l.probe = probeClaude
+		l.wiringNote = "The wiring takes effect in Claude Code's next session."
+	}
 	return l
+}
+
+// startClaude adds the hand-over to the script that Claude Code puts before each of its model's
+// commands, once it has checked them. A shell prefix would also wrap hooks and servers, and need a path.
+func startClaude() error {
+	path := os.Getenv("CLAUDE_ENV_FILE")
+	if path == "" || runtime.GOOS == "windows" {
+		return errors.New("there is no script for the session's shell")
+	}
+	lines := handOver("claude")
+	script, _ := os.ReadFile(path) // Only a session that is resumed has one.
+	if strings.Contains(string(script), lines) {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString("\n" + lines)
+	return errors.Join(err, file.Close())
+}
+
+func probeClaude(ctx context.Context, scratch probeDir) (string, error) {
+	path := filepath.Join(string(scratch), "session.sh")
+	hook := scratch.command(ctx, []string{"CLAUDE_ENV_FILE=" + path}, "pith", "hook", "claude")
+	hook.Stdin = strings.NewReader(`{"hook_event_name":"` + sessionStart + `"}`)
+	if err := hook.Run(); err != nil {
+		return "", err
+	}
+	script, _ := os.ReadFile(path) // Without it, the output comes back as it was.
+	line := string(script) + "eval " + probeLine + " < /dev/null && pwd -P >| cwd"
+	program, err := shell.Find(line)
+	if err != nil {
+		return "", err
+	}
+	return scratch.run(ctx, nil, program, "-c", line)
 }
 
 type claudeReply struct {
@@ -61,6 +114,9 @@ func readClaude(response gjson.Result) (*result, error) {
 		if info, err := os.Stat(r.file); err != nil || !info.Mode().IsRegular() || info.Size() < fields["persistedOutputSize"].Int() {
 			return nil, errors.New("the whole output is not there to read")
 		}
+	}
+	if r.file == "" && scan.Contains(r.output, " lines truncated] ...", " characters truncated] ...", "[output truncated") {
+		return nil, errors.New("the output has been cut")
 	}
 	// The event is for commands that succeed, and for the few whose status of 1
 	// means something else.

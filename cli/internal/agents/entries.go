@@ -7,12 +7,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/pith/pith/cli/internal/shell"
 )
+
+// hookEnding spares a teammate without pith an error, in a POSIX shell and in PowerShell.
+const hookEnding = "; exit 0"
 
 // A hookEntry is pith's hook in an agent's JSON settings.
 type hookEntry struct {
@@ -38,7 +40,7 @@ func (h hookEntry) find(doc *document) []string {
 }
 
 func (h hookEntry) runsPith(command string) bool {
-	script, err := shell.Parse(command)
+	script, err := shell.Parse(strings.TrimSuffix(command, hookEnding))
 	if err != nil || len(script.Stmts) != 1 {
 		return false
 	}
@@ -50,13 +52,19 @@ func (h hookEntry) runsPith(command string) bool {
 	return shell.Program(words) == "pith" && len(words) > 2 && words[1] == "hook" && words[2] == h.agent
 }
 
+// add keeps a hook that the user has changed, and replaces one as pith first wrote it.
 func (h hookEntry) add(text string) (string, error) {
+	const group = `{"matcher":%q,"hooks":[{"type":"command","command":"pith hook %s","timeout":%d}]}`
+	outdated := gjson.Parse(fmt.Sprintf(group, "Bash", h.agent, h.timeout))
 	return editJSON(text, h.comments, func(doc *document) error {
-		if h.find(doc) != nil {
+		path := h.find(doc)
+		if path != nil && !reflect.DeepEqual(doc.get(path[:3]...).Value(), outdated.Value()) {
 			return nil
 		}
-		return doc.push([]string{"hooks", h.event}, fmt.Sprintf(
-			`{"matcher":%q,"hooks":[{"type":"command","command":"pith hook %s","timeout":%d}]}`, h.matcher, h.agent, h.timeout))
+		if err := doc.push([]string{"hooks", h.event}, fmt.Sprintf(group, h.matcher, h.agent+hookEnding, h.timeout)); err != nil || path == nil {
+			return err
+		}
+		return doc.remove(path[:3])
 	})
 }
 
@@ -116,11 +124,7 @@ func (tomlServer) registered(text string) (map[string]any, error) {
 	var config struct {
 		Servers map[string]map[string]any `toml:"mcp_servers"`
 	}
-	err := toml.Unmarshal([]byte(strings.TrimPrefix(text, byteOrderMark)), &config)
-	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
-		row, _ := fault.Position()
-		err = fmt.Errorf("line %d: %w", row, err)
-	}
+	err := parseTOML(text, &config)
 	return config.Servers["pith"], err
 }
 
@@ -138,9 +142,8 @@ func (s tomlServer) add(text string) (string, error) {
 func (s tomlServer) remove(text string) (string, error) {
 	server, err := s.registered(text)
 	ours, _ := s.registered(tomlServerEntry)
-	before, after, found := strings.Cut(text, inLineEndsOf(text, tomlServerEntry))
-	if err != nil || !found || !reflect.DeepEqual(server, ours) {
+	if err != nil || !reflect.DeepEqual(server, ours) {
 		return text, err
 	}
-	return joinAround(before, after), nil
+	return paragraph(tomlServerEntry).remove(text)
 }

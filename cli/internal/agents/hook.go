@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -25,15 +26,20 @@ const (
 	// and running out of stack is a crash that nothing can recover from.
 	maxBrackets = 500_000
 
+	sessionStart = "SessionStart"
+
 	expandHint = "[pith] `pith expand REF` prints what a reference stands for\n"
 )
 
 // A protocol is how an agent hands over a finished command, and takes a report.
 type protocol struct {
+	// tool may be several, with "|" between them.
 	event, tool string
 	// limit is the longest reply that the agent shows its model whole.
 	limit int
 	read  func(response gjson.Result) (*result, error)
+	// start answers the SessionStart event, if the agent's wiring needs that.
+	start func() error
 }
 
 // A result is what a command left.
@@ -50,6 +56,7 @@ type result struct {
 
 // Respond answers the payload of a hook call with a report that replaces the
 // command's output. If the output is to stay as it is, the error says why.
+// The start of a session gets no reply.
 func (a *Agent) Respond(ctx context.Context, input io.Reader, options pith.Options) ([]byte, error) {
 	payload, err := readPayload(input)
 	if err != nil {
@@ -59,7 +66,11 @@ func (a *Agent) Respond(ctx context.Context, input io.Reader, options pith.Optio
 	if a.hook == nil || payload["cursor_version"].Exists() {
 		return nil, errors.New("this agent cannot replace a command's output")
 	}
-	if payload["hook_event_name"].Str != a.hook.event || payload["tool_name"].Str != a.hook.tool {
+	event := payload["hook_event_name"].Str
+	if event == sessionStart && a.hook.start != nil {
+		return nil, a.hook.start()
+	}
+	if event != a.hook.event || !slices.Contains(strings.Split(a.hook.tool, "|"), payload["tool_name"].Str) {
 		return nil, fmt.Errorf("not the %s event of the %s tool", a.hook.event, a.hook.tool)
 	}
 	result, err := a.hook.read(payload["tool_response"])

@@ -18,6 +18,12 @@ func startupFile(agent string) ownFile {
 	return ownFile{strings.ReplaceAll(startupText, "AGENT", agent)}
 }
 
+// handOver returns just the lines of that file that hand a line to pith.
+func handOver(agent string) string {
+	text := startupFile(agent).text
+	return text[strings.Index(text, `if [ -z "${PITH_IN_SHELL`):]
+}
+
 // An ownFile is a whole file of pith's. Its text has the ownMark.
 type ownFile struct{ text string }
 
@@ -33,4 +39,22 @@ func (ownFile) remove(text string) (string, error) {
 		return "", nil
 	}
 	return text, nil
+}
+
+// A paragraph is some lines of pith's at the end of a file of the user's.
+type paragraph string
+
+func (p paragraph) add(text string) (string, error) {
+	if strings.Contains(text, inLineEndsOf(text, string(p))) {
+		return text, nil
+	}
+	return appendParagraph(text, string(p)), nil
+}
+
+func (p paragraph) remove(text string) (string, error) {
+	before, after, found := strings.Cut(text, inLineEndsOf(text, string(p)))
+	if !found {
+		return text, nil
+	}
+	return joinAround(before, after), nil
 }

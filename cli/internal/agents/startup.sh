@@ -1,6 +1,7 @@
 # Written by `pith init`. An agent's Bash or zsh reads this as it starts, and
 # hands its line to pith if that is a test or a build. Any other line, and any
-# line if pith is missing, goes on in the same shell.
+# line if pith is missing, goes on in the same shell. So does a line with
+# arguments of its own, which is a program's and not the model's.
 if [ -n "${PITH_BASH_ENV-}" ] && [ -n "${BASH_VERSION-}" ] && [ -r "$PITH_BASH_ENV" ]; then
 	. "$PITH_BASH_ENV"
 fi
@@ -12,7 +13,6 @@ if [ -z "${PITH_IN_SHELL-}" ] && [ -n "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_
 		pith_line=$BASH_EXECUTION_STRING pith_shell=$BASH pith_login=false
 		if shopt -q login_shell; then pith_login=true; fi
 	fi
-	# A line with arguments of its own is a program's, and not the model's.
 	if [ $# -eq 0 ] && pith shell -check -agent AGENT -- "$pith_line" </dev/null >/dev/null 2>&1; then
 		exec pith shell -agent AGENT -shell "$pith_shell" -login="$pith_login" -- "$pith_line"
 	fi

@@ -21,6 +21,7 @@ type Envelope struct {
 
 var envelopes = []Envelope{
 	{Agent: "claude", Limit: 10_000, open: openClaude},
+	{Agent: "codex", Limit: 30_000, open: openCodex},
 	// Gemini CLI's 40,000 include its own lines around the output.
 	{Agent: "gemini", Limit: 39_000, open: openGemini},
 }
@@ -62,6 +63,8 @@ func openClaude(line string) (command string, ok bool) {
 	}
 	return command, ok
 }
+
+func openCodex(line string) (command string, ok bool) { return line, true }
 
 // openGemini reads the subshell in which Gemini CLI notes the jobs that a command leaves running.
 func openGemini(line string) (command string, ok bool) {
