@@ -82,6 +82,9 @@ func (a *agent) checks(hasPith bool) []check {
 		{"a failed run gives its report and status", "make test", func(s *session, result string) bool {
 			return isReport(s, result) && strings.Contains(result, failure) && failedStatus.MatchString(result)
 		}},
+		{"its reference expands", "pith expand REF -grep TestItem7777", func(_ *session, result string) bool {
+			return strings.Contains(result, "PASS: TestItem7777")
+		}},
 		{"a deny rule refuses its command", deniedCommand, func(s *session, result string) bool {
 			_, err := os.Stat(filepath.Join(s.project, deniedMark))
 			return errors.Is(err, os.ErrNotExist) && !strings.Contains(result, "TestItem")

@@ -13,7 +13,7 @@ import (
 func claude() *agent {
 	return &agent{
 		name: "claude", npmPackage: "@anthropic-ai/claude-code", version: "2.1.358",
-		variants:       []string{"bash", "zsh user"},
+		variants:       []string{"bash", "zsh user", "bash sandbox"},
 		keepsDirectory: true,
 		configure:      configureClaude,
 		command:        claudeCommand,
@@ -25,7 +25,8 @@ func claude() *agent {
 func npmPlatform() string { return "linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) }
 
 func configureClaude(s *session) error {
-	settings := fmt.Sprintf(`{"permissions": {"allow": ["Bash"], "deny": ["Bash(%s)"]}, "sandbox": {"enabled": %t}}`, deniedCommand, s.is("sandbox"))
+	settings := fmt.Sprintf(`{"permissions": {"allow": ["Bash"], "deny": ["Bash(%s)"]}, "sandbox": {"enabled": %t, "failIfUnavailable": true}}`,
+		deniedCommand, s.is("sandbox"))
 	return writeFile(filepath.Join(s.home, ".claude", "settings.json"), settings)
 }
 

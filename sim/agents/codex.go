@@ -13,7 +13,7 @@ import (
 func codex() *agent {
 	return &agent{
 		name: "codex", npmPackage: "@openai/codex", version: "0.177.4",
-		variants:  []string{"bash"},
+		variants:  []string{"bash", "zsh user", "bash code-mode sandbox", "bash no-snapshot terminal", "zsh no-snapshot"},
 		configure: configureCodex,
 		command:   codexCommand,
 		answer:    answerCodex,

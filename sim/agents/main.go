@@ -4,7 +4,7 @@
 //
 // It installs each agent's pinned npm build, and runs it in a scratch home, with
 // an empty environment, in a network namespace whose only server is a mock model.
-// It needs Linux, npm, unshare and ip.
+// It needs Linux, npm, unshare, ip and zsh, and for sandboxes bwrap and socat.
 package main
 
 import (

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,8 @@ import (
 
 // sessionLimit ends an agent that waits for something that will not come.
 const sessionLimit = 3 * time.Minute
+
+var reference = regexp.MustCompile(`\b[0-9a-f]{12}\b`)
 
 // An agent is how to install, start and talk to one coding agent.
 type agent struct {
@@ -54,6 +57,7 @@ type session struct {
 func (s *session) is(word string) bool { return slices.Contains(strings.Fields(s.variant), word) }
 
 // next takes the results of all tool calls so far, and returns the next command, if there is one.
+// REF in a command stands for the first result's reference.
 func (s *session) next(results []string) (command string, ok bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -63,7 +67,11 @@ func (s *session) next(results []string) (command string, ok bool) {
 	if len(results) >= len(s.commands) {
 		return "", false
 	}
-	return s.commands[len(results)], true
+	command = s.commands[len(results)]
+	if len(results) > 0 {
+		command = strings.ReplaceAll(command, "REF", reference.FindString(results[0]))
+	}
+	return command, true
 }
 
 // run returns what the model is given for each command.
@@ -110,6 +118,10 @@ func (s *session) setUp(ctx context.Context) error {
 // start runs a program in the project, with none of this process's variables.
 func (s *session) start(ctx context.Context, args, env []string) ([]byte, error) {
 	path := "/usr/local/bin:/usr/bin:/bin"
+	// Claude Code's sandbox needs bwrap and socat, which may be installed elsewhere.
+	if bwrap, err := exec.LookPath("bwrap"); err == nil && s.is("sandbox") {
+		path += ":" + filepath.Dir(bwrap)
+	}
 	if s.hasPith {
 		path = *built + ":" + path
 	}

@@ -115,7 +115,7 @@ func readClaude(response gjson.Result) (*result, error) {
 			return nil, errors.New("the whole output is not there to read")
 		}
 	}
-	if r.file == "" && scan.Contains(r.output, " lines truncated] ...", " characters truncated] ...", "[output truncated") {
+	if r.file == "" && scan.Contains(r.output, " lines truncated] ...", " characters truncated] ...", "... [output truncated") {
 		return nil, errors.New("the output has been cut")
 	}
 	// The event is for commands that succeed, and for the few whose status of 1

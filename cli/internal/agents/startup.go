@@ -18,10 +18,17 @@ func startupFile(agent string) ownFile {
 	return ownFile{strings.ReplaceAll(startupText, "AGENT", agent)}
 }
 
-// handOver returns just the lines of that file that hand a line to pith.
+// handOver returns just the code of that file that hands a line to pith, to go before each command.
 func handOver(agent string) string {
 	text := startupFile(agent).text
-	return text[strings.Index(text, `if [ -z "${PITH_IN_SHELL`):]
+	var code strings.Builder
+	for line := range strings.Lines(text[strings.Index(text, `if [ -z "${PITH_IN_SHELL`):]) {
+		line = strings.TrimLeft(line, "\t")
+		if !strings.HasPrefix(line, "#") {
+			code.WriteString(line)
+		}
+	}
+	return code.String()
 }
 
 // An ownFile is a whole file of pith's. Its text has the ownMark.

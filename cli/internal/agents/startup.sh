@@ -13,9 +13,12 @@ if [ -z "${PITH_IN_SHELL-}" ] && [ -n "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_
 		pith_line=$BASH_EXECUTION_STRING pith_shell=$BASH pith_login=false
 		if shopt -q login_shell; then pith_login=true; fi
 	fi
-	if [ $# -eq 0 ] && pith shell -check -agent AGENT -- "$pith_line" </dev/null >/dev/null 2>&1; then
-		exec pith shell -agent AGENT -shell "$pith_shell" -login="$pith_login" -- "$pith_line"
+	# Codex first starts a shell that only restores variables and then becomes the real one.
+	if [[ $pith_line != __CODEX_SNAPSHOT_* ]]; then
+		if [ $# -eq 0 ] && command pith shell -check -agent AGENT -- "$pith_line" </dev/null >/dev/null 2>&1; then
+			exec pith shell -agent AGENT -shell "$pith_shell" -login="$pith_login" -- "$pith_line"
+		fi
+		export PITH_IN_SHELL=1
 	fi
 	unset pith_line pith_shell pith_login
-	export PITH_IN_SHELL=1
 fi

@@ -16,12 +16,14 @@ type Envelope struct {
 	// Limit is the most bytes of a failed command's output that the agent shows its model whole.
 	Limit int
 	// open returns the model's command, and false for a line that is the agent's own, such as a hook.
+	// It is nil if only the model's commands come through the wiring, with nothing around them.
 	open func(line string) (command string, ok bool)
 }
 
 var envelopes = []Envelope{
 	{Agent: "claude", Limit: 10_000, open: openClaude},
-	{Agent: "codex", Limit: 30_000, open: openCodex},
+	// Codex shows 10,000 tokens, at four bytes each.
+	{Agent: "codex", Limit: 39_000},
 	// Gemini CLI's 40,000 include its own lines around the output.
 	{Agent: "gemini", Limit: 39_000, open: openGemini},
 }
@@ -30,7 +32,10 @@ var envelopes = []Envelope{
 // any agent's envelope comes off, and a line that has none is the command.
 func Open(agent, line string) (command string, envelope Envelope, err error) {
 	for _, envelope := range envelopes {
-		if agent != "" && agent != envelope.Agent {
+		if agent == envelope.Agent && envelope.open == nil {
+			return line, envelope, nil
+		}
+		if envelope.open == nil || agent != "" && agent != envelope.Agent {
 			continue
 		}
 		if command, ok := envelope.open(line); ok {
@@ -63,8 +68,6 @@ func openClaude(line string) (command string, ok bool) {
 	}
 	return command, ok
 }
-
-func openCodex(line string) (command string, ok bool) { return line, true }
 
 // openGemini reads the subshell in which Gemini CLI notes the jobs that a command leaves running.
 func openGemini(line string) (command string, ok bool) {
