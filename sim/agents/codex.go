@@ -13,7 +13,7 @@ import (
 func codex() *agent {
 	return &agent{
 		name: "codex", npmPackage: "@openai/codex", version: "0.177.4",
-		variants:  []string{"bash", "zsh user", "bash code-mode sandbox", "bash no-snapshot terminal", "zsh no-snapshot"},
+		variants:  []string{"bash", "zsh user sandbox", "bash code-mode sandbox", "bash no-snapshot terminal", "zsh no-snapshot"},
 		configure: configureCodex,
 		command:   codexCommand,
 		answer:    answerCodex,
@@ -23,6 +23,10 @@ func codex() *agent {
 const codexConfig = `model_provider = "mock"
 approval_policy = "never"
 sandbox_mode = %q
+
+# The scratch home may be in /tmp, and has to be read-only as a real one is.
+[sandbox_workspace_write]
+exclude_slash_tmp = true
 
 [model_providers.mock]
 name = "mock"
