@@ -36,14 +36,13 @@ func quote(text string) string { return string(gjson.AppendJSONString(nil, text)
 func call(agent, command, response string) string {
 	hook := find(agent).hook
 	return fmt.Sprintf(`{"session_id":"s","cwd":"/home/dev/shop","hook_event_name":%q,"tool_name":%q,"tool_input":{"command":%s},"tool_response":%s}`,
-		hook.event, hook.tool, quote(command), response)
+		hook.event, strings.Split(hook.tool, "|")[0], quote(command), response)
 }
 
 // finished returns an agent's payload for a command that printed output and succeeded.
 func finished(agent, command, output string) string {
 	return call(agent, command, map[string]string{
 		"claude": `{"stdout":` + quote(output) + `,"stderr":"","interrupted":false,"isImage":false}`,
-		"codex":  quote(output),
 		"gemini": geminiResponse(output + "\nProcess Group PGID: 41"),
 	}[agent])
 }
@@ -57,7 +56,7 @@ func find(name string) *Agent {
 	return agent
 }
 
-var hooked = []string{"claude", "codex", "gemini"}
+var hooked = []string{"claude", "gemini"}
 
 // shown returns what the model gets of a reply.
 func shown(reply []byte) string {
@@ -86,7 +85,6 @@ func mustHold(t *testing.T, text string, parts ...string) {
 func TestReplyHasTheAgentsShapeAndTheOriginalIsStored(t *testing.T) {
 	for agent, shape := range map[string]string{
 		"claude": `{"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":{"interrupted":false,"isImage":false,"stderr":"","stdout":TEXT}}}`,
-		"codex":  `{"continue":false,"stopReason":"output shortened by pith","reason":TEXT}`,
 		"gemini": `{"decision":"deny","reason":TEXT}`,
 	} {
 		store := t.TempDir()
@@ -147,6 +145,8 @@ func TestTroubleChangesNothing(t *testing.T) {
 		"endless nesting":  {"claude", strings.Repeat("[", 2*maxBrackets), pith.Options{}},
 		"another event":    {"claude", strings.Replace(good, "PostToolUse", "PreToolUse", 1), pith.Options{}},
 		"another tool":     {"claude", strings.Replace(good, "Bash", "Read", 1), pith.Options{}},
+		"Codex":            {"codex", good, pith.Options{}},
+		"cut output":       {"claude", finished("claude", "go test", passingTests+"\n... [900 characters truncated] ...\n\n"+greenRun), pith.Options{}},
 		"Cursor":           {"cursor", good, pith.Options{}},
 		"Cursor as Claude": {"claude", `{"cursor_version":"2.0",` + good[1:], pith.Options{}},
 		"interrupted":      {"claude", with(`"interrupted":true`), pith.Options{}},
@@ -178,14 +178,9 @@ func TestClaudeReducesOutputOnStderr(t *testing.T) {
 	mustHold(t, string(reply), "200 passed; exit status 0", `"stderr":""`)
 }
 
-func TestCodexIsToldWhatTheHookCannotKnow(t *testing.T) {
-	mustHold(t, shown(respond(t, "codex", finished("codex", "go test", redRun), pith.Options{})), "got 3, want 4", "exit status unknown")
-	cut := "Warning: truncated output (original token count: 9000)\nTotal output lines: 900\n\n" + passingTests + "…500 tokens truncated…\n" + greenRun
-	text := shown(respond(t, "codex", finished("codex", "go test", cut), pith.Options{}))
-	mustHold(t, text, "failures may be missing")
-	if strings.Contains(text, "warning") {
-		t.Errorf("Codex's warning counts as the command's:\n%s", text)
-	}
+func TestClaudeReducesTheOutputOfPowerShell(t *testing.T) {
+	payload := strings.Replace(finished("claude", "go test -v", greenRun), "Bash", "PowerShell", 1)
+	mustHold(t, shown(respond(t, "claude", payload, pith.Options{})), "200 passed")
 }
 
 func TestGeminiKeepsTheStatusAndTheWrapper(t *testing.T) {

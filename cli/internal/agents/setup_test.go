@@ -1,12 +1,14 @@
 package agents
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +26,7 @@ func scratch(t *testing.T, contents files) string {
 	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CACHE_HOME", "LocalAppData"} {
 		t.Setenv(name, dir)
 	}
-	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"} {
+	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "ZDOTDIR", "BASH_ENV", "PITH_BASH_ENV"} {
 		t.Setenv(name, "")
 	}
 	if cache, err := os.UserCacheDir(); err != nil || os.MkdirAll(cache, 0o700) != nil {
@@ -78,6 +80,9 @@ func roundTrip(t *testing.T, agent string, place Place) files {
 		t.Errorf("repeating changes:\n%s", plan.Changes[0].Diff())
 	}
 	apply(t, agent, Request{Place: place, Undo: true})
+	if slices.ContainsFunc(find(agent).layout(place).wiring, func(s slot) bool { return s.isShared }) {
+		apply(t, agent, Request{Place: Place{Dir: place.Dir, User: true}, Undo: true})
+	}
 	if after := snapshot(t, place.Dir); !maps.Equal(before, after) {
 		t.Errorf("undoing gives\n%q\nfor\n%q", after, before)
 	}
@@ -93,15 +98,17 @@ func TestWhereEachAgentIsSetUp(t *testing.T) {
 	}{
 		{"claude", false, files{".claude/rules/pith.md": lines, ".claude/settings.json": "pith hook claude", ".mcp.json": server}},
 		{"claude", true, files{".claude/rules/pith.md": lines, ".claude/settings.json": `"timeout": 30` + "\n", ".claude.json": server}},
-		{"codex", false, files{"AGENTS.md": lines, ".codex/hooks.json": "pith hook codex", ".codex/config.toml": "[mcp_servers.pith]"}},
-		{"codex", true, files{".codex/AGENTS.md": lines, ".codex/hooks.json": `"PostToolUse"`, ".codex/config.toml": "[mcp_servers.pith]"}},
+		{"codex", false, files{"AGENTS.md": lines, ".codex/config.toml": "[mcp_servers.pith]"}},
+		{"codex", true, files{".codex/AGENTS.md": lines, ".codex/config.toml": "[mcp_servers.pith]"}},
 		{"gemini", false, files{"GEMINI.md": lines, ".gemini/settings.json": `"timeout": 30000`}},
 		{"gemini", true, files{".gemini/GEMINI.md": lines, ".gemini/settings.json": server}},
 		{"cursor", false, files{".cursor/rules/pith.mdc": "alwaysApply: true\n---\n\n" + blockStart, ".cursor/mcp.json": server}},
 		{"cursor", true, files{".cursor/mcp.json": server}},
 	} {
 		got := roundTrip(t, c.agent, Place{Dir: scratch(t, nil), User: c.user})
-		maps.DeleteFunc(got, func(_, text string) bool { return text == "/" })
+		maps.DeleteFunc(got, func(path, text string) bool {
+			return text == "/" || path == ".zshenv" || path == ".config/pith/codex.sh" // Codex's own tests see to these.
+		})
 		if len(got) != len(c.want) {
 			t.Errorf("%s: got %q", c.agent, got)
 		}
@@ -114,7 +121,7 @@ func TestWhereEachAgentIsSetUp(t *testing.T) {
 func TestTheAgentsOwnHomeIsUsed(t *testing.T) {
 	for agent, c := range map[string][2]string{
 		"claude": {"CLAUDE_CONFIG_DIR", "moved/.claude.json"},
-		"codex":  {"CODEX_HOME", "moved/hooks.json"},
+		"codex":  {"CODEX_HOME", "moved/AGENTS.md"},
 		"gemini": {"GEMINI_CLI_HOME", "moved/.gemini/settings.json"},
 	} {
 		dir := scratch(t, nil)
@@ -135,7 +142,7 @@ func TestInstructionsGoIntoTheFileThatIsRead(t *testing.T) {
 		{"gemini", "GEMINI.md", "\ufeffblank lines\n\n\n"},
 	} {
 		got := roundTrip(t, c.agent, Place{Dir: scratch(t, files{c.path: c.text})})[c.path]
-		if !strings.HasPrefix(got, c.text) || !strings.Contains(got, inLineEndsOf(c.text, blockStart+"\n"+wiredText)) {
+		if !strings.HasPrefix(got, c.text) || !strings.Contains(got, inLineEndsOf(c.text, blockStart+"\n## Test and build output\n")) {
 			t.Errorf("%s: got %q", c.path, got)
 		}
 	}
@@ -174,8 +181,8 @@ func TestUndoKeepsWhatTheUserHasAddedOrChanged(t *testing.T) {
 		".claude/settings.json": `{"hooks":{"PostToolUse":[{"matcher":"Bash","hooks":[{"command":"/opt/pith hook claude -budget 9000"},{"command":"lint"}]}]},"model":"x"}`,
 		".mcp.json":             server,
 	})
-	if plan := apply(t, "claude", Request{Place: Place{Dir: dir}, MCP: true}); len(plan.Changes) != 1 {
-		t.Errorf("%d files change, want only the instructions", len(plan.Changes))
+	if plan := apply(t, "claude", Request{Place: Place{Dir: dir}, MCP: true}); len(plan.Changes) != 2 || len(plan.Changes[1].Added) != 1 {
+		t.Errorf("%d files change, want only the instructions and the hook that is missing", len(plan.Changes))
 	}
 	apply(t, "claude", Request{Place: Place{Dir: dir}, Undo: true})
 	got := snapshot(t, dir)
@@ -203,8 +210,8 @@ func TestFilesThatAreNotUnderstoodAreRefused(t *testing.T) {
 		{".codex/hooks.json": `{"hooks": `},
 		{".codex/hooks.json": `{"a": 1,}`},
 		{".codex/hooks.json": `[]`},
-		{".codex/hooks.json": `{"hooks": []}`},
-		{".codex/hooks.json": `{"hooks": {"PostToolUse": {}}}`},
+		{".claude/settings.json": `{"hooks": []}`},
+		{".claude/settings.json": `{"hooks": {"PostToolUse": {}}}`},
 		{".codex/hooks.json/folder": ""},
 		{".codex/config.toml": "[open"},
 		{".codex/config.toml": "mcp_servers = {db = {command = 'db'}}"},
@@ -212,7 +219,9 @@ func TestFilesThatAreNotUnderstoodAreRefused(t *testing.T) {
 		{"AGENTS.md": "\xff\xfea\x00"},
 	} {
 		dir := scratch(t, bad)
-		if _, err := codex().Plan(Request{Place: Place{Dir: dir}, MCP: true}); err == nil || !strings.Contains(err.Error(), dir) {
+		_, codexErr := codex().Plan(Request{Place: Place{Dir: dir}, MCP: true})
+		_, claudeErr := claude().Plan(Request{Place: Place{Dir: dir}, MCP: true})
+		if err := cmp.Or(codexErr, claudeErr); err == nil || !strings.Contains(err.Error(), dir) {
 			t.Errorf("%q: got %v", bad, err)
 		}
 	}
