@@ -14,6 +14,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/reugn/go-streams"
+
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/process"
@@ -90,15 +92,12 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (*Report, error) {
 		report = finished
 		return nil
 	}
-	flow := pipeline.Read(g, storage, pipeline.ReadOptions{Recycle: len(j.Stages) == 0, Underlying: source}).
+	flow := pipeline.Read(g, storage, pipeline.ReadOptions{Limit: true, Recycle: len(j.Stages) == 0, Underlying: source}).
 		Via(stages.Strip(g)).
 		Via(stages.Detect(g, j.registry, j.keep...)).
 		Via(stages.Tokenize(g, j.registry, j.tokenizeOptions())).
 		Via(stages.Classify(g))
-	for _, custom := range j.Stages {
-		flow = flow.Via(custom(g))
-	}
-	flow.
+	j.withCustomStages(g, flow).
 		Via(stages.Fingerprint(g)).
 		Via(stages.Group(g, j.groupOptions(storage))).
 		Via(stages.Judge(g)).
@@ -113,6 +112,16 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (*Report, error) {
 	}
 	storage.settle(report)
 	return report, nil
+}
+
+func (j *job) withCustomStages(g *pipeline.Graph, flow streams.Flow) streams.Flow {
+	if len(j.Stages) > 0 {
+		flow = flow.Via(pipeline.Retire(g))
+	}
+	for _, custom := range j.Stages {
+		flow = flow.Via(custom(g))
+	}
+	return flow
 }
 
 func (j *job) tokenizeOptions() stages.TokenizeOptions {

@@ -51,11 +51,25 @@ func (b *Batch) Pin() { b.buffer = nil }
 
 // Retire lets the source read on, though the batch is not released yet.
 func (b *Batch) Retire() {
-	if b.recycled && b.credit != nil {
+	if b.credit != nil {
 		b.credit <- struct{}{}
 		b.credit = nil
 	}
 }
+
+// Retire returns a stage that retires each batch as it passes. It goes before a
+// stage that may keep or drop batches, which would leave the source waiting for good.
+func Retire(g *Graph) *Stage[*Batch, *Batch] { return Sequence(g, "retire", retirer{}) }
+
+type retirer struct{}
+
+func (retirer) Step(batch *Batch, emit func(*Batch)) error {
+	batch.Retire()
+	emit(batch)
+	return nil
+}
+
+func (retirer) Flush(func(*Batch)) error { return nil }
 
 // Release ends the batch's life. The last stage that reads it calls this.
 func (b *Batch) Release() {

@@ -19,6 +19,8 @@ const (
 	// seamSize is how much of a piece is repeated as the next one's Seam, and
 	// how far back a piece's end may move to avoid splitting a word.
 	seamSize = 4 << 10
+	// spareBatches are in flight beside one for each core, for the stages that run on one.
+	spareBatches = 4
 )
 
 // ReadOptions tune [Read].
@@ -26,6 +28,9 @@ type ReadOptions struct {
 	// Recycle reuses a batch's memory after its Release. Set it only in a graph
 	// without custom stages, which may keep strings and change records.
 	Recycle bool
+	// Limit keeps few batches in flight, so that each stays in the processor's cache
+	// from stage to stage. The graph must then Retire or Release every batch. Recycle implies it.
+	Limit bool
 	// Underlying is the reader to interrupt, if the input only wraps it.
 	Underlying io.Reader
 }
@@ -45,7 +50,7 @@ func Read(g *Graph, input io.Reader, options ReadOptions) *Source[*Batch] {
 					failure <- fmt.Errorf("the reader panicked: %v", cause)
 				}
 			}()
-			failure <- (&cutter{input: input, recycle: options.Recycle, line: 1}).run(g.ctx, cut)
+			failure <- (&cutter{input: input, recycle: options.Recycle, limit: options.Recycle || options.Limit, line: 1}).run(g.ctx, cut)
 		}()
 		if options.Underlying == nil {
 			options.Underlying = input
@@ -86,6 +91,7 @@ func interrupt(ctx context.Context, input io.Reader) (release func()) {
 type cutter struct {
 	input   io.Reader
 	recycle bool
+	limit   bool
 	offset  int64
 	line    int
 	seam    string
@@ -95,11 +101,9 @@ type cutter struct {
 }
 
 func (c *cutter) run(ctx context.Context, out chan<- *Batch) error {
-	credit := make(chan struct{}, 3*min(runtime.GOMAXPROCS(0), maxWorkers))
+	credit := make(chan struct{}, runtime.GOMAXPROCS(0)+spareBatches)
 	for sent := 0; !c.ended || len(c.rest) > 0; sent++ {
-		// With few batches under way, each stays in its core's cache from one
-		// stage to the next. Only a graph that releases them can be held to that.
-		if c.recycle && sent >= cap(credit) {
+		if c.limit && sent >= cap(credit) {
 			select {
 			case <-credit:
 			case <-ctx.Done():
@@ -110,7 +114,9 @@ func (c *cutter) run(ctx context.Context, out chan<- *Batch) error {
 		if err != nil || batch == nil {
 			return err
 		}
-		batch.credit = credit
+		if c.limit {
+			batch.credit = credit
+		}
 		select {
 		case out <- batch:
 		case <-ctx.Done():

@@ -6,10 +6,6 @@ import (
 	"github.com/reugn/go-streams"
 )
 
-// maxWorkers bounds the batches in flight, and so memory, on large machines.
-// The stages that keep state cannot use more than this anyway.
-const maxWorkers = 6
-
 // A Source is the sending end of a stage. It implements [streams.Source].
 type Source[Out any] struct {
 	graph *Graph
@@ -79,7 +75,7 @@ func Map[In, Out any](g *Graph, name string, transform func(In) (Out, error)) *S
 	stage := newStage[In, Out](g)
 	// Each element takes a place in this queue before its work starts, which
 	// both fixes the order and bounds the parallelism.
-	queue := make(chan chan Out, min(runtime.GOMAXPROCS(0), maxWorkers)-1)
+	queue := make(chan chan Out, runtime.GOMAXPROCS(0)-1)
 	g.running.Go(func() {
 		defer close(queue)
 		for element := range stage.in {
