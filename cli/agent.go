@@ -28,8 +28,8 @@ var initCommand = &command{
 		user := c.flags.Bool("user", false, "change your own settings, not the project's")
 		dryRun := c.flags.Bool("dry-run", false, "show the changes, and make none")
 		c.flags.BoolVar(&request.MCP, "mcp", false, "also register the MCP server")
-		c.flags.BoolVar(&request.NoHook, "no-hook", false, "add no hook")
-		c.flags.BoolVar(&request.Undo, "undo", false, "take out the instructions, the hook and the server")
+		c.flags.BoolVar(&request.NoHook, "no-hook", false, "add no wiring, and tell the agent to type pith run")
+		c.flags.BoolVar(&request.Undo, "undo", false, "take out the instructions, the wiring and the server")
 		return func(_ context.Context, args []string) error {
 			if len(args) != 1 {
 				return usageErrorf("init takes one agent: claude, codex, gemini or cursor")

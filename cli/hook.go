@@ -17,7 +17,7 @@ import (
 func hookCommand() *command {
 	return &command{
 		name:      "hook",
-		arguments: "claude|codex|gemini [flags]",
+		arguments: "AGENT [flags]",
 		summary:   "Answer an agent's hook with a report; `pith init` installs it",
 		examples: `
   pith hook claude -budget 8000             also -format, -keep, -preserve, -no-redact and -store
