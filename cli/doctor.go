@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/cli/internal/agents"
 	"github.com/pith/pith/cli/internal/checkup"
 	"github.com/pith/pith/internal/catalog"
 	"github.com/pith/pith/internal/store"
@@ -39,7 +40,8 @@ func doctorCommand() *command {
 
 func (c *call) doctor(ctx context.Context) error {
 	options, settings := c.checkSettings(ctx)
-	results := checkup.Results{Checks: []checkup.Check{checkPath(ctx), settings, checkStore(ctx, options)}}
+	checks := []checkup.Check{checkPath(ctx), settings, checkStore(ctx, options)}
+	results := checkup.Results{Checks: append(checks, checkAgents(ctx)...)}
 	if slices.ContainsFunc(results.Checks, checkup.Check.IsFault) {
 		c.status = exitFailed
 	}
@@ -142,4 +144,41 @@ func tryStore(ctx context.Context, location string) error {
 		return fmt.Errorf("the sample %s came back changed", report.Ref)
 	}
 	return nil
+}
+
+// checkAgents tries each agent's set-up in this project and in the user's own settings.
+func checkAgents(ctx context.Context) (checks []checkup.Check) {
+	var unused []string
+	for _, agent := range agents.All() {
+		found := checkAgent(ctx, agent)
+		if len(found) == 0 {
+			unused = append(unused, agent.Name)
+		}
+		checks = append(checks, found...)
+	}
+	if len(unused) > 0 {
+		checks = append(checks, checkup.Check{Name: strings.Join(unused, ", ")}.Unused("not set up; `pith init AGENT` does that"))
+	}
+	return checks
+}
+
+func checkAgent(ctx context.Context, agent *agents.Agent) (checks []checkup.Check) {
+	for _, isUser := range []bool{false, true} {
+		place, err := agents.Here(isUser)
+		// Without a home there are no user's settings, and within it they are the project's.
+		if err != nil || place.User != isUser {
+			continue
+		}
+		check := checkup.Check{Name: agent.Name}
+		if isUser {
+			check.Name += " -user"
+		}
+		switch status := agent.Check(ctx, place); status.State {
+		case agents.Working:
+			checks = append(checks, check.OK(status.Detail))
+		case agents.Faulty:
+			checks = append(checks, check.Fault(status.Detail, status.Fix))
+		}
+	}
+	return checks
 }
