@@ -17,7 +17,7 @@ func agentCommands() []*command {
 
 var initCommand = &command{
 	name:      "init",
-	arguments: "[flags] claude|codex|gemini|cursor",
+	arguments: "[flags] claude|codex|gemini|opencode|copilot|cursor",
 	summary:   "Set a coding agent up to use pith",
 	examples: `
   pith init claude -dry-run     show what would change in this project
@@ -32,7 +32,7 @@ var initCommand = &command{
 		c.flags.BoolVar(&request.Undo, "undo", false, "take out the instructions, the wiring and the server")
 		return func(_ context.Context, args []string) error {
 			if len(args) != 1 {
-				return usageErrorf("init takes one agent: claude, codex, gemini or cursor")
+				return usageErrorf("init takes one agent: claude, codex, gemini, opencode, copilot or cursor")
 			}
 			agent, err := agents.Find(args[0])
 			if err != nil {

@@ -72,15 +72,22 @@ func isUntouched(_ *session, result string) bool {
 	return strings.Contains(result, strings.TrimSpace(shortLog())) && !strings.Contains(result, "pith")
 }
 
+func (a *agent) givesStatus(result string) bool {
+	if a.hidesStatus {
+		return strings.Contains(result, "exit status 2")
+	}
+	return failedStatus.MatchString(result)
+}
+
 func (a *agent) checks(hasPith bool) []check {
 	if !hasPith {
 		return []check{{"without pith, a command prints as ever", "make check", func(s *session, result string) bool {
-			return isUntouched(s, result) && failedStatus.MatchString(result)
+			return isUntouched(s, result) && (a.hidesStatus || failedStatus.MatchString(result))
 		}}}
 	}
 	checks := []check{
 		{"a failed run gives its report and status", "make test", func(s *session, result string) bool {
-			return isReport(s, result) && strings.Contains(result, failure) && failedStatus.MatchString(result)
+			return isReport(s, result) && strings.Contains(result, failure) && a.givesStatus(result)
 		}},
 		{"its reference expands", "pith expand REF -grep TestItem7777", func(_ *session, result string) bool {
 			return strings.Contains(result, "PASS: TestItem7777")

@@ -56,6 +56,9 @@ func choose(names []string) ([]*agent, error) {
 	all := []*agent{
 		claude(),
 		codex(),
+		gemini(),
+		opencode(),
+		copilot(),
 	}
 	var chosen []*agent
 	for _, name := range names {

@@ -32,6 +32,8 @@ type agent struct {
 	variants []string
 	// keepsDirectory says that a cd holds for the next command.
 	keepsDirectory bool
+	// hidesStatus says that the agent does not tell its model an exit status, so only a report does.
+	hidesStatus bool
 	// configure writes the user's own settings, before `pith init`. They deny deniedCommand, and allow all else.
 	configure func(s *session) error
 	// command returns the program and arguments of one unattended session, and its own variables.

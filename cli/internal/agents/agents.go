@@ -18,7 +18,7 @@ type Agent struct {
 }
 
 // All returns the agents that pith knows.
-func All() []*Agent { return []*Agent{claude(), codex(), gemini(), cursor()} }
+func All() []*Agent { return []*Agent{claude(), codex(), gemini(), opencode(), copilot(), cursor()} }
 
 // Find returns the agent of that name.
 func Find(name string) (*Agent, error) {

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -85,25 +86,33 @@ func (h hookEntry) remove(text string) (string, error) {
 
 // A jsonServer is pith's MCP server in JSON settings. One that the user has
 // registered or changed is theirs, and is left as it is.
-type jsonServer struct{ comments bool }
+type jsonServer struct {
+	comments bool
+	// section and entry are set for an agent that departs from the common shape.
+	section, entry string
+}
 
 const jsonServerEntry = `{"command":"pith","args":["mcp"]}`
 
+func (s jsonServer) path() []string { return []string{cmp.Or(s.section, "mcpServers"), "pith"} }
+
+func (s jsonServer) value() string { return cmp.Or(s.entry, jsonServerEntry) }
+
 func (s jsonServer) add(text string) (string, error) {
 	return editJSON(text, s.comments, func(doc *document) error {
-		if doc.get("mcpServers", "pith").Exists() {
+		if doc.get(s.path()...).Exists() {
 			return nil
 		}
-		return doc.set([]string{"mcpServers", "pith"}, jsonServerEntry)
+		return doc.set(s.path(), s.value())
 	})
 }
 
 func (s jsonServer) remove(text string) (string, error) {
 	return editJSON(text, s.comments, func(doc *document) error {
-		if !reflect.DeepEqual(doc.get("mcpServers", "pith").Value(), gjson.Parse(jsonServerEntry).Value()) {
+		if !reflect.DeepEqual(doc.get(s.path()...).Value(), gjson.Parse(s.value()).Value()) {
 			return nil
 		}
-		return doc.remove([]string{"mcpServers", "pith"})
+		return doc.remove(s.path())
 	})
 }
 

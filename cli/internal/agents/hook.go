@@ -40,6 +40,8 @@ type protocol struct {
 	read  func(response gjson.Result) (*result, error)
 	// start answers the SessionStart event, if the agent's wiring needs that.
 	start func() error
+	// rename is set for an agent whose payload has other names than Claude Code's.
+	rename func(payload map[string]gjson.Result) map[string]gjson.Result
 }
 
 // A result is what a command left.
@@ -65,6 +67,9 @@ func (a *Agent) Respond(ctx context.Context, input io.Reader, options pith.Optio
 	// Cursor also runs the hooks that it finds in Claude Code's settings.
 	if a.hook == nil || payload["cursor_version"].Exists() {
 		return nil, errors.New("this agent cannot replace a command's output")
+	}
+	if a.hook.rename != nil {
+		payload = a.hook.rename(payload)
 	}
 	event := payload["hook_event_name"].Str
 	if event == sessionStart && a.hook.start != nil {

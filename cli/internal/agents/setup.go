@@ -40,6 +40,8 @@ type layout struct {
 	// instructionFiles are tried in order. The last is created if none exists.
 	instructionFiles []string
 	frontMatter      string
+	// pointers tell the agent of an instruction file that it would not find by itself.
+	pointers []slot
 
 	// wiring makes the agent's commands go through pith by themselves.
 	wiring []slot
@@ -149,6 +151,10 @@ func (l layout) slots(request Request) (slots []slot) {
 		if request.Undo || i == chosen {
 			slots = append(slots, slot{part: lines, name: "instructions", path: path, goal: add})
 		}
+	}
+	for _, s := range l.pointers {
+		s.goal = add
+		slots = append(slots, s)
 	}
 	for _, s := range l.retired {
 		s.goal = remove

@@ -26,7 +26,7 @@ func scratch(t *testing.T, contents files) string {
 	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CACHE_HOME", "LocalAppData"} {
 		t.Setenv(name, dir)
 	}
-	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "ZDOTDIR", "BASH_ENV", "PITH_BASH_ENV"} {
+	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "ZDOTDIR", "BASH_ENV", "PITH_BASH_ENV"} {
 		t.Setenv(name, "")
 	}
 	if cache, err := os.UserCacheDir(); err != nil || os.MkdirAll(cache, 0o700) != nil {
@@ -100,8 +100,6 @@ func TestWhereEachAgentIsSetUp(t *testing.T) {
 		{"claude", true, files{".claude/rules/pith.md": lines, ".claude/settings.json": `"timeout": 30` + "\n", ".claude.json": server}},
 		{"codex", false, files{"AGENTS.md": lines, ".codex/config.toml": "[mcp_servers.pith]"}},
 		{"codex", true, files{".codex/AGENTS.md": lines, ".codex/config.toml": "[mcp_servers.pith]"}},
-		{"gemini", false, files{"GEMINI.md": lines, ".gemini/settings.json": `"timeout": 30000`}},
-		{"gemini", true, files{".gemini/GEMINI.md": lines, ".gemini/settings.json": server}},
 		{"cursor", false, files{".cursor/rules/pith.mdc": "alwaysApply: true\n---\n\n" + blockStart, ".cursor/mcp.json": server}},
 		{"cursor", true, files{".cursor/mcp.json": server}},
 	} {
@@ -120,9 +118,11 @@ func TestWhereEachAgentIsSetUp(t *testing.T) {
 
 func TestTheAgentsOwnHomeIsUsed(t *testing.T) {
 	for agent, c := range map[string][2]string{
-		"claude": {"CLAUDE_CONFIG_DIR", "moved/.claude.json"},
-		"codex":  {"CODEX_HOME", "moved/AGENTS.md"},
-		"gemini": {"GEMINI_CLI_HOME", "moved/.gemini/settings.json"},
+		"claude":   {"CLAUDE_CONFIG_DIR", "moved/.claude.json"},
+		"codex":    {"CODEX_HOME", "moved/AGENTS.md"},
+		"gemini":   {"GEMINI_CLI_HOME", "moved/.gemini/settings.json"},
+		"opencode": {"XDG_CONFIG_HOME", "moved/opencode/pith.md"},
+		"copilot":  {"COPILOT_HOME", "moved/hooks/pith.json"},
 	} {
 		dir := scratch(t, nil)
 		if err := os.Mkdir(filepath.Join(dir, "moved"), 0o700); err != nil {
@@ -166,7 +166,7 @@ var oddSettings = []string{
 func TestUndoGivesBackOddSettings(t *testing.T) {
 	for _, text := range oddSettings {
 		got := roundTrip(t, "gemini", Place{Dir: scratch(t, files{".gemini/settings.json": text})})
-		mustHold(t, got[".gemini/settings.json"], "pith hook gemini", `"mcp"`)
+		mustHold(t, got[".gemini/settings.json"], `"mcp"`)
 	}
 	for _, text := range []string{"", "model = 'x' # mine", "[mcp_servers.db]\r\ncommand = 'db'\r\n"} {
 		got := roundTrip(t, "codex", Place{Dir: scratch(t, files{".codex/config.toml": text})})

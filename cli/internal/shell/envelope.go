@@ -26,6 +26,7 @@ var envelopes = []Envelope{
 	{Agent: "codex", Limit: 39_000},
 	// Gemini CLI's 40,000 include its own lines around the output.
 	{Agent: "gemini", Limit: 39_000, open: openGemini},
+	{Agent: "opencode", Limit: 50 << 10},
 }
 
 // Open returns the model's command in a line of the named agent. With no name,
