@@ -126,7 +126,11 @@ func (c *call) wrapLine(ctx context.Context, line *agentLine, args []string, opt
 	if options.NoStore {
 		return errors.New("the original would not be stored")
 	}
-	if err := store.CheckWritable(ctx, options.Store); err != nil {
+	checkStore := store.CheckWritable
+	if line.envelope.LosesTemporaryFiles {
+		checkStore = store.CheckWritableInPlace
+	}
+	if err := checkStore(ctx, options.Store); err != nil {
 		return fmt.Errorf("the original cannot be stored: %w", err)
 	}
 	budget := cmp.Or(options.Budget, pith.DefaultBudget)

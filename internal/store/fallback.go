@@ -113,6 +113,15 @@ func CheckWritable(ctx context.Context, location string) error {
 	return err
 }
 
+// CheckWritableInPlace is [CheckWritable] for a run whose temporary directory may not outlast it.
+func CheckWritableInPlace(ctx context.Context, location string) error {
+	s, err := At(OneWait(ctx), location)
+	if err != nil {
+		return err
+	}
+	return s.disk.probe()
+}
+
 // WritesTo returns the folder in which a run would store its original.
 func WritesTo(ctx context.Context, location string) (string, error) {
 	s, err := ForWriting(OneWait(ctx), location)

@@ -15,6 +15,8 @@ type Envelope struct {
 	Agent string
 	// Limit is the most bytes of a failed command's output that the agent shows its model whole.
 	Limit int
+	// LosesTemporaryFiles says that the agent's sandbox gives each command a temporary directory of its own.
+	LosesTemporaryFiles bool
 	// open returns the model's command, and false for a line that is the agent's own, such as a hook.
 	// It is nil if only the model's commands come through the wiring, with nothing around them.
 	open func(line string) (command string, ok bool)
@@ -25,7 +27,7 @@ var envelopes = []Envelope{
 	// Codex shows 10,000 tokens, at four bytes each.
 	{Agent: "codex", Limit: 39_000},
 	// Gemini CLI's 40,000 include its own lines around the output.
-	{Agent: "gemini", Limit: 39_000, open: openGemini},
+	{Agent: "gemini", Limit: 39_000, LosesTemporaryFiles: true, open: openGemini},
 	{Agent: "opencode", Limit: 50 << 10},
 }
 
