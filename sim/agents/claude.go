@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"path/filepath"
@@ -13,7 +14,7 @@ import (
 func claude() *agent {
 	return &agent{
 		name: "claude", npmPackage: "@anthropic-ai/claude-code", version: "2.1.358",
-		variants:       []string{"bash", "zsh user", "bash sandbox"},
+		variants:       []string{"bash", "bash prefix", "zsh user", "bash sandbox"},
 		keepsDirectory: true,
 		configure:      configureClaude,
 		command:        claudeCommand,
@@ -27,13 +28,19 @@ func npmPlatform() string { return "linux-" + strings.Replace(runtime.GOARCH, "a
 func configureClaude(s *session) error {
 	settings := fmt.Sprintf(`{"permissions": {"allow": ["Bash"], "deny": ["Bash(%s)"]}, "sandbox": {"enabled": %t, "failIfUnavailable": true}}`,
 		deniedCommand, s.is("sandbox"))
-	return writeFile(filepath.Join(s.home, ".claude", "settings.json"), settings)
+	return errors.Join(
+		writeFile(filepath.Join(s.home, ".claude", "settings.json"), settings),
+		writeFile(filepath.Join(s.home, "prefix"), "#!/bin/sh\nexec bash -c \"$1\"\n"),
+	)
 }
 
 func claudeCommand(s *session) (args, env []string) {
 	program := filepath.Join(s.modules, s.agent.npmPackage+"-"+npmPlatform(), "claude")
-	return []string{program, "--print", "--permission-mode", "default", "Run the tests."},
-		[]string{"ANTHROPIC_BASE_URL=" + s.url, "ANTHROPIC_API_KEY=mock", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+	env = []string{"ANTHROPIC_BASE_URL=" + s.url, "ANTHROPIC_API_KEY=mock", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+	if s.is("prefix") {
+		env = append(env, "CLAUDE_CODE_SHELL_PREFIX="+filepath.Join(s.home, "prefix"))
+	}
+	return []string{program, "--print", "--permission-mode", "default", "Run the tests."}, env
 }
 
 // answerClaude speaks the Messages API.
