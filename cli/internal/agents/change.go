@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/rogpeppe/go-internal/diff"
 )
 
@@ -82,10 +83,10 @@ func (c *Change) check() error {
 func (c *Change) Summary() string {
 	var clauses []string
 	if len(c.Added) > 0 {
-		clauses = append(clauses, "added "+strings.Join(c.Added, " and "))
+		clauses = append(clauses, "added "+english.WordSeries(c.Added, "and"))
 	}
 	if len(c.Removed) > 0 {
-		clauses = append(clauses, "removed "+strings.Join(c.Removed, " and "))
+		clauses = append(clauses, "removed "+english.WordSeries(c.Removed, "and"))
 	}
 	return c.Path + ": " + strings.Join(clauses, "; ")
 }

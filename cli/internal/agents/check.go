@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 const (
@@ -52,14 +54,14 @@ func (a *Agent) Check(ctx context.Context, place Place) Status {
 	if place.User {
 		command += " -user"
 	}
+	l := a.layout(place)
 	present, err := a.Plan(Request{Place: place, Undo: true})
 	if err != nil {
 		return Status{Faulty, err.Error(), "correct that, and run `" + command + "`"}
 	}
-	if !slices.ContainsFunc(present.Changes, (*Change).removesSetUp) {
+	if !slices.ContainsFunc(present.Changes, l.removesSetUp) {
 		return Status{State: NotSetUp}
 	}
-	l := a.layout(place)
 	unwired, err := a.Plan(Request{Place: place, NoHook: true})
 	if err == nil && len(unwired.Changes) == 0 && !l.hasWiring() {
 		return Status{State: Working, Detail: "its instructions tell it to use `pith run`"}
@@ -80,17 +82,19 @@ func (a *Agent) Check(ctx context.Context, place Place) Status {
 	return Status{State: Working, Detail: "a failed test run came back as a report"}
 }
 
-// removesSetUp tells a set-up from a server that the user may have registered by hand.
-func (c *Change) removesSetUp() bool {
-	return slices.ContainsFunc(c.Removed, func(name string) bool { return name != serverName })
+// removesSetUp tells a set-up from a server that the user may have registered by hand,
+// and from the shared files of a project's set-up.
+func (l layout) removesSetUp(c *Change) bool {
+	isShared := slices.ContainsFunc(l.wiring, func(s slot) bool { return s.isShared && s.path == c.Path })
+	return !isShared && slices.ContainsFunc(c.Removed, func(name string) bool { return name != serverName })
 }
 
 // fault says what is wrong with a file that needs the change.
 func (c *Change) fault() string {
 	if len(c.Removed) > 0 {
-		return c.Path + " still has an earlier pith's " + strings.Join(c.Removed, " and ")
+		return c.Path + " still has an earlier pith's " + english.WordSeries(c.Removed, "and")
 	}
-	return c.Path + " lacks the current " + strings.Join(c.Added, " and ")
+	return c.Path + " lacks the current " + english.WordSeries(c.Added, "and")
 }
 
 // hasWiring reports whether any of the place's own wiring is there.

@@ -46,3 +46,11 @@ func TestCheckSaysWhatIsWrong(t *testing.T) {
 		}
 	}
 }
+
+func TestAProjectsSharedFilesAreNoSetUpOfTheUsers(t *testing.T) {
+	home := scratch(t, nil)
+	apply(t, "codex", Request{Place: Place{Dir: filepath.Join(home, "shop")}})
+	if got := codex().Check(t.Context(), Place{Dir: home, User: true}); got.State != NotSetUp {
+		t.Errorf("got %+v", got)
+	}
+}

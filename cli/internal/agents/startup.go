@@ -20,9 +20,10 @@ func startupFile(agent string) ownFile {
 
 // handOver returns just the code of that file that hands a line to pith, to go before each command.
 func handOver(agent string) string {
-	text := startupFile(agent).text
+	const start = `if [ -z "${PITH_IN_SHELL`
+	_, rest, _ := strings.Cut(startupFile(agent).text, start)
 	var code strings.Builder
-	for line := range strings.Lines(text[strings.Index(text, `if [ -z "${PITH_IN_SHELL`):]) {
+	for line := range strings.Lines(start + rest) {
 		line = strings.TrimLeft(line, "\t")
 		if !strings.HasPrefix(line, "#") {
 			code.WriteString(line)

@@ -11,11 +11,12 @@ import (
 func Find(line string) (path string, err error) {
 	candidates := []string{"bash", "sh"}
 	// Claude Code names the shell in the file that holds its aliases and functions.
-	if strings.Contains(line, "snapshot-zsh-") {
+	switch {
+	case strings.Contains(line, "snapshot-zsh-"):
 		candidates = []string{"zsh"}
-	} else if strings.Contains(line, "snapshot-bash-") {
+	case strings.Contains(line, "snapshot-bash-"):
 		candidates = []string{"bash"}
-	} else if Program([]string{os.Getenv("SHELL")}) == "zsh" {
+	case Program([]string{os.Getenv("SHELL")}) == "zsh":
 		candidates = []string{"zsh", "bash", "sh"}
 	}
 	for _, name := range candidates {
