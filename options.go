@@ -109,6 +109,8 @@ type Options struct {
 	Stages []func(*pipeline.Graph) streams.Flow
 	// Progress, if set, is called as the input is read, from one goroutine.
 	Progress func(stages.Progress)
+	// Started, if set, is called by [Run] once the command has started.
+	Started func(*Live)
 
 	// dir is where the command runs, if not in the current directory.
 	dir string

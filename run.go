@@ -15,6 +15,7 @@ import (
 	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/internal/selection"
 	"github.com/pith/pith/internal/source"
+	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages"
 )
@@ -26,7 +27,8 @@ type Command = process.Command
 type StartError = process.StartError
 
 // Run runs a command, reduces what it prints while it runs, and compares the
-// run with the last of the same command in the same project.
+// run with the last of the same command in the same project. After half a
+// second, [Peek] can report what it has printed.
 //
 // Once the command has started, Run fails only if ctx is done, and then stops
 // the command first. The command's own status is the report's Exit.
@@ -38,6 +40,7 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	options.dir = command.Dir
 	options.masker = stages.NewMasker(os.Environ())
 	here := project.Find(command.Dir)
+	run := store.LiveRun{Command: line, Root: here.Root, Key: options.Key, Started: time.Now()}
 	hasOwnKey := options.Key != ""
 	if !hasOwnKey && !options.NoHistory && options.View != ViewExcerpt {
 		options.Key = here.Key(line)
@@ -56,12 +59,23 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	origin := job.watch(watching, here, line, hasOwnKey)
+	live := job.startLive(ctx, run)
+	report, err := job.runCommand(ctx, command, origin, live)
+	live.finish(report)
+	return report, err
+}
+
+func (j *job) runCommand(ctx context.Context, command Command, origin *project.Origin, live *Live) (*Report, error) {
+	command.Tee = io.MultiWriter(live.output, cmp.Or(command.Tee, io.Discard))
 	running, err := process.Start(ctx, command)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = running.Close() }()
-	job.exit = sync.OnceValue(func() *pipeline.Exit {
+	if j.Started != nil {
+		j.Started(live)
+	}
+	j.exit = sync.OnceValue(func() *pipeline.Exit {
 		exit := running.Wait()
 		origin.Ended = time.Now()
 		if command.HidesFailure && exit.Code == 0 {
@@ -69,10 +83,10 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 		}
 		return exit
 	})
-	job.ownsCommand = true
+	j.ownsCommand = true
 	origin.Selection = selection.Read(command.Args, command.Script, os.Environ())
 	origin.Sources = source.In(command.Dir)
-	report, err := job.reduce(project.WithOrigin(ctx, origin), running)
+	report, err := j.reduce(project.WithOrigin(ctx, origin), running)
 	if err == nil {
 		report.Exit = running.Wait()
 		return report, nil

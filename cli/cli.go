@@ -43,7 +43,7 @@ type command struct {
 
 func commands() []*command {
 	return slices.Concat(
-		[]*command{reduceCommand, runCommand, execCommand, expandCommand, historyCommand},
+		[]*command{reduceCommand, runCommand, execCommand, peekCommand, expandCommand, historyCommand},
 		serviceCommands(),
 		agentCommands(),
 		[]*command{statsCommand, pruneCommand, formatsCommand, completionCommand(), versionCommand},

@@ -64,7 +64,7 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 	if isTerminal(input) {
 		c.say("reading the terminal; end with Ctrl-D, or see `pith help`")
 	}
-	status := c.startStatus(!isTerminal(input), false)
+	status := c.startStatus(!isTerminal(input))
 	if info, err := input.Stat(); err == nil && info.Mode().IsRegular() {
 		status.expect(info.Size())
 	}

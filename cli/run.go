@@ -87,6 +87,8 @@ var execCommand = &command{
 type wrapped struct {
 	pith.Command
 	tee bool
+	// isAgents says that the command is under `pith shell`, where even a terminal is read by an agent.
+	isAgents bool
 	// copy gets the raw output as it comes, and print the report.
 	copy  io.Writer
 	print func(context.Context, *pith.Report, usage.Meter) error
@@ -104,12 +106,15 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 		return usageErrorf("the timeout cannot be negative")
 	}
 	pendingSignal := holdSignals()
-	status := c.startStatus(!w.tee && !w.SharesGroup, true)
+	status := c.startStatus(!w.tee && !w.isAgents)
 	w.Tee = io.MultiWriter(status, w.copy)
 	w.OnTerminal = status.yield
 	options.Progress = status.update
 	if w.tee {
-		w.Tee = c.stderr
+		w.Tee = io.MultiWriter(status, c.stderr)
+	}
+	if next := scheduleFor(w, inCI(), isTerminal(c.stderr)); next != nil {
+		options.Started = status.startHeartbeat(next, options.Store).live.Store
 	}
 	report, err := pith.Run(ctx, w.Command, c.withSettings(options))
 	status.stop()

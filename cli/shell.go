@@ -140,7 +140,7 @@ func (c *call) wrapLine(ctx context.Context, line *agentLine, args []string, opt
 		options.Budget = max(budget-roomForEchoes, pith.MinBudget)
 	}
 	var raw heldOutput
-	w := &wrapped{copy: &raw, Command: pith.Command{
+	w := &wrapped{isAgents: true, copy: &raw, Command: pith.Command{
 		Args: args, Script: line.command, HidesFailure: line.HidesFailure, Stdin: c.stdin, Attached: true, SharesGroup: true,
 	}}
 	w.print = func(ctx context.Context, report *pith.Report, meter usage.Meter) error {

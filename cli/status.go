@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -16,8 +15,7 @@ import (
 )
 
 const (
-	redrawInterval    = 250 * time.Millisecond
-	heartbeatInterval = time.Minute
+	redrawInterval = 250 * time.Millisecond
 	// quietStart keeps the line away from runs that end at once.
 	quietStart = 700 * time.Millisecond
 	// maxPrompt is the longest unfinished line that is taken for a prompt.
@@ -26,18 +24,7 @@ const (
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// inCI goes by the variables that CI systems set.
-func inCI() bool {
-	for _, name := range []string{"CI", "JENKINS_URL", "TF_BUILD", "TEAMCITY_VERSION"} {
-		if value := os.Getenv(name); value != "" && value != "false" && value != "0" {
-			return true
-		}
-	}
-	return false
-}
-
-// A status shows on standard error that pith is not hung: as a live line on a
-// terminal, and as a line a minute in CI.
+// A status shows on standard error that pith is not hung, as a live line on a terminal.
 type status struct {
 	out   io.Writer
 	width func() int
@@ -55,6 +42,8 @@ type status struct {
 	// last ends with the line before that.
 	last  []byte
 	fresh bool
+	// printed runs ahead of progress, which waits while a format looks at the lines to come.
+	printed stages.Progress
 	// drawn is the width of the live line on the screen, and prompted says that
 	// a prompt is there instead.
 	drawn    int
@@ -63,31 +52,27 @@ type status struct {
 	yielded, stopped bool
 }
 
-// startStatus starts the live line if that is wanted and can be drawn, or else
-// the heartbeat if that is wanted and this is CI.
-func (c *call) startStatus(live, heartbeat bool) *status {
+// startStatus starts the live line if that is wanted and can be drawn.
+func (c *call) startStatus(live bool) *status {
 	s := &status{out: c.stderr, start: time.Now(), done: make(chan struct{}), rewrite: c.plugins.Rewrite}
 	s.width = func() int {
 		width, _, _ := term.GetSize(int(c.stderr.Fd()))
 		return width
 	}
 	canDraw := isTerminal(c.stderr) && os.Getenv("TERM") != "dumb"
-	switch {
-	case live && canDraw && !inCI():
-		go s.every(redrawInterval, s.redraw)
-	case heartbeat && inCI():
-		go s.every(heartbeatInterval, s.beat)
+	if live && canDraw && !inCI() {
+		go s.keepDrawing()
 	}
 	return s
 }
 
-func (s *status) every(interval time.Duration, tick func(elapsed time.Duration)) {
-	for ticks := time.Tick(interval); ; {
+func (s *status) keepDrawing() {
+	for ticks := time.Tick(redrawInterval); ; {
 		select {
 		case <-s.done:
 			return
 		case <-ticks:
-			s.locked(func() { tick(time.Since(s.start)) })
+			s.locked(func() { s.redraw(time.Since(s.start)) })
 		}
 	}
 }
@@ -103,9 +88,11 @@ func (s *status) locked(change func()) {
 func (s *status) update(progress stages.Progress) { s.locked(func() { s.progress = progress }) }
 func (s *status) expect(total int64)              { s.locked(func() { s.total = total }) }
 
-// Write watches the command's output for a prompt.
+// Write measures the command's output, and watches it for a prompt.
 func (s *status) Write(data []byte) (int, error) {
 	s.locked(func() {
+		s.printed.Bytes += int64(len(data))
+		s.printed.Lines += bytes.Count(data, []byte("\n"))
 		rest := data
 		if end := bytes.LastIndexByte(data, '\n'); end >= 0 {
 			s.last = append(append(s.last[:0], s.partial...), data[max(end-maxPrompt, 0):end]...)
@@ -137,15 +124,13 @@ func (s *status) stop() {
 
 func (s *status) line(elapsed time.Duration) string {
 	progress := s.progress
+	progress.Bytes = max(progress.Bytes, s.printed.Bytes)
+	progress.Lines = max(progress.Lines, s.printed.Lines)
 	size := words.Size(progress.Bytes)
 	if s.total > 0 {
 		size += " of " + words.Size(s.total)
 	}
 	return words.Join(", ", elapsed.Truncate(time.Second).String(), words.Count(progress.Lines, "line")+" ("+size+")", progress.Troubles())
-}
-
-func (s *status) beat(elapsed time.Duration) {
-	_, _ = fmt.Fprintln(s.out, "pith: still running: "+s.line(elapsed))
 }
 
 func (s *status) redraw(elapsed time.Duration) {

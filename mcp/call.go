@@ -118,6 +118,13 @@ func (c *call) ignoreOptions() {
 	}
 }
 
+// hide leaves parameters out of the schema, though they are still accepted.
+func (c *call) hide(names ...string) {
+	for _, p := range c.parameters {
+		p.hidden = p.hidden || slices.Contains(names, p.name)
+	}
+}
+
 func (c *call) schema() *jsonschema.Schema {
 	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 	for _, p := range c.parameters {

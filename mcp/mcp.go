@@ -43,7 +43,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 	server := sdk.NewServer(&sdk.Implementation{Name: "pith", Version: pith.Version()}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
-	for _, tool := range []*tool{runTool(), reduceTool(), expandTool(), historyTool()} {
+	for _, tool := range []*tool{runTool(), peekTool(), reduceTool(), expandTool(), historyTool()} {
 		server.AddTool(tool.describe(config), tool.handler(ctx, config))
 	}
 	ended := make(chan error, 2)

@@ -24,7 +24,7 @@ func TestTools(t *testing.T) {
 	for _, tool := range list.Tools {
 		names = append(names, tool.Name)
 		hints, runs := tool.Annotations, tool.Name == "run"
-		if hints.ReadOnlyHint != (tool.Name == "expand" || tool.Name == "history") || *hints.DestructiveHint != runs || *hints.OpenWorldHint != runs {
+		if hints.ReadOnlyHint != (tool.Name == "expand" || tool.Name == "history" || tool.Name == "peek") || *hints.DestructiveHint != runs || *hints.OpenWorldHint != runs {
 			t.Errorf("%s has the hints %+v", tool.Name, hints)
 		}
 		schema, _ := json.Marshal(tool.InputSchema)
@@ -38,7 +38,7 @@ func TestTools(t *testing.T) {
 			t.Errorf("%s takes %d bytes, and has the output schema %v", tool.Name, size, tool.OutputSchema)
 		}
 	}
-	if !slices.Equal(names, []string{"expand", "history", "reduce", "run"}) {
+	if !slices.Equal(names, []string{"expand", "history", "peek", "reduce", "run"}) {
 		t.Errorf("got %v", names)
 	}
 }

@@ -24,6 +24,8 @@ type Summary struct {
 	Exit *Exit
 	// CutOff says that a tool's output stopped in the middle.
 	CutOff bool
+	// Running says that the command has more to print, so that nothing here is its result.
+	Running bool
 	// Binary says that the input is not text, and was only stored.
 	Binary bool
 

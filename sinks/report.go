@@ -193,7 +193,7 @@ func (l *layout) status() string {
 	var tests string
 	if l.Has(pipeline.Tests) || counts.TestCounts != (pipeline.TestCounts{}) {
 		tests = words.Join(", ", words.IfAny(counts.Passed, "passed"), words.IfAny(counts.Failed, "failed"), words.IfAny(counts.Skipped, "skipped"))
-		if tests == "" && !l.failed && l.Tests.Ran {
+		if tests == "" && !l.failed && !l.Running && l.Tests.Ran {
 			tests = "no failures"
 		}
 		if tests != "" {
@@ -210,14 +210,18 @@ func (l *layout) status() string {
 	if tests+problems == "" && l.isKnownClean() {
 		problems = "no errors or warnings"
 	}
-	return words.Join("; ", tests, problems, exitStatus(l.Summary))
+	status := words.Join("; ", tests, problems, exitStatus(l.Summary))
+	if l.Running {
+		return words.Join("; ", status, "no result yet")
+	}
+	return status
 }
 
 // isKnownClean reports whether a problem would have been noticed. In content, a
 // table or a checker's list of places, it need not have been.
 func (l *layout) isKnownClean() bool {
 	isFindings := !l.Has(pipeline.Build) && l.listsPlaces()
-	if l.failed || isFindings || l.Has(pipeline.Content) || len(l.shownTables()) > 0 {
+	if l.failed || l.Running || isFindings || l.Has(pipeline.Content) || len(l.shownTables()) > 0 {
 		return false
 	}
 	return !slices.ContainsFunc(l.Groups, func(g *pipeline.Group) bool { return g.Alarm >= pipeline.Alarming })

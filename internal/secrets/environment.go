@@ -39,8 +39,12 @@ func valuesIn(environment []string) (values knownValues) {
 			}
 		}
 	}
-	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	return slices.Compact(values)
+	return values.sorted()
+}
+
+func (k knownValues) sorted() knownValues {
+	slices.SortFunc(k, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(k)
 }
 
 func isSecretVariable(name, value string) bool {

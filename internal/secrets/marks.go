@@ -33,6 +33,10 @@ func markOf(tag rune) string { return Masked + string(tag) }
 // Any goroutine may use it.
 type Masker struct {
 	known knownValues
+	// digests and declared are set by ForPart.
+	digests  Digests
+	declared Declared
+
 	mutex sync.Mutex
 	tags  map[[sha256.Size]byte]rune
 }
@@ -48,7 +52,13 @@ func (m *Masker) Mask(text string) string {
 	if m == nil {
 		return Mask(text)
 	}
-	return replaceSecrets(m.known.replace(text, m.mark), m.mark)
+	text = m.known.replace(text, m.mark)
+	// A format may have decoded a secret that the output spells in another way.
+	text = m.digests.find(text).replace(text, m.mark)
+	if m.declared.Any() {
+		text = m.declared.replacer.Replace(text)
+	}
+	return replaceSecrets(text, m.mark)
 }
 
 func (m *Masker) mark(secret string) string {

@@ -111,6 +111,9 @@ func (p *pruning) prune(ctx context.Context, backend Backend) error {
 		return err
 	}
 	histories, faults := backend.List(ctx, HistoriesFolder)
+	if disk, isLocal := backend.(*Disk); isLocal {
+		faults = errors.Join(faults, disk.pruneLive(ctx, p.limits.Older))
+	}
 	due := slices.DeleteFunc(slices.Concat(originals, histories, ledgerFiles(ctx, backend)), func(entry Entry) bool {
 		abandoned := isSpoolName(entry.Name) && age(entry) > spareTime
 		isRecord := isHistoryName(entry.Name) || isResultsName(entry.Name) || isLedgerName(entry.Name)

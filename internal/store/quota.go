@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/dustin/go-humanize"
@@ -41,6 +42,9 @@ func readQuota() (quota, error) {
 
 // perOriginal is the most compressed text in one original. It leaves room for its index and for other runs.
 func (q quota) perOriginal() int64 { return int64(q / 5 * 3) }
+
+// perLiveFile is the size of each of the two files of a running command's output.
+func (q quota) perLiveFile() int64 { return int64(min(q, defaultQuota) / 125) }
 
 // highWater is where eviction starts. The rest is for what is written before it is counted.
 func (q quota) highWater() int64 { return int64(q - q/50) }
@@ -139,7 +143,8 @@ type usage struct {
 // measure lists the store, and removes the reservations of runs that were killed.
 func (s *Store) measure(ctx context.Context) (used usage, err error) {
 	histories, _ := s.disk.List(ctx, HistoriesFolder) // Their trouble is no reason to lose an original.
-	for _, entry := range append(histories, ledgerFiles(ctx, s.disk)...) {
+	live, _ := s.disk.List(ctx, liveFolder)
+	for _, entry := range slices.Concat(histories, live, ledgerFiles(ctx, s.disk)) {
 		used.fixed += diskSpace(entry.Size)
 	}
 	// Histories are never evicted, so they must not crowd out every original.

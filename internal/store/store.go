@@ -167,6 +167,11 @@ func (s *Store) shared() Backend {
 	if s.bucket != nil {
 		return s.bucket
 	}
+	return s.local()
+}
+
+// local returns the back end of this machine's directories.
+func (s *Store) local() Backend {
 	if s.other != nil {
 		return overlay{s.disk, s}
 	}

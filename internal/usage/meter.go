@@ -45,6 +45,15 @@ func (m Meter) Report(ctx context.Context, report *pith.Report, text string) {
 	})
 }
 
+// Peek records a peek as a cost alone, since the command's own report counts its output.
+func (m Meter) Peek(ctx context.Context, report *pith.PeekReport, text string) {
+	e := entry{kind: reportKind, command: m.shorten("peek: " + report.Run.Command), cost: int64(len(text))}
+	if report.Run.State != pith.Ended { // That one only repeats the reference of the command's report.
+		e.id = report.Ref
+	}
+	m.record(ctx, e)
+}
+
 // Expansion records that the reader was given so many bytes for a reference.
 func (m Meter) Expansion(ctx context.Context, ref string, size int64) {
 	reference, _ := expand.Parse(ref) // Without an ID it is charged to no command.

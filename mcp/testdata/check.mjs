@@ -24,7 +24,7 @@ const node = (script) => ({ command: [process.execPath, "-e", script] });
 
 try {
   const { tools } = await client.listTools();
-  assert.deepEqual(tools.map((tool) => tool.name), ["expand", "history", "reduce", "run"]);
+  assert.deepEqual(tools.map((tool) => tool.name), ["expand", "history", "peek", "reduce", "run"]);
 
   const log = "INFO order shipped\n".repeat(5000) + "ERROR the card was declined\n";
   const [, ref] = (await call("reduce", { text: log, key: "shop" })).match(/declined \[ref (\S+)\]/);
