@@ -63,7 +63,7 @@ const (
 )
 
 var rules = []rule{
-	newRule("-----begin", `-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----((?:\\+[nr]|[ A-Za-z0-9+/=:,]|-\w)*[A-Za-z0-9+/]{16}(?:\\+[nr]|[ A-Za-z0-9+/=])*)`),
+	newRule("-----begin", `-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----((?:\\+[nr]|[ \r\nA-Za-z0-9+/=:,]|-\w)*[A-Za-z0-9+/]{16}(?:\\+[nr]|[ \r\nA-Za-z0-9+/=])*)`),
 	newRule("authorization", `(?i)authorization`+assigned+`(?:digest|oauth|aws4-hmac-sha256|aws|signature|hawk) (`+toQuote+`)`),
 	newRule("authorization", `(?i)authorization`+assigned+`(?:`+schemes+`) +(`+word+`+)`),
 	// Without a scheme, only what cannot be a word of "authorization: denied for bob".
