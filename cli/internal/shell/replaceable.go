@@ -11,7 +11,7 @@ import (
 // IsReplaceable tells the output of tests, builds and logs from text that is
 // read for its own sake, such as a script's table or a manual.
 func (l Line) IsReplaceable(summary *pipeline.Summary) bool {
-	if head := summary.Transcript.Head; len(head) > 0 && strings.HasPrefix(head[0].Text, "[pith] ") {
+	if head := summary.Transcript.Head; len(head) > 0 && isFromPith(head[0].Text) {
 		return false
 	}
 	isTool := summary.Has(pipeline.Tests, pipeline.Build)
@@ -34,6 +34,11 @@ func (l Line) IsReplaceable(summary *pipeline.Summary) bool {
 		}
 	}
 	return 2*known > summary.Lines
+}
+
+// isFromPith knows the first line of a report, as the transcript labels it, and a heartbeat.
+func isFromPith(text string) bool {
+	return scan.HasPrefix(text, "(output) [pith] ", "pith: still running: ")
 }
 
 // isLogEntry goes by a level, or by a time of day near the start of a line that
