@@ -57,7 +57,8 @@ linters:
               desc: formats import only formats, pipeline and the internal helpers for text
         middle:
           # Package conform runs whole reductions, for formattest and the command line.
-          files: ["**/stages/**", "**/sinks/**", "**/internal/**", "!**/internal/conform/**", "!**/formats/**", "!**/cli/**", "!$test"]
+          # Package usage is a part of the doors that the command line and the MCP server share.
+          files: ["**/stages/**", "**/sinks/**", "**/internal/**", "!**/internal/conform/**", "!**/internal/usage/**", "!**/formats/**", "!**/cli/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/pith/pith/formats
