@@ -3,8 +3,8 @@ package shell
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -40,21 +40,56 @@ func (l Line) MissingEchoes(output []byte, report *sinks.Report, budget int) (mi
 	return missing
 }
 
-// addEcho notes the line that an echo prints, unless nothing is known of it.
+// addEcho notes the lines that an echo or a printf prints. One of which nothing
+// is known could not be found again, so it counts as other output.
 func (l *Line) addEcho(call *syntax.CallExpr) {
-	if Program(Words(call)) != "echo" {
-		return
-	}
 	var patterns []string
-	for _, word := range call.Args[1:] {
+	switch words := Words(call); Program(words) {
+	case "echo":
+		patterns = []string{patternOfEcho(call.Args[1:])}
+	case "printf":
+		patterns = patternsOfPrintf(call.Args[1:])
+	}
+	for _, source := range patterns {
+		source = strings.TrimSpace(source)
+		switch {
+		case strings.TrimSpace(strings.ReplaceAll(source, anyText, "")) != "":
+			l.Echoes = append(l.Echoes, source)
+		case source != "":
+			l.printsMore = true
+		}
+	}
+}
+
+func patternOfEcho(arguments []*syntax.Word) string {
+	var patterns []string
+	for _, word := range arguments {
 		if !isIn(" -e -n ", word.Lit()) {
 			patterns = append(patterns, patternOf(word.Parts, escapedOutsideQuotes))
 		}
 	}
-	saysSomething := func(word string) bool { return strings.ReplaceAll(word, anyText, "") != "" }
-	if slices.ContainsFunc(patterns, saysSomething) {
-		l.Echoes = append(l.Echoes, strings.TrimSpace(strings.Join(patterns, " ")))
+	return strings.Join(patterns, " ")
+}
+
+// printfVerb matches a plain %s or %d in the pattern of a format.
+var printfVerb = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[sd]`) })
+
+// patternsOfPrintf knows formats with just \n, %s and %d, and an argument for each verb.
+func patternsOfPrintf(arguments []*syntax.Word) []string {
+	if len(arguments) == 0 {
+		return nil
 	}
+	format := patternOf(arguments[0].Parts, escapedOutsideQuotes)
+	texts := printfVerb().Split(strings.ReplaceAll(format, `\\n`, "\n"), -1)
+	rest := strings.Join(texts, "")
+	if len(texts) != len(arguments) || strings.Contains(rest, "%") || strings.Contains(rest, `\\`) {
+		return []string{anyText}
+	}
+	source := texts[0]
+	for i, word := range arguments[1:] {
+		source += patternOf(word.Parts, escapedOutsideQuotes) + texts[i+1]
+	}
+	return strings.Split(source, "\n")
 }
 
 func patternOf(parts []syntax.WordPart, escaped string) string {

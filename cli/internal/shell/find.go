@@ -10,8 +10,8 @@ import (
 // line was written for, or else the user's if it reads such lines, or else Bash or sh.
 func Find(line string) (path string, err error) {
 	candidates := []string{"bash", "sh"}
-	// Claude Code names the shell in the file that holds its aliases and functions.
 	switch {
+	// The name of the file that holds the aliases and functions of Claude Code's shell gives that shell away.
 	case strings.Contains(line, "snapshot-zsh-"):
 		candidates = []string{"zsh"}
 	case strings.Contains(line, "snapshot-bash-"):

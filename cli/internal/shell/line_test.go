@@ -78,6 +78,7 @@ func TestLinesThatPassThrough(t *testing.T) {
 		"make run", "make dev-server", "make menuconfig", "./gradlew bootRun", "./gradlew test -t", "mvn spring-boot:run", "dotnet watch test", "cargo watch -x test",
 		"sbt ~test", "webpack serve", "npx playwright test --ui", "pytest --pdb", "watch make", "while true; do make; done", "make &", "docker compose up test",
 		"docker run -it shop npm test", "./test-server", "apt-get install zsh", "python3 -m http.server", "npx -y some-mcp-server", "ruff server",
+		`make; echo "$OUT"`, `make; printf '%5.1f\n' 2`,
 		"gcc --version", "gcc -E a.c", "make -n", "golangci-lint version", "tsc --showConfig", "mvn dependency:tree", "pytest --collect-only",
 	} {
 		if _, err := ReadBuild(line); err == nil {
@@ -87,8 +88,8 @@ func TestLinesThatPassThrough(t *testing.T) {
 }
 
 func TestEchoesAreKept(t *testing.T) {
-	line, _ := Read(`make; echo "status (make)=$?" $USER; echo; echo $x; echo done > f`)
-	if got, want := strings.Join(line.Echoes, "\n"), `status \(make\)=\d+ .*`; got != want {
+	line, _ := Read(`make; echo "status (make)=$?" $USER; echo; echo $x; echo done > f; printf '\n== %s\nrc=%d\n' a.b $?`)
+	if got, want := strings.Join(line.Echoes, "\n"), `status \(make\)=\d+ .*`+"\n== a\\.b\nrc=\\d+"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
