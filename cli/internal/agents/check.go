@@ -70,6 +70,9 @@ func (a *Agent) Check(ctx context.Context, place Place) Status {
 	if err != nil {
 		return Status{Faulty, err.Error(), "correct that, and run `" + command + "`"}
 	}
+	if l.hiddenBy != "" && (place.User || len(wired.Changes) > 0) {
+		return a.hiddenStatus(ctx, place, l.hiddenBy)
+	}
 	if len(wired.Changes) > 0 {
 		return Status{Faulty, wired.Changes[0].fault(), "run `" + command + "`"}
 	}
@@ -82,11 +85,23 @@ func (a *Agent) Check(ctx context.Context, place Place) Status {
 	return Status{State: Working, Detail: "a failed test run came back as a report"}
 }
 
+// hiddenStatus is for wiring that the agent does not read in this project, because of the file at path.
+func (a *Agent) hiddenStatus(ctx context.Context, place Place, path string) Status {
+	detail := "its wiring is off here, because it reads " + path + " instead"
+	project, err := Here(false)
+	if err == nil && place.User && !project.User && a.Check(ctx, project).State != NotSetUp {
+		return Status{State: Working, Detail: "this project's own set-up takes its place"}
+	}
+	return Status{Faulty, detail, "run `pith init " + a.Name + "`"}
+}
+
 // removesSetUp tells a set-up from a server that the user may have registered by hand,
 // and from the shared files of a project's set-up.
 func (l layout) removesSetUp(c *Change) bool {
-	isShared := slices.ContainsFunc(l.wiring, func(s slot) bool { return s.isShared && s.path == c.Path })
-	return !isShared && slices.ContainsFunc(c.Removed, func(name string) bool { return name != serverName })
+	return slices.ContainsFunc(c.Removed, func(name string) bool {
+		isShared := slices.ContainsFunc(l.wiring, func(s slot) bool { return s.isShared && s.name == name })
+		return !isShared && name != serverName
+	})
 }
 
 // fault says what is wrong with a file that needs the change.

@@ -24,10 +24,10 @@ var codexConfigs = []string{
 
 func TestCodexsVariablesJoinThePolicyHoweverItIsWritten(t *testing.T) {
 	for _, text := range codexConfigs {
-		want := map[string]string{"BASH_ENV": codexStartup, "SHLVL": "1"}
+		want := map[string]string{"BASH_ENV": codexStartup, codexSwitch: "1", "SHLVL": "1"}
 		own, _ := codexVariables(text)
 		maps.Copy(want, own)
-		wired := roundTrip(t, "codex", Place{Dir: scratch(t, files{".codex/config.toml": text})})[".codex/config.toml"]
+		wired := roundTrip(t, "codex", Place{Dir: scratch(t, files{".codex/config.toml": text}), User: true})[".codex/config.toml"]
 		if got, err := codexVariables(wired); err != nil || !maps.Equal(got, want) {
 			t.Errorf("%q became %q, %v", text, wired, err)
 		}
@@ -63,12 +63,13 @@ func TestAProjectsFilesNameNoHomeAndItsUndoSparesOtherProjects(t *testing.T) {
 	place := Place{Dir: filepath.Join(home, "shop")}
 	apply(t, "codex", Request{Place: place})
 	for path, text := range snapshot(t, place.Dir) {
-		if strings.Contains(text, home) {
-			t.Errorf("%s names the home directory:\n%s", path, text)
+		if strings.Contains(text, home) || strings.Contains(text, "BASH_ENV") {
+			t.Errorf("%s names the home directory, or replaces a teammate's BASH_ENV:\n%s", path, text)
 		}
 	}
 	apply(t, "codex", Request{Place: place, Undo: true})
 	mustHold(t, snapshot(t, home)[".config/pith/codex.sh"], "pith shell -agent codex")
+	mustHold(t, snapshot(t, home)[".codex/config.toml"], codexStartup)
 }
 
 func TestTheUsersOwnBashEnvIsNotHidden(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 )
 
@@ -35,59 +34,102 @@ func geminiLayout(place Place) layout {
 		return l
 	}
 
-	startup, envFile := filepath.Join(dir, "pith.sh"), filepath.Join(dir, ".env")
-	wiring := []slot{
-		{part: startupFile("gemini"), name: "start-up file", path: startup},
-		{part: bashEnvLine{startup}, name: "BASH_ENV", path: envFile},
-	}
-	if !place.User {
-		wiring = append(wiring, slot{part: paragraph(geminiIgnored), name: "ignore rules", path: filepath.Join(dir, ".gitignore")})
-	}
-	if hidden := hiddenEnvFile(envFile, geminiEnvFiles(l.base, place.User)); hidden != "" {
-		l.retired = append(l.retired, wiring...)
-		l.wiringNote = notWiredNote(envFile, hidden)
-		return l
-	}
-	l.wiring = wiring
-	l.wiringNote = "Gemini CLI reads only the nearest .env file. Put any variables of your own for it into " + envFile + "."
-	if place.User {
-		l.wiringNote = "Gemini CLI reads only the nearest .env file, so in a project that has one, run `pith init gemini` too."
-	}
-	l.probe = func(ctx context.Context, scratch probeDir) (string, error) {
-		return scratch.run(ctx, []string{"BASH_ENV=" + startup}, "bash", "-c", geminiProbe)
-	}
+	home, err := os.UserHomeDir()
+	l.obstacle = err
+	l.wireGemini(place, cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home))
 	return l
 }
 
-const geminiIgnored = "# `pith init gemini` writes these for one machine.\n/.env\n/pith.sh\n"
+const (
+	// geminiSwitch is a file in the .gemini folder of a project, or of the user, where the start-up file is to act.
+	geminiSwitch     = "pith.on"
+	geminiSwitchText = ownMark + ". Where this file is, Gemini CLI's tests and builds go through pith.\n"
+	geminiGuard      = `# It acts in a project that is set up, or everywhere if the user is.
+pith_dir=$PWD
+while [[ $pith_dir == */* && ! -e $pith_dir/.gemini/pith.on ]]; do pith_dir=${pith_dir%/*}; done
+if [[ $pith_dir != */* && ! -e ${BASH_SOURCE%/*}/pith.on ]]; then
+	unset pith_dir
+	return 0
+fi
+unset pith_dir
+`
+	geminiIgnored = "# `pith init gemini` adds a line for one machine to this file.\n/.env\n"
+)
 
-// geminiEnvFiles lists where Gemini CLI looks for variables. It reads only the first file that it finds.
-func geminiEnvFiles(dir string, isUser bool) (paths []string) {
-	dirs := []string{dir}
-	if !isUser {
-		for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-			dirs = append(dirs, filepath.Dir(dir))
+// wireGemini creates no .env file in a project. Gemini CLI reads only the nearest
+// one, so that file would hide any that the project gets later.
+func (l *layout) wireGemini(place Place, home string) {
+	dir := filepath.Join(l.base, ".gemini")
+	startup := filepath.Join(home, ".gemini", "pith.sh")
+	userFile, ownEnvFile := filepath.Join(home, ".gemini", ".env"), filepath.Join(dir, ".env")
+	switchFile := slot{part: ownFile{geminiSwitchText}, name: "switch", path: filepath.Join(dir, geminiSwitch)}
+	startupFile := slot{part: sharedStartupFile("gemini", geminiGuard), name: "start-up file", path: startup, isShared: true}
+	userLine := slot{part: bashEnvLine{startup}, name: "BASH_ENV", path: userFile, isShared: true}
+
+	read := geminiEnvFile(l.base, home)
+	switch {
+	case read == "" || read == userFile:
+		l.wiring = []slot{switchFile, startupFile, userLine}
+	case read == ownEnvFile:
+		l.wiring = []slot{
+			switchFile, startupFile,
+			{part: bashEnvLine{startup}, name: "project's BASH_ENV", path: ownEnvFile},
+			{part: paragraph(geminiIgnored), name: "ignore rule", path: filepath.Join(dir, ".gitignore")},
 		}
-		home, _ := os.UserHomeDir() // Without one, the folder itself is listed again.
-		dirs = append(dirs, cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home, dirs[0]))
+	default:
+		l.retired = append(l.retired, switchFile)
+		l.wiringNote = notWiredNote(ownEnvFile, read)
+		if place.User {
+			l.retired = append(l.retired, startupFile, userLine)
+			return
+		}
+		if read == geminiEnvFile(home, home) {
+			l.retired = append(l.retired, userLine) // It hides that file.
+		}
+		l.hiddenBy = read
+		return
 	}
-	for _, dir := range dirs {
-		paths = append(paths, filepath.Join(dir, ".gemini", ".env"), filepath.Join(dir, ".env"))
+
+	l.wiringNote = "Each teammate runs `pith init gemini` once, for the files in their home. Run it again if the project gets a .env file."
+	if place.User {
+		l.wiringNote = "Gemini CLI reads only the nearest .env file, so in a project that has one, run `pith init gemini` too."
+		here, _ := os.Getwd() // Without it, only the home directory is searched.
+		if readHere := geminiEnvFile(here, home); readHere != userFile {
+			l.hiddenBy = readHere
+		}
 	}
-	return paths
+	l.probe = func(ctx context.Context, scratch probeDir) (string, error) {
+		return probeGemini(ctx, scratch, startup)
+	}
 }
 
-// hiddenEnvFile returns the user's file, if any, that Gemini CLI would stop reading because of pith's line in envFile.
-func hiddenEnvFile(envFile string, paths []string) string {
-	at := slices.IndexFunc(paths, func(path string) bool {
-		data, _ := os.ReadFile(path) // What cannot be read holds nothing to lose.
-		own, _ := bashEnvLine{}.remove(string(data))
-		return strings.TrimSpace(own) != ""
-	})
-	if at < 0 || paths[at] == envFile {
-		return ""
+func probeGemini(ctx context.Context, scratch probeDir, startup string) (string, error) {
+	dir := filepath.Join(string(scratch), ".gemini")
+	if err := errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, geminiSwitch), nil, 0o600)); err != nil {
+		return "", err
 	}
-	return paths[at]
+	return scratch.run(ctx, []string{"BASH_ENV=" + startup}, "bash", "-c", geminiProbe)
+}
+
+// geminiEnvFile returns the one file of variables, if any, that Gemini CLI reads when
+// it starts in dir. It passes over the user's file if that has nothing but pith's line.
+func geminiEnvFile(dir, home string) string {
+	dirs := []string{dir}
+	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		dirs = append(dirs, filepath.Dir(dir))
+	}
+	userFile := filepath.Join(home, ".gemini", ".env")
+	for _, dir := range append(dirs, home) {
+		for _, path := range []string{filepath.Join(dir, ".gemini", ".env"), filepath.Join(dir, ".env")} {
+			data, err := os.ReadFile(path)
+			own, _ := bashEnvLine{}.remove(string(data))
+			isPiths := path == userFile && strings.TrimSpace(own) == ""
+			if err == nil && !isPiths {
+				return path
+			}
+		}
+	}
+	return ""
 }
 
 func notWiredNote(envFile, hidden string) string {

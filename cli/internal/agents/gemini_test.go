@@ -15,46 +15,92 @@ const geminiKey = "GEMINI_API_KEY=mine\n"
 
 func TestGeminiIsWiredThroughItsEnvFile(t *testing.T) {
 	for _, own := range []files{nil, {".gemini/.env": geminiKey}, {".gemini/.env": "# mine\r\n", ".env": geminiKey}} {
-		for _, user := range []bool{false, true} {
-			dir := scratch(t, own)
-			got := roundTrip(t, "gemini", Place{Dir: dir, User: user})
-			mustHold(t, got[".gemini/.env"], own[".gemini/.env"], `BASH_ENV="`+filepath.Join(dir, ".gemini", "pith.sh")+`"`)
-			mustHold(t, got[".gemini/settings.json"], `"command": "pith"`)
-			mustHold(t, got[".gemini/pith.sh"], "pith shell -agent gemini")
-			mustHold(t, got["GEMINI.md"]+got[".gemini/GEMINI.md"], wiredText)
-			if isIgnored := strings.Contains(got[".gemini/.gitignore"], "/.env\n"); isIgnored == user {
-				t.Errorf("user %t: the ignore rules are %q", user, got[".gemini/.gitignore"])
+		dir := scratch(t, own)
+		got := roundTrip(t, "gemini", Place{Dir: dir, User: true})
+		mustHold(t, got[".gemini/.env"], own[".gemini/.env"], `BASH_ENV="`+filepath.Join(dir, ".gemini", "pith.sh")+`"`)
+		mustHold(t, got[".gemini/settings.json"], `"command": "pith"`)
+		mustHold(t, got[".gemini/pith.sh"], "pith shell -agent gemini")
+		mustHold(t, got[".gemini/GEMINI.md"], wiredText)
+	}
+}
+
+func TestGeminisLineGoesIntoTheFileThatItReadsAlready(t *testing.T) {
+	for own, want := range map[string]string{"shop/go.mod": ".gemini/.env", ".gemini/.env": ".gemini/.env", "shop/.gemini/.env": "shop/.gemini/.env"} {
+		home := scratch(t, files{own: geminiKey})
+		apply(t, "gemini", Request{Place: Place{Dir: filepath.Join(home, "shop")}})
+		for path, text := range snapshot(t, home) {
+			if filepath.Base(path) == ".env" && path != want {
+				t.Errorf("with %s, %s was created: %s", own, path, text)
 			}
 		}
+		mustHold(t, snapshot(t, home)[want], bashEnvStart)
 	}
 }
 
 func TestGeminiNeverHidesAnEnvFile(t *testing.T) {
-	for _, path := range []string{"work/shop/.env", "work/.env", ".gemini/.env"} {
+	for _, path := range []string{"work/shop/.env", "work/.env", ".env"} {
 		home := scratch(t, files{"work/shop/go.mod": ""})
 		place := Place{Dir: filepath.Join(home, "work", "shop")}
 		apply(t, "gemini", Request{Place: place})
 		write(t, filepath.Join(home, path), geminiKey)
+		if got := gemini().Check(t.Context(), place); got.State != Faulty || !strings.Contains(got.Detail, filepath.Join(home, path)) {
+			t.Errorf("%s: got %+v", path, got)
+		}
 
 		plan := apply(t, "gemini", Request{Place: place})
-		got := snapshot(t, place.Dir)
+		got := snapshot(t, home)
 		mustHold(t, strings.Join(plan.Notes, "\n"), "stop reading "+filepath.Join(home, path))
-		mustHold(t, got["GEMINI.md"], instructionText)
-		if _, isThere := got[".gemini"]; isThere {
-			t.Errorf("%s is hidden by %q", path, got)
+		mustHold(t, got["work/shop/GEMINI.md"], instructionText)
+		if _, othersAreWired := got[".gemini/.env"]; othersAreWired == (path == ".env") {
+			t.Errorf("%s: got %q", path, got)
 		}
 	}
 }
 
-func TestGeminiFollowsAProjectThatHasMoved(t *testing.T) {
-	home := scratch(t, files{"old/.gemini/.env": geminiKey})
-	apply(t, "gemini", Request{Place: Place{Dir: filepath.Join(home, "old")}})
-	if err := os.Rename(filepath.Join(home, "old"), filepath.Join(home, "new")); err != nil {
+func TestCheckSeesThatAProjectsEnvFileHidesTheUsersWiring(t *testing.T) {
+	home := scratch(t, files{"shop/.env": geminiKey, "shop/.git/HEAD": ""})
+	user, project := Place{Dir: home, User: true}, Place{Dir: filepath.Join(home, "shop")}
+	t.Chdir(project.Dir)
+	apply(t, "gemini", Request{Place: user})
+	if got := gemini().Check(t.Context(), user); got.State != Faulty || got.Fix != "run `pith init gemini`" {
+		t.Errorf("got %+v", got)
+	}
+	apply(t, "gemini", Request{Place: project})
+	if got := gemini().Check(t.Context(), user); got.State != Working {
+		t.Errorf("after the fix, got %+v", got)
+	}
+}
+
+func TestASharedStartupFileActsOnlyWhereItIsSwitchedOn(t *testing.T) {
+	home := scratch(t, files{"shop/api/go.mod": "", "other/go.mod": "", "bin/pith": "#!/bin/sh\necho pith\n"})
+	if err := os.Chmod(filepath.Join(home, "bin/pith"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	apply(t, "gemini", Request{Place: Place{Dir: filepath.Join(home, "new")}})
-	want := geminiKey + "\n" + bashEnvStart + `"` + home + "/new/.gemini/pith.sh\"\n"
-	if got := snapshot(t, home)["new/.gemini/.env"]; got != want {
+	t.Setenv("PATH", filepath.Join(home, "bin")+":"+os.Getenv("PATH"))
+	mustPrint := func(want, dir string, env ...string) {
+		t.Helper()
+		got, err := probeDir(filepath.Join(home, dir)).run(t.Context(), env, "bash", "-c", "echo plain")
+		if err != nil || got != want+"\n" {
+			t.Errorf("in %s with %s: got %q, %v", dir, env, got, err)
+		}
+	}
+	geminis := "BASH_ENV=" + filepath.Join(home, ".gemini", "pith.sh")
+	apply(t, "gemini", Request{Place: Place{Dir: filepath.Join(home, "shop")}})
+	mustPrint("pith", "shop/api", geminis)
+	mustPrint("plain", "other", geminis)
+	apply(t, "gemini", Request{Place: Place{Dir: home, User: true}})
+	mustPrint("pith", "..", geminis)
+
+	apply(t, "codex", Request{Place: Place{Dir: filepath.Join(home, "shop")}})
+	mustPrint("pith", "shop", "BASH_ENV="+codexStartup, codexSwitch+"=1")
+	mustPrint("plain", "other", "BASH_ENV="+codexStartup)
+}
+
+func TestGeminiFollowsAHomeThatHasMoved(t *testing.T) {
+	home := scratch(t, files{".gemini/.env": geminiKey + "\n" + bashEnvStart + "\"/old/.gemini/pith.sh\"\n"})
+	apply(t, "gemini", Request{Place: Place{Dir: home, User: true}})
+	want := geminiKey + "\n" + bashEnvStart + `"` + home + "/.gemini/pith.sh\"\n"
+	if got := snapshot(t, home)[".gemini/.env"]; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -62,6 +108,7 @@ func TestGeminiFollowsAProjectThatHasMoved(t *testing.T) {
 func TestGeminiRefusesWhatBashEnvCannotCarry(t *testing.T) {
 	home := scratch(t, files{"own/.gemini/.env": "export BASH_ENV=/etc/mine\n", "$(date)/go.mod": ""})
 	for dir, want := range map[string]string{"own": "rename that to PITH_BASH_ENV", "$(date)": "cannot be the value of BASH_ENV"} {
+		t.Setenv("GEMINI_CLI_HOME", filepath.Join(home, dir))
 		_, err := find("gemini").Plan(Request{Place: Place{Dir: filepath.Join(home, dir)}})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", dir, err)

@@ -51,6 +51,8 @@ type layout struct {
 	probe probe
 	// obstacle says why the wiring cannot be added as things are.
 	obstacle error
+	// hiddenBy is a file that the agent reads here in place of the one with the wiring.
+	hiddenBy string
 	// needsRun says that the wiring misses failed commands here, so the instructions ask for `pith run`.
 	needsRun bool
 

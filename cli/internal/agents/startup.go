@@ -18,12 +18,20 @@ func startupFile(agent string) ownFile {
 	return ownFile{strings.ReplaceAll(startupText, "AGENT", agent)}
 }
 
-// handOver returns just the code of that file that hands a line to pith, to go before each command.
+// handOverStart is where the code of that file that hands a line to pith begins.
+const handOverStart = `if [ -z "${PITH_IN_SHELL`
+
+// sharedStartupFile is a startupFile that all of a user's projects read.
+// The guard is code that returns in those that are not set up.
+func sharedStartupFile(agent, guard string) ownFile {
+	return ownFile{strings.Replace(startupFile(agent).text, handOverStart, guard+handOverStart, 1)}
+}
+
+// handOver returns just the code that hands a line to pith, to go before each command.
 func handOver(agent string) string {
-	const start = `if [ -z "${PITH_IN_SHELL`
-	_, rest, _ := strings.Cut(startupFile(agent).text, start)
+	_, rest, _ := strings.Cut(startupFile(agent).text, handOverStart)
 	var code strings.Builder
-	for line := range strings.Lines(start + rest) {
+	for line := range strings.Lines(handOverStart + rest) {
 		line = strings.TrimLeft(line, "\t")
 		if !strings.HasPrefix(line, "#") {
 			code.WriteString(line)
