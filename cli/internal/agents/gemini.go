@@ -67,10 +67,10 @@ func (l *layout) wireGemini(place Place, home string) {
 	userLine := slot{part: bashEnvLine{startup}, name: "BASH_ENV", path: userFile, isShared: true}
 
 	read := geminiEnvFile(l.base, home)
-	switch {
-	case read == "" || read == userFile:
+	switch read {
+	case "", userFile:
 		l.wiring = []slot{switchFile, startupFile, userLine}
-	case read == ownEnvFile:
+	case ownEnvFile:
 		l.wiring = []slot{
 			switchFile, startupFile,
 			{part: bashEnvLine{startup}, name: "project's BASH_ENV", path: ownEnvFile},

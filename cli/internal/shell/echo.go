@@ -85,11 +85,11 @@ func patternsOfPrintf(arguments []*syntax.Word) []string {
 	if len(texts) != len(arguments) || strings.Contains(rest, "%") || strings.Contains(rest, `\\`) {
 		return []string{anyText}
 	}
-	source := texts[0]
+	pieces := []string{texts[0]}
 	for i, word := range arguments[1:] {
-		source += patternOf(word.Parts, escapedOutsideQuotes) + texts[i+1]
+		pieces = append(pieces, patternOf(word.Parts, escapedOutsideQuotes), texts[i+1])
 	}
-	return strings.Split(source, "\n")
+	return strings.Split(strings.Join(pieces, ""), "\n")
 }
 
 func patternOf(parts []syntax.WordPart, escaped string) string {
