@@ -67,7 +67,7 @@ func TestACustomStageMayKeepEveryBatch(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if report.Summary.Lines != lines {
-		t.Errorf("got %d lines, want %d", report.Summary.Lines, lines)
+	if report.Lines != lines {
+		t.Errorf("got %d lines, want %d", report.Lines, lines)
 	}
 }

@@ -40,6 +40,7 @@ func (s *storage) recorder() stages.Recorder {
 
 // Record implements [stages.Recorder].
 func (s *storage) Record(ctx context.Context, summary *pipeline.Summary) (changes *pipeline.Changes, err error) {
+	s.awaitCommit(summary)
 	origin := project.OriginOf(ctx)
 	base := sync.OnceValues(func() (*history.History, error) {
 		return s.store.History(ctx, history.Name{Key: s.job.Key, Branch: s.job.Base, Worktree: origin.Worktree})

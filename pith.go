@@ -88,6 +88,10 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (*Report, error) {
 
 	var report *Report
 	commit := func(summary *pipeline.Summary) (*pipeline.Summary, error) { return j.commit(ctx, summary, storage) }
+	reference := func(summary *pipeline.Summary) (*pipeline.Summary, error) {
+		storage.awaitCommit(summary)
+		return summary, nil
+	}
 	deliver := func(finished *Report) error {
 		report = finished
 		return nil
@@ -104,13 +108,13 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (*Report, error) {
 		Via(pipeline.Map(g, "commit", commit)).
 		Via(stages.Diff(g, storage.recorder())).
 		Via(stages.Rank(g)).
+		Via(pipeline.Map(g, "reference", reference)).
 		Via(sinks.Allocate(g, j.view, j.Budget)).
 		Via(sinks.Render(g)).
 		To(pipeline.Each(g, "report", deliver))
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
-	storage.settle(report)
 	return report, nil
 }
 
@@ -136,8 +140,8 @@ func (j *job) groupOptions(storage *storage) stages.GroupOptions {
 	}
 }
 
-// commit is where the two branches meet: the original gets its ID, which the
-// report's references need.
+// commit is where the two branches meet: the store learns the groups, and can
+// then give the original the ID that references need.
 func (j *job) commit(ctx context.Context, summary *pipeline.Summary, storage *storage) (*pipeline.Summary, error) {
 	if storage.binary {
 		summary = &pipeline.Summary{Binary: true, Exit: summary.Exit}
@@ -152,10 +156,7 @@ func (j *job) commit(ctx context.Context, summary *pipeline.Summary, storage *st
 		j.notice(sinks.OverBroad)
 	}
 	summary.Bytes = storage.size
-	summary.Ref = storage.commit(ctx, summary)
-	j.mutex.Lock()
-	defer j.mutex.Unlock()
-	summary.Notices = append(summary.Notices, j.notices...)
+	storage.startCommit(ctx, summary)
 	return summary, nil
 }
 
@@ -178,4 +179,13 @@ func (j *job) notice(text string) {
 	if !slices.Contains(j.notices, text) {
 		j.notices = append(j.notices, text)
 	}
+}
+
+// takeNotices returns the notices since its last call.
+func (j *job) takeNotices() []string {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	notices := j.notices
+	j.notices = nil
+	return notices
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/store"
@@ -25,7 +26,10 @@ type storage struct {
 	text     input.Reader
 	size     int64
 	binary   bool
-	wrote    bool
+
+	// committing is done once ref is final. It is empty if the original is not stored.
+	committing sync.WaitGroup
+	ref        string
 }
 
 func (j *job) openStorage(ctx context.Context, source io.Reader) *storage {
@@ -98,14 +102,26 @@ func (s *storage) index() func(int, pipeline.Span) {
 	return s.writer.Note
 }
 
-// commit stores the original and returns its ID, or "" if it is not stored.
-func (s *storage) commit(ctx context.Context, summary *pipeline.Summary) string {
+// startCommit stores the original in the background, while the report is ranked.
+func (s *storage) startCommit(ctx context.Context, summary *pipeline.Summary) {
 	if s.writer == nil {
-		return ""
+		return
 	}
-	id, err := s.writer.Commit(ctx, store.ManifestOf(summary))
-	s.wrote = err == nil
-	if !s.wrote {
+	manifest := store.ManifestOf(summary)
+	s.committing.Go(func() { s.ref = s.commit(ctx, manifest) })
+}
+
+// awaitCommit gives the summary its ID, and the notices so far.
+func (s *storage) awaitCommit(summary *pipeline.Summary) {
+	s.committing.Wait()
+	summary.Ref = s.ref
+	summary.Notices = append(summary.Notices, s.job.takeNotices()...)
+}
+
+// commit stores the original and returns its ID, or "" if it is not stored.
+func (s *storage) commit(ctx context.Context, manifest store.Manifest) string {
+	id, err := s.writer.Commit(ctx, manifest)
+	if err != nil {
 		s.job.notice(fmt.Sprintf("the original was not stored, so the report has no references: %v", err))
 		return ""
 	}
@@ -120,21 +136,12 @@ func (s *storage) commit(ctx context.Context, summary *pipeline.Summary) string 
 	return id
 }
 
-// settle waits for the disk, which has been catching up while the report was made.
-func (s *storage) settle(report *Report) {
-	if !s.wrote {
-		return
-	}
-	if err := s.store.Settle(); err != nil {
-		report.Notices = append(report.Notices, fmt.Sprintf("the original may not survive a power cut: %v", err))
-	}
-}
-
 func (s *storage) close(ctx context.Context) {
+	s.committing.Wait()
 	if s.writer != nil {
 		s.writer.Abort()
 	}
-	if s.wrote {
+	if s.ref != "" {
 		_ = s.store.Tidy(ctx) // Housekeeping: `pith prune` says what is in its way.
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,13 +24,7 @@ const (
 )
 
 // Disk is the Backend in a local directory, which only its owner can read.
-type Disk struct {
-	Dir string
-
-	// syncing is held while a folder is synced in the background, and guards syncErr.
-	syncing sync.Mutex
-	syncErr error
-}
+type Disk struct{ Dir string }
 
 func (d *Disk) path(name string) string { return filepath.Join(d.Dir, filepath.FromSlash(name)) }
 
@@ -54,40 +47,21 @@ func discard(spool *os.File) {
 	_ = os.Remove(spool.Name())
 }
 
-// Put moves the spool file into place, after its content is on the disk. So are
-// the files that were installed before it, to which it may point.
+// Put moves the spool file into place, after its content is on the disk.
 func (d *Disk) Put(_ context.Context, name string, spool *os.File) error {
-	if err := errors.Join(spool.Sync(), d.settle(), os.MkdirAll(d.path(path.Dir(name)), ownerOnlyDir)); err != nil {
+	if err := errors.Join(spool.Sync(), os.MkdirAll(d.path(path.Dir(name)), ownerOnlyDir)); err != nil {
 		return err
 	}
-	if err := d.install(name, spool); err != nil {
-		return err
-	}
-	return syncDir(d.path(path.Dir(name)))
+	return d.install(name, spool)
 }
 
-// install moves a spool file that has been synced into place. Its folder must be synced next.
+// install moves a spool file that has been synced into place. Its folder is not
+// synced: a power cut may undo the move, which costs no more than pruning would.
 func (d *Disk) install(name string, spool *os.File) error {
 	if err := spool.Close(); err != nil {
 		return err
 	}
 	return rename(spool.Name(), d.path(name))
-}
-
-// startSync syncs a folder in the background.
-func (d *Disk) startSync(folder string) {
-	d.syncing.Lock()
-	go func() {
-		defer d.syncing.Unlock()
-		d.syncErr = syncDir(d.path(folder))
-	}()
-}
-
-// settle waits for the sync that startSync began.
-func (d *Disk) settle() error {
-	d.syncing.Lock()
-	defer d.syncing.Unlock()
-	return d.syncErr
 }
 
 type diskBlob struct {

@@ -3,7 +3,6 @@
 package store
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"strconv"
@@ -13,19 +12,6 @@ import (
 )
 
 func rename(from, to string) error { return os.Rename(from, to) }
-
-// syncDir makes a rename survive a power cut, on file systems that can.
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	err = dir.Sync()
-	if errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
-		err = nil
-	}
-	return errors.Join(err, dir.Close())
-}
 
 // hold marks a file as in use, until release is called or the process dies.
 func hold(path string) (release func()) {

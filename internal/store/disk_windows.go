@@ -11,9 +11,6 @@ import (
 // another process is reading.
 func rename(from, to string) error { return robustio.Rename(from, to) }
 
-// syncDir does nothing: Windows cannot sync a directory.
-func syncDir(string) error { return nil }
-
 // hold does nothing: Windows cannot remove a file that is open.
 func hold(string) (release func()) { return func() {} }
 

@@ -101,11 +101,7 @@ func (s *Store) keep(ctx context.Context, name string, spool *os.File, unreserve
 	if err := s.account(ctx, unreserved); err != nil {
 		return err
 	}
-	if err := s.disk.install(name, spool); err != nil {
-		return err
-	}
-	s.disk.startSync(originalsFolder)
-	return nil
+	return s.disk.install(name, spool)
 }
 
 // account adds bytes to the store's size, and makes room for them.

@@ -178,9 +178,6 @@ func (s *Store) local() Backend {
 	return s.disk
 }
 
-// Settle waits until the originals that have been committed would survive a power cut.
-func (s *Store) Settle() error { return s.disk.settle() }
-
 // Share copies an original from this machine to the bucket, if there is one.
 func (s *Store) Share(ctx context.Context, id string) error {
 	if s.bucket == nil {

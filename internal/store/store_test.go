@@ -175,19 +175,3 @@ func TestPruning(t *testing.T) {
 	must(s.Prune(t.Context(), Limits{Older: 99 * day, MaxSize: must(os.Stat(s.disk.path(fresh))).Size()}))
 	check("after pruning by size", map[string]bool{last: false, again: false, fresh: true, foreign: true, writing: true})
 }
-
-func TestNoHistoryIsWrittenUnlessTheOriginalsFolderWasSynced(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("folders are not synced there")
-	}
-	s := must(At(t.Context(), t.TempDir()))
-	s.disk.startSync(originalsFolder) // It fails, since there is no such folder.
-	name := history.Name{Key: "make"}
-	_, err := s.UpdateHistory(t.Context(), name, func(h *history.History) { h.Add(&pipeline.Summary{}, time.Now(), false) })
-	if !errors.Is(err, os.ErrNotExist) {
-		t.Errorf("the update ended with %v", err)
-	}
-	if must(s.disk.Has(t.Context(), HistoryFile(name))) {
-		t.Error("the history was written")
-	}
-}

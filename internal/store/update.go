@@ -34,9 +34,6 @@ func (s *Store) UpdateHistory(ctx context.Context, name history.Name, add func(*
 	ctx, cancel := context.WithTimeoutCause(ctx, updateWait, errBusy)
 	defer cancel()
 	if s.bucket != nil {
-		if err := s.Settle(); err != nil {
-			return false, err
-		}
 		defer s.bucket.ProbeAhead(ctx)()
 	}
 	if name.Worktree != "" {

@@ -218,7 +218,7 @@ func (w *Writer) awaitSync() error {
 
 // Commit stores the original on this machine and returns its ID, which is a hash
 // of the input, the index and the manifest. A manifest without groups leaves
-// the index out. The original can be read at once; see also [Store.Settle].
+// the index out.
 func (w *Writer) Commit(ctx context.Context, manifest Manifest) (id string, err error) {
 	w.flushIndex()
 	if err := w.finish(); err != nil {
@@ -273,7 +273,6 @@ func (w *Writer) put(ctx context.Context, name string) error {
 func (w *Writer) Abort() {
 	w.stop()
 	_ = w.finish()
-	_ = w.store.Settle()
 	if w.spool != nil {
 		discard(w.spool)
 	}
