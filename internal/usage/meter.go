@@ -41,7 +41,7 @@ func (m Meter) Report(ctx context.Context, report *pith.Report, text string) {
 	limit := limitOf(m.Agent)
 	m.record(ctx, entry{
 		kind: reportKind, id: report.Ref, command: m.shorten(m.name(report)),
-		printed: report.Bytes, baseline: limit.shown(original), cost: int64(len(text)),
+		printed: report.Bytes, baseline: limit.shown(original), cost: min(int64(len(text)), limit.bytes),
 	})
 }
 
