@@ -16,13 +16,16 @@ import (
 // anyText stands for what only the shell can know.
 const anyText = ".*"
 
+// escapedNewline is the pattern for a backslash and an n.
+const escapedNewline = `\\n`
+
 // MissingEchoes returns the lines of the output that the line's own echoes printed
 // and that its report lacks, masked, as far as the budget has room for them.
 func (l Line) MissingEchoes(output []byte, report *sinks.Report, budget int) (missing string) {
 	if len(l.Echoes) == 0 || report.Rewrite == nil {
 		return ""
 	}
-	echoes, err := pattern.Compile("^(?:" + strings.Join(l.Echoes, "|") + ")$")
+	echoes, err := pattern.Compile("^ *(?:" + strings.Join(l.Echoes, "|") + ")$")
 	if err != nil {
 		return ""
 	}
@@ -46,7 +49,7 @@ func (l *Line) addEcho(call *syntax.CallExpr) {
 	var patterns []string
 	switch words := Words(call); Program(words) {
 	case "echo":
-		patterns = []string{patternOfEcho(call.Args[1:])}
+		patterns = patternsOfEcho(call.Args[1:])
 	case "printf":
 		patterns = patternsOfPrintf(call.Args[1:])
 	}
@@ -61,14 +64,19 @@ func (l *Line) addEcho(call *syntax.CallExpr) {
 	}
 }
 
-func patternOfEcho(arguments []*syntax.Word) string {
+func patternsOfEcho(arguments []*syntax.Word) []string {
 	var patterns []string
 	for _, word := range arguments {
 		if !isIn(" -e -n ", word.Lit()) {
 			patterns = append(patterns, patternOf(word.Parts, escapedOutsideQuotes))
 		}
 	}
-	return strings.Join(patterns, " ")
+	source := strings.Join(patterns, " ")
+	// Whether \n ends a line depends on the shell and its flags.
+	if strings.Contains(source, escapedNewline) {
+		source += "\n" + strings.ReplaceAll(source, escapedNewline, "\n")
+	}
+	return strings.Split(source, "\n")
 }
 
 // printfVerb matches a plain %s or %d in the pattern of a format.
@@ -80,7 +88,7 @@ func patternsOfPrintf(arguments []*syntax.Word) []string {
 		return nil
 	}
 	format := patternOf(arguments[0].Parts, escapedOutsideQuotes)
-	texts := printfVerb().Split(strings.ReplaceAll(format, `\\n`, "\n"), -1)
+	texts := printfVerb().Split(strings.ReplaceAll(format, escapedNewline, "\n"), -1)
 	rest := strings.Join(texts, "")
 	if len(texts) != len(arguments) || strings.Contains(rest, "%") || strings.Contains(rest, `\\`) {
 		return []string{anyText}
