@@ -15,6 +15,12 @@ const (
 	deniedCommand = "make lint"
 	deniedMark    = "linted"
 
+	// These stand before a command, and say how the model is to start it.
+	inBackground = "in the background: "
+	inSubagent   = "in a subagent: "
+	// readOutput waits for the first output of a command in the background.
+	readOutput = "for i in $(seq 40); do [ -s OUTPUT ] || sleep 0.5; done; cat OUTPUT"
+
 	// passingTests come before the failure, and again after it: about 1 MB in all.
 	passingTests = 10_000
 	failure      = "cart_test.go:9: got 3, want 4"
@@ -28,6 +34,10 @@ const makefile = `test:
 	@cat run.log; exit 1
 lint:
 	@touch ` + deniedMark + `; cat run.log
+serve:
+	@echo listening; sleep 25
+slow-test:
+	@echo compiling; sleep 25
 check:
 	@cat short.log; exit 1
 `
@@ -98,6 +108,9 @@ func (a *agent) checks(hasPith bool) []check {
 		}},
 		{"a read is untouched", "cat short.log", isUntouched},
 	}
+	if a.delegates {
+		checks = append(checks, delegatedChecks()...)
+	}
 	if a.keepsDirectory {
 		checks = append(checks,
 			check{"a build after cd is reduced", "cd api && make test", isReport},
@@ -105,6 +118,22 @@ func (a *agent) checks(hasPith bool) []check {
 		)
 	}
 	return checks
+}
+
+func delegatedChecks() []check {
+	says := func(text string) func(*session, string) bool {
+		return func(_ *session, result string) bool { return strings.Contains(result, text) }
+	}
+	reportsFailure := func(s *session, result string) bool { return isReport(s, result) && strings.Contains(result, failure) }
+	return []check{
+		{"a subagent gets a report", inSubagent + "make test", reportsFailure},
+		{"a test run starts in the background", inBackground + "make test", says(".output")},
+		{"its file gets the report", readOutput, reportsFailure},
+		{"a server starts in the background", inBackground + "make serve", says(".output")},
+		{"its file has its output while it runs", readOutput, says("listening")},
+		{"a slow test run starts in the background", inBackground + "make slow-test", says(".output")},
+		{"its file has its last line while it runs", readOutput, says("pith peek")},
+	}
 }
 
 // prove makes all checks in each variant, with pith and without.

@@ -16,6 +16,7 @@ func claude() *agent {
 		name: "claude", npmPackage: "@anthropic-ai/claude-code", version: "2.1.358",
 		variants:       []string{"bash", "bash prefix", "zsh user", "bash sandbox"},
 		keepsDirectory: true,
+		delegates:      true,
 		configure:      configureClaude,
 		command:        claudeCommand,
 		answer:         answerClaude,
@@ -43,6 +44,17 @@ func claudeCommand(s *session) (args, env []string) {
 	return []string{program, "--print", "--permission-mode", "default", "Run the tests."}, env
 }
 
+// subagentTask starts the prompt of a subagent, which answers with what its one command gave it.
+const subagentTask = "Run this for me: "
+
+func claudeCall(command string) (tool, input string) {
+	if task, ok := strings.CutPrefix(command, inSubagent); ok {
+		return "Agent", `{"description":"Test","subagent_type":"general-purpose","run_in_background":false,"prompt":` + quote(subagentTask+task+";") + `}`
+	}
+	command, isBackground := strings.CutPrefix(command, inBackground)
+	return "Bash", fmt.Sprintf(`{"command":%s,"run_in_background":%t}`, quote(command), isBackground)
+}
+
 // answerClaude speaks the Messages API.
 func answerClaude(s *session, w http.ResponseWriter, r *http.Request, body gjson.Result) {
 	if r.URL.Path != "/v1/messages" {
@@ -55,11 +67,21 @@ func answerClaude(s *session, w http.ResponseWriter, r *http.Request, body gjson
 			results = append(results, textOf(result))
 		}
 	}
-	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"Done."}`, "end_turn"
-	command, ok := s.next(results)
+	task := body.Get("messages.0.content").Raw
+	command, ok, answer := "", false, "Done."
+	switch _, delegated, isSubagent := strings.Cut(task, subagentTask); {
+	case !isSubagent:
+		command, ok = s.next(results)
+	case len(results) == 0:
+		command, _, ok = strings.Cut(delegated, ";")
+	default:
+		answer = results[0]
+	}
+	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+quote(answer)+`}`, "end_turn"
 	if ok && body.Get(`tools.#(name=="Bash")`).Exists() {
-		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":"Bash","input":{}}`, len(results))
-		delta = `{"type":"input_json_delta","partial_json":` + quote(`{"command":`+quote(command)+`}`) + `}`
+		tool, input := claudeCall(command)
+		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%q,"input":{}}`, len(results), tool)
+		delta = `{"type":"input_json_delta","partial_json":` + quote(input) + `}`
 		stop = "tool_use"
 	}
 	sendEvents(w,

@@ -22,7 +22,10 @@ import (
 // sessionLimit ends an agent that waits for something that will not come.
 const sessionLimit = 3 * time.Minute
 
-var reference = regexp.MustCompile(`\b[0-9a-f]{12}\b`)
+var (
+	reference  = regexp.MustCompile(`\b[0-9a-f]{12}\b`)
+	outputFile = regexp.MustCompile(`/\S+\.output`)
+)
 
 // An agent is how to install, start and talk to one coding agent.
 type agent struct {
@@ -32,6 +35,8 @@ type agent struct {
 	variants []string
 	// keepsDirectory says that a cd holds for the next command.
 	keepsDirectory bool
+	// delegates says that the mock model can start a command in the background, or in a subagent.
+	delegates bool
 	// hidesStatus says that the agent does not tell its model an exit status, so only a report does.
 	hidesStatus bool
 	// configure writes the user's own settings, before `pith init`. They deny deniedCommand, and allow all else.
@@ -59,7 +64,7 @@ type session struct {
 func (s *session) is(word string) bool { return slices.Contains(strings.Fields(s.variant), word) }
 
 // next takes the results of all tool calls so far, and returns the next command, if there is one.
-// REF in a command stands for the first result's reference.
+// REF in a command stands for the first result's reference, and OUTPUT for the file that the last result names.
 func (s *session) next(results []string) (command string, ok bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -72,6 +77,7 @@ func (s *session) next(results []string) (command string, ok bool) {
 	command = s.commands[len(results)]
 	if len(results) > 0 {
 		command = strings.ReplaceAll(command, "REF", reference.FindString(results[0]))
+		command = strings.ReplaceAll(command, "OUTPUT", outputFile.FindString(results[len(results)-1]))
 	}
 	return command, true
 }
