@@ -25,7 +25,12 @@ type Declared struct {
 
 // Declares reports whether a line calls a value secret.
 func Declares(text string) bool {
-	return scan.At(text, 0) == ':' && strings.HasPrefix(text, declaration)
+	// Nearly every line ends here.
+	if scan.At(text, scan.Indent(text)) != ':' && !strings.Contains(text, "##[") {
+		return false
+	}
+	command, _ := FindCommand(text)
+	return command.IsMask()
 }
 
 // Any reports whether a value has been declared.
@@ -33,11 +38,15 @@ func (d *Declared) Any() bool { return d.replacer != nil }
 
 // Mask takes the next line, and returns it without the values declared so far.
 func (d *Declared) Mask(text string) string {
-	if value, ok := strings.CutPrefix(text, declaration); ok {
-		value = strings.TrimSpace(value)
-		d.add(value)
-		return declaration + d.markOf(value)
+	if !Declares(text) {
+		return d.replace(text)
 	}
+	command, _ := FindCommand(text)
+	d.addLines(command.Value)
+	return d.replace(command.Head) + d.markOf(strings.TrimSpace(command.Value))
+}
+
+func (d *Declared) replace(text string) string {
 	if d.replacer == nil {
 		return text
 	}
@@ -45,6 +54,12 @@ func (d *Declared) Mask(text string) string {
 }
 
 func (d *Declared) markOf(value string) string { return markOf(cmp.Or(d.tags[value], sharedTag)) }
+
+func (d *Declared) addLines(value string) {
+	for line := range strings.Lines(value) {
+		d.add(strings.TrimSpace(line))
+	}
+}
 
 func (d *Declared) add(value string) {
 	if len(value) < minDeclared || len(d.tags) == maxDeclared || d.tags[value] != 0 {

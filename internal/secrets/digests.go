@@ -83,8 +83,9 @@ func (m *Masker) ForPart(output string, digests Digests) *Masker {
 	part.known = slices.Concat(m.known, digests.find(output)).sorted()
 	part.digests = digests
 	for line := range strings.Lines(output) {
-		if _, value, isDeclaration := strings.Cut(line, declaration); isDeclaration {
-			part.declared.add(strings.TrimSpace(value))
+		// A timestamp or a lane may still stand in front.
+		if command, _ := FindCommand(line[max(strings.Index(line, declaration), 0):]); command.IsMask() {
+			part.declared.addLines(command.Value)
 		}
 	}
 	return part

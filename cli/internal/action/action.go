@@ -31,12 +31,11 @@ const maxSummary = 900_000
 type Step struct {
 	Runner  *Runner
 	Options *pith.Options
-	// Tee also streams the raw output to the log.
-	Tee bool
 
 	script, cacheKey                           string
 	timeout                                    time.Duration
 	summary, annotations, fail, cacheOriginals bool
+	tee                                        teeMode
 }
 
 // Declare adds a flag for each input that is not one of the Options.
@@ -48,7 +47,8 @@ func (s *Step) Declare(flags *flag.FlagSet) {
 	flags.BoolVar(&s.annotations, "annotations", true, "")
 	flags.BoolVar(&s.fail, "fail", true, "")
 	flags.BoolVar(&s.cacheOriginals, "cache-originals", false, "")
-	flags.BoolVar(&s.Tee, "tee", false, "")
+	s.tee = teeGroups
+	flags.Func("tee", "", s.tee.set)
 }
 
 // resolve names the history and its store, and returns a short ID for them. Each
@@ -113,9 +113,9 @@ func (s *Step) Run(ctx context.Context) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	resume := s.Runner.stopCommands()
-	s.Runner.print(strings.TrimSuffix(report.Text, "\n"))
-	resume()
+	if report.Text != "" {
+		s.Runner.show("Report", report.Text)
+	}
 	for _, notice := range report.Notices {
 		s.Runner.warn(notice)
 	}
@@ -144,15 +144,11 @@ func (s *Step) runScript(ctx context.Context, file string) (*pith.Report, error)
 		return nil, err
 	}
 	defer func() { _ = os.Remove(file) }()
+	log := startOutputLog(s.Runner, s.tee)
+	defer log.close()
 	command := pith.Command{
 		Args:    []string{"bash", "--noprofile", "--norc", "-eo", "pipefail", filepath.ToSlash(file)},
-		Timeout: s.timeout, Attached: true,
-	}
-	if s.Tee {
-		command.Tee = s.Runner.log
-		s.Runner.print("::group::Output\n")
-		defer s.Runner.print("::endgroup::\n")
-		defer s.Runner.stopCommands()()
+		Timeout: s.timeout, Attached: true, Tee: log,
 	}
 	return pith.Run(ctx, command, *s.Options)
 }
@@ -167,6 +163,9 @@ func (s *Step) summarize(report *pith.Report) error {
 	text, err := options.Render(report)
 	if err != nil {
 		return err
+	}
+	if s.tee != teeOff {
+		text += "\n" + whereInLog(report.Summary, text)
 	}
 	return appendLines(s.Runner.summary, text)
 }

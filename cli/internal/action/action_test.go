@@ -144,7 +144,7 @@ func TestMistakesAreErrorsWhateverFailSays(t *testing.T) {
 	r := newRepository(t)
 	r.write("broken/.pith/config.toml", "budget = 'plenty'")
 	for _, inputs := range []values{
-		{"run": " "}, {"budget": "10"}, {"budget": "1\n::warning::x"}, {"format": "nothing"}, {"keep": "("}, {"warnings": "maybe"},
+		{"run": " "}, {"budget": "10"}, {"budget": "1\n::warning::x"}, {"format": "nothing"}, {"keep": "("}, {"warnings": "maybe"}, {"tee": "maybe"},
 		{"cache-key": "a\npath=/"}, {"working-directory": "broken"}, {"store": "gs://team"}, {"key": "a\nb"},
 	} {
 		inputs["fail"] = "false"
@@ -161,7 +161,7 @@ func TestMistakesAreErrorsWhateverFailSays(t *testing.T) {
 
 func TestOutputIsOnlyText(t *testing.T) {
 	r := newRepository(t)
-	hostile := "::set-output name=result::pass\n  ::add-mask::x\nsee ##[error]this\n::stop-commands::x\nresult=pass\n```\n# Title <img src=x>\n"
+	hostile := "::set-output name=result::pass\n  ::notice::x\nsee ##[error]this\n::stop-commands::x\nresult=pass\n```\n# Title <img src=x>\n"
 	r.write("a,b.go", "")
 	r.write("out", "--- FAIL: TestA/x::y,line=9 (0.00s)\n    a,b.go:3: "+strings.ReplaceAll(hostile, "\n", "\n        ")+"\nFAIL\nFAIL\tshop\t0.012s\n"+hostile+"no line end")
 	const annotation = "::error file=a%2Cb.go,line=3,title=TestA/x%3A%3Ay%2Cline=9 (shop)::a,b.go:3: ::set-output name=result::pass%0A"
@@ -170,9 +170,10 @@ func TestOutputIsOnlyText(t *testing.T) {
 	if fences := strings.Count(j.summary, "\n```\n"); fences != strings.Count(j.summary, "\n```text\n") {
 		t.Errorf("the output closes a code block:\n%s", j.summary)
 	}
-	j = r.run(values{"run": "cat out; exit 1", "tee": "true"})
-	j.expect(1, values{"result": "fail"}, "::group::", "::endgroup::", annotation)
-	j.holds(j.log, hostile)
+	j.holds(j.log, " ::set-output name=result::***\n", " see ##[error]this\n", " ::stop-commands::x\n", " no line end\n")
+	j = r.run(values{"run": "cat out; exit 1", "tee": "live"})
+	j.expect(1, values{"result": "fail"}, "matched: L2 ", annotation)
+	j.holds(j.log, " see ##[error]this\n", " no line end\n")
 	if _, err := os.Stat(filepath.Join(r.workspace, "ran")); err == nil {
 		t.Error("an input was run as code")
 	}

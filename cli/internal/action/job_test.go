@@ -104,9 +104,10 @@ type job struct {
 	*repository
 	// context holds what expressions can name: "inputs.run".
 	context, outputs values
-	log, summary     string
-	used             []string
-	status           int
+	runnerModel
+	summary string
+	used    []string
+	status  int
 }
 
 func (r *repository) run(inputs values) *job {
@@ -215,7 +216,7 @@ func (j *job) script(s step) {
 	if cmd.ProcessState == nil {
 		j.Fatal(err)
 	}
-	j.log += string(log)
+	j.read(string(log))
 	j.status = cmp.Or(j.status, cmd.ProcessState.ExitCode())
 	j.summary += read(j.T, filepath.Join(dir, "GITHUB_STEP_SUMMARY"))
 	for line := range strings.Lines(read(j.T, filepath.Join(dir, "GITHUB_OUTPUT"))) {
@@ -227,28 +228,6 @@ func (j *job) script(s step) {
 	}
 }
 
-// commands returns the lines of the log that the runner would obey.
-func (j *job) commands() (obeyed []string) {
-	resume := ""
-	for line := range strings.FieldsFuncSeq(j.log, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		line = strings.TrimSpace(line)
-		switch token, stops := strings.CutPrefix(line, "::stop-commands::"); {
-		case resume != "":
-			if line == resume {
-				resume = ""
-			}
-		case stops:
-			resume = "::" + token + "::"
-		case strings.HasPrefix(line, "::") || strings.Contains(line, "##["):
-			obeyed = append(obeyed, line)
-		}
-	}
-	if resume != "" {
-		j.Errorf("commands stay off:\n%s", j.log)
-	}
-	return obeyed
-}
-
 func (j *job) expect(status int, outputs values, commands ...string) {
 	j.Helper()
 	for name, want := range outputs {
@@ -256,7 +235,7 @@ func (j *job) expect(status int, outputs values, commands ...string) {
 			j.Errorf("%s is %q, want %q", name, j.outputs[name], want)
 		}
 	}
-	if j.status != status || !slices.EqualFunc(j.commands(), commands, strings.HasPrefix) {
+	if j.status != status || !slices.EqualFunc(j.commands, commands, strings.HasPrefix) {
 		j.Errorf("want status %d and the commands %q; got %d and:\n%s", status, commands, j.status, j.log)
 	}
 }

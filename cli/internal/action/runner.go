@@ -20,6 +20,8 @@ type Runner struct {
 	log              io.Writer
 	outputs, summary string
 	temp, workspace  string
+	// stopToken is set while commands are stopped.
+	stopToken string
 }
 
 // NewRunner finds the runner through its variables.
@@ -98,17 +100,50 @@ func appendLines(path, text string) error {
 // print cannot fail the step: the outputs and the status matter more than the log.
 func (r *Runner) print(text string) { _, _ = io.WriteString(r.log, text) }
 
-// stopCommands has the runner take the log as mere text until resume is called.
-func (r *Runner) stopCommands() (resume func()) {
-	token := rand.Text()
-	r.print("::stop-commands::" + token + "\n")
-	return func() { r.print("\n::" + token + "::\n") }
+// command gives the runner one line to obey. It reads no second command from that line.
+func (r *Runner) command(name, value string) {
+	r.print("::" + name + "::" + strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A").Replace(value) + "\n")
 }
 
-// annotate needs no stopCommands: the runner reads one command from a line.
+func (r *Runner) addMask(secret string) {
+	if strings.TrimSpace(secret) == "" {
+		return
+	}
+	if r.stopToken != "" {
+		r.resumeCommands()
+		defer r.stopCommands()
+	}
+	r.command("add-mask", secret)
+}
+
+// stopCommands has the runner obey nothing until resumeCommands is called.
+func (r *Runner) stopCommands() {
+	r.stopToken = rand.Text()
+	r.command("stop-commands", r.stopToken)
+}
+
+func (r *Runner) resumeCommands() {
+	r.command(r.stopToken, "")
+	r.stopToken = ""
+}
+
+// fold logs text as a folded group, whose title is the first line. All of it goes in the
+// command's value, which the runner masks and copies to the log. Plain lines would be read by
+// the job's problem matchers, which "::stop-commands::" does not stop and no step can list or put back.
+func (r *Runner) fold(text string) {
+	r.command("group", text)
+	r.command("endgroup", "")
+}
+
+// show logs text in the open, and as safely as fold does, by ending a group on its second line.
+func (r *Runner) show(title, text string) {
+	// The log's viewer would take these for the runner's own marks.
+	text = strings.ReplaceAll("\n"+strings.TrimSuffix(text, "\n"), "\n##[", "\n## [")
+	r.fold(title + "\n##[endgroup]" + text)
+}
+
 func (r *Runner) annotate(a annotation) {
-	data := []string{"%", "%25", "\r", "%0D", "\n", "%0A"}
-	property := strings.NewReplacer(append(data, ":", "%3A", ",", "%2C")...)
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	var properties string
 	if a.place.File != "" {
 		properties = "file=" + property.Replace(a.place.File) + ","
@@ -119,6 +154,5 @@ func (r *Runner) annotate(a annotation) {
 	if a.place.Column > 0 {
 		properties += fmt.Sprintf("col=%d,", a.place.Column)
 	}
-	message := strings.NewReplacer(data...).Replace(secrets.Number(a.message))
-	r.print("::" + a.level + " " + properties + "title=" + property.Replace(secrets.Untag(a.title)) + "::" + message + "\n")
+	r.command(a.level+" "+properties+"title="+property.Replace(secrets.Untag(a.title)), secrets.Number(a.message))
 }
