@@ -57,7 +57,7 @@ func (o *Options) declareAll(flags *flag.FlagSet) {
 	flags.StringVar(&o.Baseline, "baseline", "", "rank against the passing run `REF`, which on the command line may also be a file")
 	flags.BoolVar(&o.Full, "full", false, "give the whole report even when nothing changed")
 	flags.BoolVar(&o.Warnings, "warnings", false, "compare warnings with the last run too")
-	flags.StringVar(&o.View, "view", ViewReport, "show `VIEW`: report, markdown, or excerpt for lines in their order")
+	flags.StringVar(&o.View, "view", ViewReport, "show `VIEW`: report, markdown, html, or excerpt for lines in their order")
 	countVar(flags, &o.Excerpt.Head, "head", "show the first `N` lines in an excerpt (default 5)")
 	countVar(flags, &o.Excerpt.Tail, "tail", "show the last `N` lines in an excerpt (default 5)")
 	countVar(flags, &o.Excerpt.Threshold, "collapse-threshold", "fold an excerpt only past `N` lines (default 20)")

@@ -76,6 +76,7 @@ func (s *storage) Record(ctx context.Context, summary *pipeline.Summary) (change
 	if changes != nil {
 		s.store.Hold(ctx, earlierRefs(changes, summary.Ref))
 	}
+	s.job.history = updated
 	var resultsErr error
 	if err == nil && origin.Root != "" {
 		resultsErr = s.store.UpdateResults(ctx, origin.Root, func(old history.Results) history.Results { return old.With(updated, time.Now()) })

@@ -2,6 +2,7 @@ package pith
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -42,6 +43,9 @@ const (
 	ViewExcerpt = "excerpt"
 	// ViewMarkdown is the report for a job summary or a comment.
 	ViewMarkdown = "markdown"
+	// ViewHTML is the report as one web page, whose references unfold in place.
+	// The budget bounds what is open at first, and [MaxPageSize] the page.
+	ViewHTML = "html"
 )
 
 // Options tune a reduction. The zero value gives the defaults.
@@ -64,11 +68,11 @@ type Options struct {
 	// again, and must give the same answer. Stored originals stay as they are.
 	Rewrite func(text string) string
 
-	// View is ViewReport, ViewMarkdown or ViewExcerpt. Excerpt tunes the last;
-	// nil means [DefaultExcerpt].
+	// View is ViewReport, ViewMarkdown, ViewHTML or ViewExcerpt. Excerpt tunes the
+	// last; nil means [DefaultExcerpt].
 	View    string
 	Excerpt *Excerpt
-	// Title is the command that [ViewMarkdown] names under its verdict.
+	// Title is the command that [ViewMarkdown] and [ViewHTML] name under the verdict.
 	Title string
 
 	// Store is where originals and histories are kept: a directory, or
@@ -155,6 +159,10 @@ func (o Options) Validate() error {
 // that one run can be shown both as a report and as Markdown. Options that act
 // while the input is read, such as Keep and Format, stay as they were.
 func (o Options) Render(report *Report) (string, error) {
+	return o.render(context.Background(), report)
+}
+
+func (o Options) render(ctx context.Context, report *Report) (string, error) {
 	if report.Rewrite != nil {
 		// The title may hold a secret of the environment that the command ran in.
 		o.Title = report.Rewrite(o.Title)
@@ -165,9 +173,13 @@ func (o Options) Render(report *Report) (string, error) {
 		return "", err
 	}
 	j.ownsCommand = report.Exit != nil
+	j.history = report.History
 	page, err := j.view.Fit(report.Summary, j.Budget)
 	if err != nil {
 		return "", err
+	}
+	if j.View == ViewHTML {
+		return j.webPage(ctx, page)
 	}
 	return page.String(), nil
 }
@@ -251,13 +263,17 @@ func (j *job) selectView() error {
 		j.view = j.reportView
 	case ViewMarkdown:
 		j.view = sinks.MarkdownView(j.reportView, j.Title)
+	case ViewHTML:
+		j.Full = true // A page is read without the last one at hand.
+		j.Budget = min(j.Budget, maxOpenSize)
+		j.view = j.reportView
 	case ViewExcerpt:
 		j.view = sinks.ExcerptView(sinks.ExcerptOptions{
 			Command: excerpt.command, Head: excerpt.Head, Tail: excerpt.Tail, Threshold: excerpt.Threshold,
 			Failures: excerpt.Keep == nil, Quiet: excerpt.Quiet,
 		})
 	default:
-		return fmt.Errorf("unknown view %q; use %s, %s or %s", j.View, ViewReport, ViewMarkdown, ViewExcerpt)
+		return fmt.Errorf("unknown view %q; use %s, %s, %s or %s", j.View, ViewReport, ViewMarkdown, ViewHTML, ViewExcerpt)
 	}
 	return nil
 }

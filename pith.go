@@ -67,6 +67,9 @@ type job struct {
 	baseline   pipeline.HashSet
 	isBaseline bool
 
+	// history is the one that the run has been added to.
+	history *RunHistory
+
 	mutex   sync.Mutex
 	notices []string
 }
@@ -94,6 +97,7 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (*Report, error) {
 	}
 	deliver := func(finished *Report) error {
 		report = finished
+		report.History = j.history
 		return nil
 	}
 	flow := pipeline.Read(g, storage, pipeline.ReadOptions{Limit: true, Recycle: len(j.Stages) == 0, Underlying: source}).
@@ -110,7 +114,7 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (*Report, error) {
 		Via(stages.Rank(g)).
 		Via(pipeline.Map(g, "reference", reference)).
 		Via(sinks.Allocate(g, j.view, j.Budget)).
-		Via(sinks.Render(g)).
+		Via(j.render(ctx, g)).
 		To(pipeline.Each(g, "report", deliver))
 	if err := g.Wait(); err != nil {
 		return nil, err

@@ -45,6 +45,9 @@ func Run(ctx context.Context, command Command, options Options) (*Report, error)
 	if !hasOwnKey && !options.NoHistory && options.View != ViewExcerpt {
 		options.Key = here.Key(line)
 	}
+	if options.View == ViewHTML {
+		options.Title = cmp.Or(options.Title, line)
+	}
 	excerpt := *cmp.Or(options.Excerpt, DefaultExcerpt())
 	options.Excerpt = &excerpt
 	excerpt.command = options.shown(strings.ReplaceAll(line, "\n", " "))

@@ -1,6 +1,7 @@
 package sinks
 
 import (
+	"github.com/pith/pith/internal/history"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages"
 )
@@ -35,6 +36,8 @@ type Page struct {
 type Report struct {
 	*pipeline.Summary
 	Text string
+	// History is the one that the run was added to, or nil.
+	History *history.History
 }
 
 // Allocate returns the stage that lays out a summary with view, and marks the

@@ -37,10 +37,11 @@ func (r Run) Result() string {
 // When writes the run's time, in UTC.
 func (r Run) When() string { return r.Time.Format(time.DateTime) }
 
-func (r Run) news() string {
+// News sums up what changed with a run: "2 new, 1 fixed".
+func (r Run) News() string {
 	if base := r.Base; base != "" {
 		r.Base = ""
-		return "against " + base + ": " + r.news()
+		return "against " + base + ": " + r.News()
 	}
 	if r.Unchanged {
 		return "no change"
@@ -59,41 +60,68 @@ func (h *History) Text(colour bool) string {
 	table := NewTable(&text)
 	_, _ = fmt.Fprintln(table, "RUN\tTIME (UTC)\tREF\tRESULT\tCHANGES")
 	for _, run := range h.Runs {
-		_, _ = fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\n", run.Number, run.When(), cmp.Or(run.Ref, "-"), run.Result(), run.news())
+		_, _ = fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\n", run.Number, run.When(), cmp.Or(run.Ref, "-"), run.Result(), run.News())
 	}
 	_ = table.Flush() // A strings.Builder does not fail.
-	text.WriteString(h.grid(colour))
+	text.WriteString(h.Grid().text(colour))
 	return text.String()
 }
 
-func (h *History) grid(colour bool) string {
+// A Grid is how the troubled tests and errors fared in the last runs.
+type Grid struct {
+	Runs []Run
+	// Rows has those that fail now first, and More counts those left out.
+	Rows []GridRow
+	More int
+}
+
+// A GridRow is one test or error.
+type GridRow struct {
+	Name  string
+	Flaky bool
+	// Outcomes has a letter for each run, or a space where nothing is known.
+	Outcomes string
+}
+
+// Grid returns the history's grid, which has no rows if nothing has failed lately.
+func (h *History) Grid() Grid {
 	troubles := slices.DeleteFunc(slices.Clone(h.Troubles), func(t Trouble) bool { return t.Kind == Warning })
-	if len(troubles) == 0 {
+	slices.SortStableFunc(troubles, func(a, b Trouble) int { return cmp.Compare(min(b.Streak, 1), min(a.Streak, 1)) })
+	grid := Grid{Runs: h.Runs[max(len(h.Runs)-flakyWindow, 0):], More: max(len(troubles)-maxGridRows, 0)}
+	for _, trouble := range troubles[:len(troubles)-grid.More] {
+		// On a branch, the outcomes go back into its base.
+		outcomes := trouble.Outcomes[max(len(trouble.Outcomes)-len(grid.Runs), 0):]
+		grid.Rows = append(grid.Rows, GridRow{
+			Name: pipeline.Clip(trouble.Name, 160), Flaky: trouble.Flaky(), Outcomes: fmt.Sprintf("%*s", len(grid.Runs), outcomes),
+		})
+	}
+	return grid
+}
+
+func (g Grid) text(colour bool) string {
+	if len(g.Rows) == 0 {
 		return ""
 	}
-	slices.SortStableFunc(troubles, func(a, b Trouble) int { return cmp.Compare(min(b.Streak, 1), min(a.Streak, 1)) })
-	runs := h.Runs[max(len(h.Runs)-flakyWindow, 0):]
-	width := len(strconv.Itoa(h.Last().Number)) + 1
-	var grid strings.Builder
-	grid.WriteString("\nF failed, . passed, - not run\n")
-	for _, run := range runs {
-		fmt.Fprintf(&grid, "%*d", width, run.Number)
+	width := len(strconv.Itoa(g.Runs[len(g.Runs)-1].Number)) + 1
+	var text strings.Builder
+	text.WriteString("\nF failed, . passed, - not run\n")
+	for _, run := range g.Runs {
+		fmt.Fprintf(&text, "%*d", width, run.Number)
 	}
-	for _, trouble := range troubles[:min(len(troubles), maxGridRows)] {
-		grid.WriteString("\n")
-		// On a branch, the outcomes go back into its base.
-		for _, outcome := range fmt.Sprintf("%*s", len(runs), trouble.Outcomes[max(len(trouble.Outcomes)-len(runs), 0):]) {
-			grid.WriteString(strings.Repeat(" ", width-1) + cell(outcome, colour))
+	for _, row := range g.Rows {
+		text.WriteString("\n")
+		for _, outcome := range row.Outcomes {
+			text.WriteString(strings.Repeat(" ", width-1) + cell(outcome, colour))
 		}
-		grid.WriteString("  " + pipeline.Clip(trouble.Name, 160))
-		if trouble.Flaky() {
-			grid.WriteString(" (flaky)")
+		text.WriteString("  " + row.Name)
+		if row.Flaky {
+			text.WriteString(" (flaky)")
 		}
 	}
-	if more := len(troubles) - maxGridRows; more > 0 {
-		grid.WriteString("\nand " + words.Number(more) + " more")
+	if g.More > 0 {
+		text.WriteString("\nand " + words.Number(g.More) + " more")
 	}
-	return grid.String() + "\n"
+	return text.String() + "\n"
 }
 
 func cell(outcome rune, colour bool) string {
