@@ -20,7 +20,7 @@ func (j *job) readBaseline(ctx context.Context) (pipeline.HashSet, error) {
 		go func() { _ = writer.CloseWithError(Expand(ctx, writer, j.Baseline, ExpandOptions{Store: j.Store})) }()
 		source = reader
 	}
-	green, err := Options{NoStore: true, NoRedact: j.NoRedact, Rewrite: j.Rewrite, Formats: j.Formats, Stages: j.Stages}.plan()
+	green, err := Options{NoStore: true, Encoding: j.Encoding, NoRedact: j.NoRedact, Rewrite: j.Rewrite, Formats: j.Formats, Stages: j.Stages}.plan()
 	if err != nil {
 		return nil, err
 	}

@@ -34,6 +34,7 @@ func (o *Options) declareAll(flags *flag.FlagSet) {
 		return err
 	})
 	flags.StringVar(&o.Format, "format", formats.Auto, "read the input as `NAME`: auto, a format, or test-output, build, content or logs")
+	flags.StringVar(&o.Encoding, "encoding", "", "decode the input from `NAME`, such as windows-1252 or shift_jis (default UTF-8)")
 	flags.Func("preserve", "the `LIST` that is always shown or referenced (default errors,failures,warnings)", o.setPreserve)
 	flags.Func("keep", "also keep lines that match `REGEX`; repeatable", func(source string) error {
 		o.Keep = append(o.Keep, source)

@@ -15,6 +15,7 @@ import (
 	"github.com/pith/pith/formats/builtin"
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/internal/catalog"
+	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/pattern"
 	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/pipeline"
@@ -54,6 +55,10 @@ type Options struct {
 	Budget int
 	// Format is "auto", a family or a format's name.
 	Format string
+	// Encoding is IANA's name for that of the input, such as "windows-1252". The default is UTF-8.
+	Encoding string
+	// MaxUnpacked is the most bytes that gzip and zip input may unpack to. The default is [DefaultMaxUnpacked].
+	MaxUnpacked int64
 	// Preserve lists the levels that are always shown or referenced. Nil means
 	// failures, errors and warnings; an empty list means none.
 	Preserve []pipeline.Level
@@ -116,6 +121,8 @@ type Options struct {
 	// Started, if set, is called by [Run] once the command has started.
 	Started func(*Live)
 
+	// files are the input, if there are several.
+	files []File
 	// dir is where the command runs, if not in the current directory.
 	dir string
 	// masker knows the secrets of the environment, if a command is run.
@@ -187,6 +194,7 @@ func (o Options) render(ctx context.Context, report *Report) (string, error) {
 // plan fills in the defaults, and checks and compiles the options.
 func (o Options) plan() (*job, error) {
 	o.Budget = cmp.Or(o.Budget, DefaultBudget)
+	o.MaxUnpacked = cmp.Or(max(o.MaxUnpacked, 0), DefaultMaxUnpacked)
 	o.Format = cmp.Or(o.Format, formats.Auto)
 	o.masker = cmp.Or(o.masker, stages.NewMasker(nil))
 	o.View = cmp.Or(o.View, ViewReport)
@@ -210,7 +218,7 @@ func (o Options) plan() (*job, error) {
 	o.Base = o.shown(o.Base)
 	o.Title = o.shown(o.Title)
 	j := &job{Options: o}
-	if err := cmp.Or(nameErr, j.checkStore(), j.checkLimits(), j.selectFormats(), j.compileKeep(), j.selectView()); err != nil {
+	if err := cmp.Or(nameErr, j.checkStore(), j.checkLimits(), j.selectEncoding(), j.selectFormats(), j.compileKeep(), j.selectView()); err != nil {
 		return nil, &UsageError{err}
 	}
 	if o.Budget < MinBudget {
@@ -242,6 +250,11 @@ func checkName(what, name string, limit int) error {
 		return fmt.Errorf("a %s is UTF-8 text without line breaks or other control characters", what)
 	}
 	return nil
+}
+
+func (j *job) selectEncoding() (err error) {
+	j.encoding, err = input.EncodingNamed(j.Encoding)
+	return err
 }
 
 func (j *job) selectFormats() error {

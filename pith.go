@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/reugn/go-streams"
+	"golang.org/x/text/encoding"
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/internal/input"
@@ -31,8 +32,9 @@ type Report = sinks.Report
 // ErrBinary is returned by [Reduce] for input that is plainly not text.
 var ErrBinary = input.ErrBinary
 
-// Reduce reads r to its end, and returns the report. Trouble with the store
-// does not fail it: that is in the report's Notices.
+// Reduce reads r to its end, and returns the report. It unpacks gzip and zip.
+// Trouble with the store does not fail it, nor does an archive that is cut off:
+// that is in the report's Notices.
 func Reduce(ctx context.Context, r io.Reader, options Options) (*Report, error) {
 	job, err := options.plan()
 	if err != nil {
@@ -52,6 +54,7 @@ func Reduce(ctx context.Context, r io.Reader, options Options) (*Report, error) 
 type job struct {
 	Options
 	registry formats.Registry
+	encoding encoding.Encoding
 	keep     []stages.Matcher
 	view     sinks.View
 	exit     func() *pipeline.Exit
@@ -100,7 +103,7 @@ func (j *job) reduce(ctx context.Context, source io.Reader) (*Report, error) {
 		report.History = j.history
 		return nil
 	}
-	flow := pipeline.Read(g, storage, pipeline.ReadOptions{Limit: true, Recycle: len(j.Stages) == 0, Underlying: source}).
+	flow := pipeline.Read(g, storage, pipeline.ReadOptions{Limit: true, Recycle: len(j.Stages) == 0, Underlying: source, IsHeading: storage.unpacker.IsHeading}).
 		Via(stages.Strip(g)).
 		Via(stages.Detect(g, j.registry, j.keep...)).
 		Via(stages.Tokenize(g, j.registry, j.tokenizeOptions())).
@@ -140,7 +143,7 @@ func (j *job) groupOptions(storage *storage) stages.GroupOptions {
 	return stages.GroupOptions{
 		Budget: j.Budget, EndLines: max(j.Excerpt.Head, j.Excerpt.Tail), Stamps: j.View == ViewExcerpt,
 		NoRedact: j.NoRedact, Masker: j.masker, Rewrite: j.Rewrite,
-		History: j.Key != "" || j.isBaseline, Baseline: j.baseline, Exit: j.exit, Index: storage.index(), Progress: j.Progress,
+		History: j.Key != "" || j.isBaseline, Baseline: j.baseline, Exit: j.exit, CutOff: storage.unpacker.Damaged, Index: storage.index(), Progress: j.Progress,
 	}
 }
 

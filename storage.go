@@ -21,7 +21,9 @@ type storage struct {
 	store  *store.Store
 	writer *store.Writer
 
+	// source is the unpacker, except for a command's output, which is stored as it came.
 	source   io.Reader
+	unpacker input.Unpacker
 	original io.Writer
 	text     input.Reader
 	size     int64
@@ -33,7 +35,11 @@ type storage struct {
 }
 
 func (j *job) openStorage(ctx context.Context, source io.Reader) *storage {
-	s := &storage{job: j, source: source, original: io.Discard, text: input.Reader{Decoded: io.Discard}}
+	s := &storage{job: j, source: source, original: io.Discard, text: input.Reader{Decoded: io.Discard, Encoding: j.encoding, Warn: j.notice}}
+	if !j.ownsCommand {
+		s.unpacker = input.Unpacker{Source: source, Files: j.files, Encoding: j.encoding, MaxUnpacked: j.MaxUnpacked, Warn: j.notice}
+		s.source = &s.unpacker
+	}
 	s.text.Source = readerFunc(s.readOriginal)
 	if !j.usesStore() {
 		return s
@@ -84,6 +90,9 @@ func (s *storage) readOriginal(buffer []byte) (int, error) {
 }
 
 func (s *storage) Read(buffer []byte) (int, error) {
+	if !s.job.ownsCommand && s.unpacker.IsJoined() {
+		return s.readOriginal(buffer) // Each file has been decoded by itself.
+	}
 	n, err := s.text.Read(buffer)
 	s.binary = errors.Is(err, input.ErrBinary) && s.job.ownsCommand
 	if s.binary {
@@ -137,6 +146,7 @@ func (s *storage) commit(ctx context.Context, manifest store.Manifest) string {
 }
 
 func (s *storage) close(ctx context.Context) {
+	s.unpacker.Close()
 	s.committing.Wait()
 	if s.writer != nil {
 		s.writer.Abort()

@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pith/pith"
@@ -14,11 +18,12 @@ import (
 
 var reduceCommand = &command{
 	name:      "reduce",
-	arguments: "[flags] [FILE]",
-	summary:   "Reduce a file or standard input to a report",
+	arguments: "[flags] [FILE...]",
+	summary:   "Reduce files or standard input to a report",
 	examples: `
   go test -json ./... 2>&1 | pith
   pith reduce build.log -budget 2000 -exit 1
+  pith reports/*.xml
   kubectl logs deploy/api | pith -keep 'order=\d+' -key api`,
 	configurable: true,
 	declare: func(c *call) func(context.Context, []string) error {
@@ -49,36 +54,59 @@ func (c *call) withSettings(options *pith.Options) pith.Options {
 }
 
 func (c *call) reduce(ctx context.Context, args []string, options *pith.Options) error {
-	if err := c.atMost(1, args); err != nil {
+	if len(args) == 0 {
+		args = []string{"-"}
+	}
+	files, size, err := c.inputFiles(args)
+	if err != nil {
 		return err
 	}
-	input := c.stdin
-	if len(args) == 1 && args[0] != "-" {
-		file, err := os.Open(args[0])
-		if err != nil {
-			return fmt.Errorf("%w; give a file to read, or pipe the output in", err)
-		}
-		defer func() { _ = file.Close() }()
-		input = file
-	}
-	if isTerminal(input) {
+	readsTerminal := slices.Contains(args, "-") && isTerminal(c.stdin)
+	if readsTerminal {
 		c.say("reading the terminal; end with Ctrl-D, or see `pith help`")
 	}
-	status := c.startStatus(!isTerminal(input))
-	if info, err := input.Stat(); err == nil && info.Mode().IsRegular() {
-		status.expect(info.Size())
-	}
+	status := c.startStatus(!readsTerminal)
+	status.expect(size)
 	options.Progress = status.update
-	report, err := pith.Reduce(ctx, input, c.withSettings(options))
+	var report *pith.Report
+	meter := usage.Meter{Options: *options}
+	if slices.Equal(args, []string{"-"}) {
+		report, err = pith.Reduce(ctx, c.stdin, c.withSettings(options))
+	} else {
+		meter.File = files[0].Name
+		report, err = pith.ReduceFiles(ctx, files, c.withSettings(options))
+	}
 	status.stop()
 	if err != nil {
 		return err
 	}
-	meter := usage.Meter{Options: *options}
-	if input != c.stdin {
-		meter.File = input.Name()
-	}
 	return c.report(ctx, report, meter)
+}
+
+// inputFiles checks all files before any is read. Size is that of their text, or 0 if that is not known.
+func (c *call) inputFiles(paths []string) (files []pith.File, size int64, _ error) {
+	files = pith.Files(paths...)
+	isKnown := true
+	for i, path := range paths {
+		info, err := os.Stat(path)
+		if path == "-" {
+			files[i] = pith.File{Name: "standard input", Open: func() (io.ReadCloser, error) { return io.NopCloser(c.stdin), nil }}
+			info, err = c.stdin.Stat()
+		}
+		switch {
+		case err != nil:
+			return nil, 0, fmt.Errorf("cannot read %s: %w; give a file to read, or pipe the output in", files[i].Name, cmp.Or(errors.Unwrap(err), err))
+		case info.IsDir():
+			return nil, 0, fmt.Errorf("%s is a directory; name the files in it, as in %s", files[i].Name, filepath.Join(path, "*.xml"))
+		}
+		isPacked := strings.HasSuffix(path, ".gz") || strings.HasSuffix(path, ".zip")
+		isKnown = isKnown && info.Mode().IsRegular() && !isPacked
+		size += info.Size()
+	}
+	if !isKnown {
+		return files, 0, nil
+	}
+	return files, size, nil
 }
 
 // report prints a report, and records all that its reader was given.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -20,48 +21,55 @@ func reduceTool() *tool {
 	return &tool{
 		name:        "reduce",
 		title:       "Reduce output",
-		description: "Reduce a log, or test or build output, to a short report. Give path or text.",
+		description: "Reduce a log, or test or build output, to a short report. Give path, paths or text.",
 		// It adds to pith's store, so it is not read-only.
 		annotations: sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 		declare: func(c *call) func(context.Context) ([]string, error) {
 			var (
 				path   string
+				paths  []string
 				output *strings.Reader
 			)
-			c.addText("path", "a file of any size", &path)
+			c.addText("path", "a file of any size, also gzip or zip", &path)
+			c.add("paths", list, "several files, for one report", func(path string) error { paths = append(paths, path); return nil })
 			c.add("text", text, "the output itself", func(text string) error { output = strings.NewReader(text); return nil })
-			options := c.addOptions("baseline", "exit", "key", "branch", "base", "no-redact", "view")
+			options := c.addOptions("baseline", "encoding", "exit", "key", "branch", "base", "no-redact", "view")
 			return func(ctx context.Context) ([]string, error) {
+				if path != "" {
+					paths = slices.Insert(paths, 0, path)
+				}
 				switch {
-				case path == "" && output == nil, path != "" && output != nil && output.Len() > 0:
+				case len(paths) == 0 && output == nil, len(paths) > 0 && output != nil && output.Len() > 0:
 					return nil, errors.New("give either path or text")
-				case path == "":
-					return c.reduce(ctx, output, "", options())
+				case len(paths) == 0:
+					return c.reduce(ctx, []pith.File{{Open: func() (io.ReadCloser, error) { return io.NopCloser(output), nil }}}, options())
 				}
-				file, err := openPlain(path)
-				if err != nil {
-					return nil, err
-				}
-				defer func() { _ = file.Close() }()
-				return c.reduce(ctx, file, path, options())
+				return c.reduce(ctx, plainFiles(paths), options())
 			}
 		},
 	}
 }
 
-func (c *call) reduce(ctx context.Context, input io.Reader, path string, options pith.Options) ([]string, error) {
+func (c *call) reduce(ctx context.Context, files []pith.File, options pith.Options) ([]string, error) {
 	defer c.reportProgress(ctx, &options)()
-	report, err := pith.Reduce(ctx, input, options)
+	report, err := pith.ReduceFiles(ctx, files, options)
 	if err != nil {
 		return nil, err
 	}
 	meter := c.meter(options)
-	meter.File = path
+	meter.File = files[0].Name
 	meter.Report(ctx, report, report.Text+warnings(report.Notices))
 	if report.Text == "" {
 		return []string{note("the input is empty") + warnings(report.Notices)}, nil
 	}
 	return []string{report.Text, warnings(report.Notices)}, nil
+}
+
+func plainFiles(paths []string) (files []pith.File) {
+	for _, path := range paths {
+		files = append(files, pith.File{Name: path, Open: func() (io.ReadCloser, error) { return openPlain(path) }})
+	}
+	return files
 }
 
 // openPlain opens only a file that ends. A device or a pipe may never, and may

@@ -20,6 +20,8 @@ type Batch struct {
 	Seam string
 	// Unfinished says that the line in Data goes on in the next batch.
 	Unfinished bool
+	// StartsFile says that Data is the heading of one of several files.
+	StartsFile bool
 
 	// Lines is filled by the strip stage.
 	Lines []Line

@@ -42,6 +42,8 @@ type Group struct {
 	Places []Place
 	// Files are those that the records are in, in the order of the input.
 	Files []*File
+	// Inputs are the first few of the summary's that the records are in. A test has its file in Lane too.
+	Inputs []FileCount
 	// Variety lists what differs between the records.
 	Variety []Variation
 	// Identities are what history knows the group by.

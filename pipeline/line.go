@@ -37,6 +37,8 @@ type Line struct {
 	Continued, Unfinished bool
 	// Ended says that the line has a line end, which the last one may lack.
 	Ended bool
+	// FollowsHeading says that the line is the first of one of several files.
+	FollowsHeading bool
 	// Altered says that Whole is not, byte for byte, what Span has after Margin.
 	Altered bool
 	// Kept says that a keep pattern matched.
@@ -72,6 +74,9 @@ type Rating struct {
 	// Overruled says that a custom stage set the level, so the line's words do not count.
 	Overruled bool
 }
+
+// IsFirst reports whether the line starts the input, or one of its files.
+func (l *Line) IsFirst() bool { return l.Number == 1 || l.FollowsHeading }
 
 // Blank reports whether the line holds only white space.
 func (l *Line) Blank() bool {
@@ -174,6 +179,8 @@ const (
 	JobFailed
 	// JobPassed says that the job passed, whatever its steps printed.
 	JobPassed
+	// FileStart is the heading of one of several files.
+	FileStart
 )
 
 // Divides reports whether no tool's output goes on past the mark.

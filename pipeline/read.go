@@ -33,6 +33,9 @@ type ReadOptions struct {
 	Limit bool
 	// Underlying is the reader to interrupt, if the input only wraps it.
 	Underlying io.Reader
+	// IsHeading, if set, is asked whether the batch at an offset is a
+	// [FileHeading]. The input must give each heading in a read of its own.
+	IsHeading func(offset int64) bool
 }
 
 // Read returns a source of batches cut from input, which it does not close.
@@ -50,7 +53,8 @@ func Read(g *Graph, input io.Reader, options ReadOptions) *Source[*Batch] {
 					failure <- fmt.Errorf("the reader panicked: %v", cause)
 				}
 			}()
-			failure <- (&cutter{input: input, recycle: options.Recycle, limit: options.Recycle || options.Limit, line: 1}).run(g.ctx, cut)
+			c := cutter{input: input, isHeading: options.IsHeading, recycle: options.Recycle, limit: options.Recycle || options.Limit, line: 1}
+			failure <- c.run(g.ctx, cut)
 		}()
 		if options.Underlying == nil {
 			options.Underlying = input
@@ -89,15 +93,16 @@ func interrupt(ctx context.Context, input io.Reader) (release func()) {
 
 // A cutter cuts a stream at line ends.
 type cutter struct {
-	input   io.Reader
-	recycle bool
-	limit   bool
-	offset  int64
-	line    int
-	seam    string
-	rest    []byte // read, but not yet in a batch
-	buffer  []byte
-	ended   bool
+	input     io.Reader
+	isHeading func(offset int64) bool
+	recycle   bool
+	limit     bool
+	offset    int64
+	line      int
+	seam      string
+	rest      []byte // read, but not yet in a batch
+	buffer    []byte
+	ended     bool
 }
 
 func (c *cutter) run(ctx context.Context, out chan<- *Batch) error {
@@ -150,6 +155,7 @@ func (c *cutter) next(ctx context.Context) (*Batch, error) {
 	}
 	batch.Offset = c.offset
 	batch.FirstLine = c.line
+	batch.StartsFile = c.isHeading != nil && c.isHeading(c.offset)
 	batch.Seam = c.seam
 	c.seam = ""
 	batch.Unfinished = lines == 0 && size < len(data)

@@ -212,6 +212,8 @@ const (
 	CutOff
 	// Refused says that the input is past a limit, which the Note names.
 	Refused
+	// FileStarted says that the records after it are from the file that the Note names.
+	FileStarted
 )
 
 // Unprinted counts the diagnostics that a tool found but left out of its output.

@@ -13,6 +13,8 @@ type Summary struct {
 	Ref   string
 	Bytes int64
 	Lines int
+	// Inputs are the files that the input is made of, or none if it is a single one.
+	Inputs []InputFile
 	// Budget is the size of report that the summary holds enough text for.
 	Budget int
 	// Tools are the formats that read lines, in order of appearance.

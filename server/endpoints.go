@@ -39,6 +39,7 @@ func (s *service) reduce(x *exchange) error {
 	options := s.Plugins.Options()
 	options.Store = s.Store
 	options.Foreign = true
+	options.MaxUnpacked = s.MaxBody
 	asJSON := !x.wantsText()
 	if err := x.parseQuery(reduceFlags(&options, &asJSON)); err != nil {
 		return err
@@ -54,8 +55,6 @@ func (s *service) reduce(x *exchange) error {
 	}
 	report, err := s.reduceBody(ctx, x, options)
 	switch {
-	case errors.Is(err, pith.ErrBinary):
-		return fmt.Errorf("%w, or send it with Content-Encoding: gzip", err)
 	case err != nil:
 		return err
 	case asJSON:

@@ -73,7 +73,7 @@ func TestBadRequests(t *testing.T) {
 		{"POST /reduce?key=" + strings.Repeat("k", 5000), sample, "", 400, "at most"},
 		{"POST /reduce?format=nope", sample, "", 400, "unknown format"},
 		{"POST /reduce?format=gotest", sample, "", 422, "does not look like"},
-		{"POST /reduce", strings.Repeat("\x01\x02\x03", 100), "", 422, "Content-Encoding: gzip"},
+		{"POST /reduce", strings.Repeat("\x01\x02\x03", 100), "", 422, "binary data"},
 		{"POST /reduce", sample, "Content-Encoding: br", 415, "not supported"},
 		{"POST /reduce", sample, "Content-Type: multipart/form-data; boundary=x", 415, "--data-binary"},
 		{"POST /reduce", sample, "Content-Encoding: gzip", 400, "damaged"},

@@ -39,8 +39,8 @@ func (l *layout) groupNode(entry entry) *pipeline.Node {
 	if group.Count > 1 {
 		before = "x" + words.Number(group.Count) + " "
 	}
-	if group.Lane != "" {
-		before += "[" + group.Lane + "] "
+	if origin := words.Join(", ", l.onlyInput(group), group.Lane); origin != "" {
+		before += "[" + origin + "] "
 	}
 	text := strings.TrimSpace(l.wording(group))
 	after := pipeline.Clip(pipeline.Parenthesize(group.Scope, group.Note), l.lineWidth())

@@ -179,5 +179,5 @@ func (l *layout) lastLines() *pipeline.Node {
 	passage := newPassage(pipeline.LineRange{First: evidence[0].Line, Last: evidence[len(evidence)-1].Line}, l.indented)
 	l.offerEvidence(passage)
 	l.pair(passage)
-	return passage.titled("LAST LINES")
+	return l.titledByInput(passage, "LAST LINES")
 }

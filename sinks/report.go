@@ -140,7 +140,7 @@ func (l *layout) header() string {
 	if l.Binary {
 		return tag + words.Join(", ", "binary data"+size, referrerOf(l.Summary)(""))
 	}
-	return tag + words.Join(", ", l.title(), words.Count(l.Lines, "line")+size, referrerOf(l.Summary)(""))
+	return tag + words.Join(", ", l.title(), l.inputCount(), words.Count(l.Lines, "line")+size, referrerOf(l.Summary)(""))
 }
 
 func (l *layout) title() string {
@@ -231,6 +231,9 @@ func (l *layout) isKnownClean() bool {
 func (l *layout) failedSteps() string {
 	const longestName, share = 80, 20
 	maxName := min(longestName, l.budget/share)
+	if len(l.Inputs) > 0 {
+		return l.troubledInputs(maxName)
+	}
 	var names []string
 	for _, step := range l.Transcript.FailedSteps {
 		if name := pipeline.Clip(step.Name, maxName); name != "" && !slices.Contains(names, name) {
@@ -288,7 +291,7 @@ func exitStatus(summary *pipeline.Summary) string {
 
 func (l *layout) outlines() (nodes []*pipeline.Node) {
 	for _, outline := range l.Outlines {
-		base, headline := rankContent, line(pipeline.Clip(outline.Headline, l.lineWidth()), rankRound1)
+		base, headline := rankContent, line(pipeline.Clip(words.Join(": ", l.InputAt(outline.Line).Name, outline.Headline), l.lineWidth()), rankRound1)
 		switch {
 		case slices.ContainsFunc(l.Transcript.FailedSteps, func(step pipeline.Step) bool { return step.Lines.Holds(outline.Line) }):
 			base = rankLastLines

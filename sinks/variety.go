@@ -15,6 +15,9 @@ func (l *layout) addVariety(node *pipeline.Node, entry entry) {
 	add := func(text string, rank int) {
 		lines = append(lines, l.clipped(detailIndent, text, "", max(rank, entry.late, entry.rank+1)))
 	}
+	if inputs := l.spreadOverInputs(entry.Group); inputs != "" {
+		add(inputs, rankRound1)
+	}
 	if places := otherPlaces(entry.Group); places != "" {
 		add(places, rankRound1)
 	}

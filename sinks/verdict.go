@@ -66,6 +66,9 @@ func (l *layout) verdict() *pipeline.Node {
 }
 
 func (l *layout) closingQuotes() (quotes []pipeline.Quote) {
+	if len(l.Inputs) > 0 {
+		return nil // How the last file ends is not the verdict of all.
+	}
 	hasEnded := l.Exit != nil || l.Has(pipeline.Tests, pipeline.Build) || l.isPassingBuild() || l.isMeasurement()
 	isData := l.IsContent() || l.isTabular()
 	if l.failed || !hasEnded || isData || l.Transcript.IsJob {

@@ -35,7 +35,7 @@ func markStructureAndSecrets(batch *pipeline.Batch) {
 		line := &batch.Lines[i]
 		line.OpensKey = mayHoldKey && secrets.OpensKey(line.Text) || secrets.IsHeadlessKey(line.Text)
 		line.Declares = secrets.Declares(line.Text)
-		if !line.Continued {
+		if !line.Continued && line.Mark != pipeline.FileStart {
 			line.Mark, _ = ci.Mark(line)
 		}
 	}
@@ -44,7 +44,7 @@ func markStructureAndSecrets(batch *pipeline.Batch) {
 func markKept(batch *pipeline.Batch, matcher Matcher) error {
 	for i := range batch.Lines {
 		line := &batch.Lines[i]
-		if line.Kept {
+		if line.Kept || line.Mark == pipeline.FileStart {
 			continue
 		}
 		matched, err := matcher.Line(line, batch.Seam)

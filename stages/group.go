@@ -43,6 +43,8 @@ type GroupOptions struct {
 	Baseline pipeline.HashSet
 	// Exit, if set, is asked how the command ended once its output has.
 	Exit func() *pipeline.Exit
+	// CutOff, if set, is asked at the end whether a part of the input could not be read.
+	CutOff func() bool
 	// Index, if set, is told which bytes belong to which slot of Summary.Slots.
 	Index func(slot int, span pipeline.Span)
 	// Progress, if set, is called after each batch.
@@ -137,6 +139,9 @@ func (s *groupStage) Flush(emit func(*pipeline.Summary)) error {
 	}
 	if s.options.Exit != nil {
 		summary.Exit = s.options.Exit()
+	}
+	if s.options.CutOff != nil && s.options.CutOff() {
+		summary.CutOff = true
 	}
 	emit(summary)
 	return nil

@@ -48,6 +48,9 @@ func strip(batch *pipeline.Batch) {
 		}
 		start = end
 	}
+	if batch.StartsFile {
+		batch.Lines[0].Mark = pipeline.FileStart
+	}
 }
 
 // StripLine sets a line's text from its bytes, which lack the line end. It

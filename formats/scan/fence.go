@@ -11,7 +11,7 @@ import (
 // to judge by a fence that closes soon after it.
 func IsExample(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	const reach = 60
-	if line.Number == 1 {
+	if line.IsFirst() {
 		return false
 	}
 	seen := 0

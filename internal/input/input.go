@@ -1,13 +1,15 @@
-// Package input turns what was read into UTF-8 text, and notices when it is not text.
+// Package input unpacks and joins what was read, turns it into UTF-8 text, and notices when it is not text.
 package input
 
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
@@ -31,7 +33,7 @@ const (
 )
 
 // ErrBinary says that the input is plainly not text.
-var ErrBinary = errors.New("the input is binary data, not text; if it is compressed, unpack it first (zcat FILE | pith)")
+var ErrBinary = errors.New("the input is binary data, not text; if it is packed with something other than gzip or zip, unpack it first")
 
 // A Reader reads an input as UTF-8. It fails with ErrBinary once it has seen
 // enough to tell.
@@ -40,8 +42,18 @@ type Reader struct {
 	Source io.Reader
 	// Decoded gets a copy of the text if that is not the input as it came.
 	Decoded io.Writer
+	// Encoding, if set, is that of an input without a byte order mark.
+	Encoding encoding.Encoding
+	// Warn is told if the text is not UTF-8.
+	Warn func(string)
 
-	text                    io.Reader
+	text io.Reader
+	// first is the buffer for the first line.
+	first []byte
+	// check is nil once it is done, or if the input is decoded.
+	check *utf8Check
+	// hadHole says that NULs at the start were left out.
+	hadHole                 bool
 	sampled, nuls, controls int
 }
 
@@ -53,20 +65,51 @@ func (r *Reader) Read(buffer []byte) (int, error) {
 	if r.sampled < sampleSize && r.isBinary(buffer[:n], errors.Is(err, io.EOF)) {
 		return 0, ErrBinary
 	}
+	if r.check != nil {
+		r.checkUTF8(buffer[:n], errors.Is(err, io.EOF))
+	}
 	return n, err
 }
 
-// start puts a decoder in between only for UTF-16, since references count the
+func (r *Reader) checkUTF8(data []byte, last bool) {
+	r.check.add(data)
+	if r.check.size < checkedSize && !last {
+		return
+	}
+	if r.check.isForeign() {
+		r.Warn(notUTF8)
+	}
+	r.check = nil
+}
+
+// newPeeker returns a reader whose buffer is so small that reads pass it by.
+func newPeeker(source io.Reader) *bufio.Reader {
+	const smallest = 16
+	return bufio.NewReaderSize(stickyError{source, new(error)}, smallest)
+}
+
+// start puts a decoder in between only for other encodings, since references count the
 // bytes of UTF-8 input as they are.
 func (r *Reader) start() {
-	const smallest = 16 // So that reads pass the buffer by.
-	source := bufio.NewReaderSize(stickyError{r.Source, new(error)}, smallest)
-	text, decoded := io.Reader(source), false
-	if mark, _ := source.Peek(2); bytes.Equal(mark, []byte{0xff, 0xfe}) || bytes.Equal(mark, []byte{0xfe, 0xff}) {
-		text = transform.NewReader(bufio.NewReaderSize(source, 64<<10), unicode.BOMOverride(transform.Nop))
-		decoded = true
+	source := newPeeker(r.Source)
+	mark, _ := source.Peek(2)
+	decoded := r.Encoding != nil || string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff"
+	text := io.Reader(source)
+	if decoded {
+		decoder := unicode.BOMOverride(cmp.Or(r.Encoding, encoding.Nop).NewDecoder())
+		text = transform.NewReader(bufio.NewReaderSize(source, 64<<10), decoder)
+	} else {
+		r.check = &utf8Check{}
 	}
-	first := firstLine(text)
+	if r.first == nil {
+		r.first = make([]byte, maxFirstLine)
+	}
+	first, err := firstLine(text, r.first, 0)
+	if len(first) >= sampleSize && isNULs(first[:sampleSize]) {
+		r.hadHole = true
+		decoded = true
+		first = skipHole(text, first, err)
+	}
 	r.text = io.MultiReader(bytes.NewReader(first), text)
 	if endsLinesInReturns(first) {
 		r.text = transform.NewReader(r.text, runes.Map(returnAsNewline))
@@ -77,16 +120,26 @@ func (r *Reader) start() {
 	}
 }
 
-// firstLine reads up to a newline or a little past it, but at most maxFirstLine bytes.
-func firstLine(text io.Reader) []byte {
-	line := make([]byte, maxFirstLine)
-	for size := 0; ; {
-		n, err := text.Read(line[size:])
-		size += n
-		if err != nil || size == len(line) || bytes.IndexByte(line[size-n:size], '\n') >= 0 {
-			return line[:size]
-		}
+// firstLine reads into line, which holds size bytes already, up to a newline or
+// a little past it. The reader must repeat the error.
+func firstLine(text io.Reader, line []byte, size int) (_ []byte, err error) {
+	for n := size; err == nil && size < len(line) && bytes.IndexByte(line[size-n:size], '\n') < 0; size += n {
+		n, err = text.Read(line[size:])
 	}
+	return line[:size], err
+}
+
+func isNULs(data []byte) bool { return bytes.Count(data, []byte{0}) == len(data) }
+
+// skipHole returns the first line after the NULs that a log starts with if it
+// was emptied under a program that went on writing. It reuses first.
+func skipHole(text io.Reader, first []byte, err error) []byte {
+	buffer := first[:cap(first)]
+	for err == nil && isNULs(first) {
+		first, err = firstLine(text, buffer, 0)
+	}
+	first, _ = firstLine(text, buffer, copy(buffer, bytes.TrimLeft(first, "\x00")))
+	return first
 }
 
 // endsLinesInReturns tells such a file from a progress bar that is long in coming to its end.
@@ -132,5 +185,7 @@ func (r *Reader) isBinary(data []byte, last bool) bool {
 	}
 	manyControls := r.controls >= minControls && r.controls*controlShare > r.sampled-r.nuls
 	onlyNULs := r.nuls == r.sampled && r.nuls > minControls
-	return manyControls || onlyNULs
+	// A disk image starts with NULs too, but goes on with more of them.
+	isImage := r.hadHole && 4*r.nuls >= 3*r.sampled
+	return manyControls || onlyNULs || isImage
 }

@@ -36,11 +36,11 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	case isFirstNote(text):
 		return true
 	case isMeterTitle(text):
-		return meterLeadsOn(ahead, line.Number == 1)
+		return meterLeadsOn(ahead, line.IsFirst())
 	case isCurlError(text):
 		// In a longer text it is a line of a log.
-		return line.Number == 1 && isNext(ahead, "", mayFollowError)
-	case line.Number == 1 && line.Ended && startsJSON(text):
+		return line.IsFirst() && isNext(ahead, "", mayFollowError)
+	case line.IsFirst() && line.Ended && startsJSON(text):
 		return isCurlError(text[jsonscan.AsideAt(text):])
 	}
 	if request, ok := strings.CutPrefix(text, "> "); ok {
@@ -53,7 +53,7 @@ func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	if ok {
 		return isNext(ahead, "< ", isHeader)
 	}
-	return isNext(ahead, "", func(next string) bool { return isHeader(next) || next == "" && line.Number == 1 })
+	return isNext(ahead, "", func(next string) bool { return isHeader(next) || next == "" && line.IsFirst() })
 }
 
 func mayFollowError(text string) bool {

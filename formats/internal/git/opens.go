@@ -77,7 +77,7 @@ func opensDiff(line *pipeline.Line, ahead iter.Seq[string]) bool {
 	if line.Number > formats.LeadingLines {
 		return false
 	}
-	if _, _, ok := cutHash(text); ok && line.Number == 1 {
+	if _, _, ok := cutHash(text); ok && line.IsFirst() {
 		return followedBy(ahead, func(next string) bool {
 			_, form := parseSummary(next)
 			return isGitHeader(next) || form != noSummary

@@ -104,7 +104,7 @@ func isLogEntry(line *pipeline.Line) bool {
 	if len(line.Text) > pipeline.MaxText {
 		return line.Span.Start*dominance > int64(len(line.Text))
 	}
-	return line.Number > 1 || logs.Level(line.Text) >= pipeline.Warn && gjson.Get(line.Text, "level").Exists()
+	return !line.IsFirst() || logs.Level(line.Text) >= pipeline.Warn && gjson.Get(line.Text, "level").Exists()
 }
 
 type parser struct {

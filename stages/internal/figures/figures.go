@@ -5,6 +5,7 @@ package figures
 import (
 	"strings"
 
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -31,6 +32,8 @@ type Reader struct {
 	packages map[string]string
 	// previous is the text of the line before.
 	previous string
+	// file is the name of the current one, if there are several.
+	file string
 }
 
 type identity struct {
@@ -51,6 +54,11 @@ func New(rewrite func(string) string) *Reader {
 func (r *Reader) Add(lines []pipeline.Line) {
 	for i := range lines {
 		line := &lines[i]
+		if line.Mark == pipeline.FileStart {
+			r.file = line.HeadedFile()
+			clear(r.blocks)
+			clear(r.packages)
+		}
 		if line.Continued || len(line.Text) > maxLine {
 			r.previous = ""
 			continue
@@ -159,7 +167,7 @@ func (r *Reader) add(run *pipeline.Figure, line *pipeline.Line) {
 	if len(run.Measures) == 0 {
 		return
 	}
-	id := identity{run.Kind, r.copy(line.Lane), r.copy(run.Scope), r.copy(run.Name)}
+	id := identity{run.Kind, r.copy(words.Join(", ", r.file, line.Lane)), r.copy(run.Scope), r.copy(run.Name)}
 	position, isKnown := r.positions[id]
 	if !isKnown {
 		if !r.hasRoom(run) {

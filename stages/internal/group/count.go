@@ -43,6 +43,9 @@ func (g *Grouper) count(home *group, record *pipeline.Record) {
 	if home.Bulk {
 		return
 	}
+	if g.input() != nil {
+		home.addInput(pipeline.FileCount{Index: len(g.summary.Inputs) - 1, Count: 1})
+	}
 	if hasPlace(record) {
 		g.addPlace(home, record.Place)
 	}

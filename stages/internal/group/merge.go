@@ -83,6 +83,9 @@ func (g *group) merge(other *group) {
 	for _, file := range other.Files {
 		g.addFile(file)
 	}
+	for _, input := range other.Inputs {
+		g.addInput(input)
+	}
 	g.Identities = append(g.Identities, other.Identities...)
 	g.MoreIdentities = g.MoreIdentities || other.MoreIdentities
 	g.isMixed = g.isMixed || other.isMixed

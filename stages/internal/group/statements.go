@@ -38,6 +38,9 @@ func (g *Grouper) readStatement(record *pipeline.Record) {
 	switch {
 	case record.Ending != nil:
 		g.countTests(record.Stretch, record.Ending.Unnamed)
+		if isTrusted(record) {
+			g.noteTestLine(record.Ending.Line)
+		}
 		g.tests.end(record, g.copyName(record.Ending.Scope))
 	case record.Unprinted != nil:
 		g.summary.Unprinted.Errors += record.Unprinted.Errors
@@ -48,6 +51,11 @@ func (g *Grouper) readStatement(record *pipeline.Record) {
 		g.summary.Tools = append(g.summary.Tools, toolOf(record))
 	case record.Event == pipeline.CutOff:
 		g.summary.CutOff = true
+		if input := g.input(); input != nil {
+			input.CutOff = true
+		}
+	case record.Event == pipeline.FileStarted:
+		g.startInput(record.Note)
 	case record.Event == pipeline.Superseded:
 		g.withdraw(record.Stretch)
 	}

@@ -16,7 +16,7 @@ func (g *Grouper) groupForTest(record *pipeline.Record, key uint64) *group {
 	counts.Count(record.Level)
 	g.countTests(record.Stretch, counts)
 	if isTrusted(record) {
-		g.tests.LastLine = max(g.tests.LastLine, record.Line)
+		g.noteTestLine(record.Line)
 	}
 	if record.Level != pipeline.Fail || record.Role == pipeline.Parent {
 		g.tests.remember(record)
@@ -168,7 +168,6 @@ func (t *testResults) end(record *pipeline.Record, name string) {
 	t.giveScope(record.Stretch, name)
 	if isTrusted(record) {
 		t.Ran = t.Ran || !ending.Partial
-		t.LastLine = max(t.LastLine, ending.Line)
 	}
 	if !t.forHistory {
 		return

@@ -22,7 +22,8 @@ func Run(summary *pipeline.Summary) {
 		return
 	}
 	summary.Judged = true
-	if summary.Exit == nil && !summary.Transcript.IsJob && !summary.Failed() {
+	// One file's failure says nothing of how another ended.
+	if summary.Exit == nil && (len(summary.Inputs) > 0 || !summary.Failed()) {
 		findLateFailure(summary)
 	}
 	lowerHarmless(summary)
@@ -45,12 +46,16 @@ func hasPassed(summary *pipeline.Summary) bool {
 	case summary.Exit != nil || summary.Transcript.JobPassed:
 		return true
 	}
-	tests := summary.Tests
 	isLateComplaint := func(group *pipeline.Group) bool {
-		return group.Last > tests.LastLine && !group.Claimed() && isComplaint(group)
+		return isAfterTests(summary, group) && !group.Claimed() && isComplaint(group)
 	}
-	isGreen := tests.Ran && summary.Counts.Errors == 0
+	isGreen := summary.Tests.Ran && summary.Counts.Errors == 0
 	return isGreen && !slices.ContainsFunc(summary.Groups, isLateComplaint)
+}
+
+// isAfterTests reports whether the group's first or last record follows the tests of its file.
+func isAfterTests(summary *pipeline.Summary, group *pipeline.Group) bool {
+	return group.First > summary.InputAt(group.First).LastTestLine || group.Last > summary.InputAt(group.Last).LastTestLine
 }
 
 func hasTrustedRunner(summary *pipeline.Summary) bool {
@@ -64,18 +69,21 @@ func isComplaint(group *pipeline.Group) bool {
 // findLateFailure takes a run with no known status for failed if a tool that pith
 // does not know has counted failures or was killed, after the tests or at the end.
 func findLateFailure(summary *pipeline.Summary) {
-	from := cmp.Or(summary.Tests.LastLine, summary.Lines-lastLines)
 	for _, group := range summary.Groups {
-		if group.First > from && isLoneLogLine(group) && announcesFailure(group) {
+		input := summary.InputAt(group.First)
+		from := cmp.Or(input.LastTestLine, input.Lines.Last-lastLines)
+		if !input.IsJob && group.First > from && isLoneLogLine(summary, group) && announcesFailure(group) {
 			group.Level = pipeline.Error
 			group.Role = pipeline.WrapUp
 		}
 	}
 }
 
-func isLoneLogLine(group *pipeline.Group) bool {
+// isLoneLogLine allows the line to come once in each of several files.
+func isLoneLogLine(summary *pipeline.Summary, group *pipeline.Group) bool {
 	isLogged := group.Tool != nil && group.Tool.Family == pipeline.Logs
-	return isLogged && group.Count == 1 && !group.Bulk
+	files := summary.InputIndex(group.Last) - summary.InputIndex(group.First) + 1
+	return isLogged && group.Count >= 1 && group.Count <= files && !group.Bulk
 }
 
 func announcesFailure(group *pipeline.Group) bool {
@@ -101,7 +109,7 @@ func lowerHarmless(summary *pipeline.Summary) {
 		if group.Level <= pipeline.Keep || group.Claimed() || group.Bulk {
 			continue
 		}
-		isDuringTests := summary.Exit != nil || group.Last <= summary.Tests.LastLine
+		isDuringTests := summary.Exit != nil || !isAfterTests(summary, group)
 		switch {
 		case group.Echoed:
 			group.Level = pipeline.Info
@@ -115,13 +123,43 @@ func lowerHarmless(summary *pipeline.Summary) {
 
 // hasCause reports whether a test has failed, or an error is unprinted or more than a wrap-up.
 func hasCause(summary *pipeline.Summary) bool {
-	isCause := func(group *pipeline.Group) bool {
-		return group.Level == pipeline.Error && group.Role != pipeline.WrapUp && !group.Aside
-	}
 	return summary.Counts.Failed > 0 || summary.Unprinted.Errors > 0 || slices.ContainsFunc(summary.Groups, isCause)
 }
 
+func isCause(group *pipeline.Group) bool {
+	return group.Level == pipeline.Error && group.Role != pipeline.WrapUp && !group.Aside
+}
+
+// inputsOf returns which files the group is known to be in.
+func inputsOf(summary *pipeline.Summary, group *pipeline.Group) []int {
+	indexes := []int{summary.InputIndex(group.First), summary.InputIndex(group.Last)}
+	for _, input := range group.Inputs {
+		indexes = append(indexes, input.Index)
+	}
+	return indexes
+}
+
+// markExplainedByFile takes a wrap-up for explained only if each of its files has a cause.
+func markExplainedByFile(summary *pipeline.Summary) {
+	hasCause := map[int]bool{}
+	for _, group := range summary.Groups {
+		if group.Level == pipeline.Fail || isCause(group) {
+			for _, index := range inputsOf(summary, group) {
+				hasCause[index] = true
+			}
+		}
+	}
+	lacksCause := func(index int) bool { return !hasCause[index] }
+	for _, group := range summary.Groups {
+		group.Explained = group.Role == pipeline.WrapUp && !slices.ContainsFunc(inputsOf(summary, group), lacksCause)
+	}
+}
+
 func markExplained(summary *pipeline.Summary) {
+	if len(summary.Inputs) > 1 {
+		markExplainedByFile(summary)
+		return
+	}
 	// The only errors that are counted by now are findings.
 	isExplained := hasCause(summary) || summary.Counts.Errors > 0
 	for _, group := range summary.Groups {

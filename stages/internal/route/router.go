@@ -71,10 +71,25 @@ func (r *router) endBatch() {
 func (r *router) route(i int) (decided bool) {
 	line := &r.batch.Lines[i]
 	r.ahead.lines = r.batch.Lines[i+1:]
+	if line.Mark == pipeline.FileStart {
+		r.startFile(line)
+		return true
+	}
 	if isPiece(line) {
 		return r.routePiece(line)
 	}
 	return r.routeAs(line, shortLine)
+}
+
+// startFile ends all that the file before has left open. No format sees the heading.
+func (r *router) startFile(heading *pipeline.Line) {
+	r.closeAll()
+	r.lanes = nil
+	r.lastLogged = nil
+	clear(r.lanesByName)
+	r.addLane("")
+	heading.Claimed = true
+	r.send(&pipeline.Record{Level: pipeline.Info, Body: &pipeline.Body{Event: pipeline.FileStarted, Note: heading.HeadedFile()}})
 }
 
 // routeAs offers line to the open stretches, then to the formats that may open

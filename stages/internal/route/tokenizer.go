@@ -6,6 +6,9 @@ import (
 
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/logs"
+	"github.com/pith/pith/internal/ci"
+	"github.com/pith/pith/internal/secrets"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -41,6 +44,10 @@ type tokenizer struct {
 	redactor redactor
 	// refusal is the error of a format whose limit the input has passed.
 	refusal error
+	// file is the name of the one that is being read, if there are several.
+	file string
+	// afterHeading says that the batch before was a file's heading.
+	afterHeading bool
 
 	// batch takes the records, and emit passes it on.
 	batch *pipeline.Batch
@@ -55,6 +62,14 @@ type tokenizer struct {
 }
 
 func (t *tokenizer) Step(batch *pipeline.Batch, emit func(*pipeline.Batch)) error {
+	if t.afterHeading && len(batch.Lines) > 0 {
+		batch.Lines[0].FollowsHeading = true
+	}
+	t.afterHeading = batch.StartsFile
+	if batch.StartsFile {
+		t.scripts.scripts = ci.Scripts{}
+		t.redactor.key = secrets.Key{}
+	}
 	t.scripts.split(batch)
 	if !t.options.NoRedact {
 		t.redactor.redactAll(batch.Lines)
@@ -113,6 +128,10 @@ func (t *tokenizer) send(record *pipeline.Record) {
 	count := len(t.batch.Records)
 	t.batch.Records = slices.Grow(t.batch.Records, 1)[:count+1]
 	t.batch.Records[count] = *record
+	// Tests of one name in two files are two tests, as they are in two lanes.
+	if t.file != "" && (record.IsTest() || record.Body != nil && record.Ending != nil) {
+		t.batch.Records[count].Lane = words.Join(", ", t.file, record.Lane)
+	}
 }
 
 // handleEvent acts on what a record says about its stretch.
@@ -122,6 +141,9 @@ func (t *tokenizer) handleEvent(record *pipeline.Record) {
 	}
 	if record.Outline != nil {
 		record.Outline.Line = t.router.parserLine
+	}
+	if record.Event == pipeline.FileStarted {
+		t.file = record.Note
 	}
 	if record.Event != pipeline.Refused {
 		return

@@ -72,6 +72,8 @@ type Job struct {
 	// scripts are the echoes of steps' scripts; inScript says that one is open.
 	scripts  []pipeline.LineRange
 	inScript bool
+
+	files
 }
 
 // NewJob returns a job before its first line. Hold returns the last lines of a
@@ -82,6 +84,10 @@ func NewJob(hold func(pipeline.LineRange) []*pipeline.Line) *Job {
 
 // Read takes the next line that has a mark.
 func (j *Job) Read(line *pipeline.Line) {
+	if line.Mark == pipeline.FileStart {
+		j.startFile(line.Number)
+		return
+	}
 	_, name := ci.Mark(line)
 	jobName, stepName := ci.Origin(line)
 	if line.Mark != pipeline.Command {
@@ -137,6 +143,14 @@ func (j *Job) Rename(before, after *pipeline.Line) {
 
 // Finish ends the job at the input's last line.
 func (j *Job) Finish(last int) {
+	if j.first > 0 {
+		j.finishFiles(last)
+	} else {
+		j.finishJob(last)
+	}
+}
+
+func (j *Job) finishJob(last int) {
 	j.endWork(last)
 	j.endStep(last)
 	switch {

@@ -9,6 +9,9 @@ import (
 
 // Focus returns the steps whose lines may explain how the job ended.
 func (j *Job) Focus() []Step {
+	if len(j.focus) > 0 {
+		return j.focus
+	}
 	if len(j.Failed) > 0 {
 		return j.Failed
 	}
@@ -16,7 +19,7 @@ func (j *Job) Focus() []Step {
 }
 
 // Held returns every step whose last lines the job still holds.
-func (j *Job) Held() []Step { return slices.Concat(j.Failed, j.flagged, []Step{j.work}) }
+func (j *Job) Held() []Step { return slices.Concat(j.focus, j.Failed, j.flagged, []Step{j.work}) }
 
 // Holds reports whether the job holds any of some lines.
 func (j *Job) Holds(lines pipeline.LineRange) bool {
@@ -42,6 +45,9 @@ func (j *Job) IsScript(line int) bool {
 func (j *Job) IsAside(lines pipeline.LineRange, isWrapUp bool) bool {
 	if len(j.Failed) == 0 || j.isVerdict(lines.Last, isWrapUp) {
 		return false
+	}
+	if len(j.Files) > 0 {
+		return j.isAsideInFile(lines.First, isWrapUp) && j.isAsideInFile(lines.Last, isWrapUp)
 	}
 	return !slices.ContainsFunc(j.Failed, func(step Step) bool { return step.Holds(lines.First) || step.Holds(lines.Last) })
 }

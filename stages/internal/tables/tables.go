@@ -28,6 +28,8 @@ type Reader struct {
 	tables     []pipeline.Table
 	open       *table
 	afterBreak bool
+	// heading is the line before the current file's first.
+	heading int
 }
 
 // New returns a reader that passes all the text that it returns through rewrite.
@@ -42,7 +44,10 @@ func (r *Reader) Add(lines []pipeline.Line) {
 		if line.Continued {
 			continue
 		}
-		if r.open != nil || r.afterBreak || line.Number <= earlyLines {
+		if line.Mark == pipeline.FileStart {
+			r.close()
+			r.heading = line.Number
+		} else if r.open != nil || r.afterBreak || line.Number <= r.heading+earlyLines {
 			r.read(line)
 		}
 		r.afterBreak = line.Text == "" || line.Mark != pipeline.NoMark || line.Text[0] == '$' || line.Text[0] == '+'

@@ -51,6 +51,8 @@ type Recorder struct {
 	fits      bool
 	kept      []copiedLine
 	keptBytes int
+	// heading is that of the current file, until an excerpt keeps it with a line of that file.
+	heading []copiedLine
 	// short is the lines after kept ones, and shortRoom how many more bytes of them are wanted.
 	short     []copiedLine
 	shortRoom int
@@ -75,7 +77,7 @@ func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
 	}
 	r.window.add(batch)
 	for i := range batch.Lines {
-		if line := &batch.Lines[i]; line.Kept || r.shortRoom > 0 || r.fits || r.headLines < r.endLines {
+		if line := &batch.Lines[i]; line.Kept || line.Mark == pipeline.FileStart || r.shortRoom > 0 || r.fits || r.headLines < r.endLines {
 			r.copyIfNeeded(line)
 		}
 	}
@@ -109,7 +111,12 @@ func (r *Recorder) copyIfNeeded(line *pipeline.Line) {
 	case isEarly:
 		r.head = append(r.head, copyLine(line, maxCopied))
 	}
+	if line.Mark == pipeline.FileStart && r.options.Stamps {
+		r.heading = []copiedLine{copyLine(line, maxCopied)}
+	}
 	if line.Kept && !line.Continued && r.hasRoomToKeep(line.Text) {
+		r.kept = append(r.kept, r.heading...)
+		r.heading = nil
 		r.kept = append(r.kept, copyLine(line, maxCopied))
 		r.keptBytes += min(len(line.Text)+1, ShortLine)
 		r.shortRoom = maxMarker
@@ -132,7 +139,7 @@ func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript 
 	job := r.Job
 	job.Finish(r.Lines)
 	transcript := pipeline.Transcript{
-		Tail: r.tail(), Kept:  r.quotes(r.kept, len(r.kept)),
+		Tail: r.tail(), Kept: r.quotes(r.kept, len(r.kept)),
 		IsJob: job.IsJob, JobPassed: job.Passed, Job: r.options.Rewrite(job.Name), StepsKnown: job.Known,
 		Short: r.shortLines(), Candidates: r.candidates(explains),
 	}
@@ -248,7 +255,7 @@ const maxCopied = 2 * pipeline.MaxText
 
 // A copiedLine no longer depends on its batch.
 type copiedLine struct {
-	// isResult says that the line is all there is of a test that did not fail.
+	// isResult says that the line is all there is of a test that did not fail, or a file's heading.
 	isResult bool
 	whole    string
 	span     pipeline.Span
@@ -264,6 +271,6 @@ func copyLine(line *pipeline.Line, limit int) copiedLine {
 	return copiedLine{
 		whole: strings.Clone(line.Whole[:min(len(line.Whole), envelope+limit)]), span: line.Span, number: line.Number,
 		stampWidth: uint16(envelope - lane), envelopeWidth: uint16(envelope),
-		ended: line.Ended, continued: line.Continued, claimed: line.Claimed,
+		ended: line.Ended, continued: line.Continued, claimed: line.Claimed, isResult: line.Mark == pipeline.FileStart,
 	}
 }

@@ -1,0 +1,71 @@
+package input
+
+import (
+	"encoding/binary"
+	"fmt"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/ianaindex"
+)
+
+const (
+	// checkedSize is how much of the start is checked for being UTF-8.
+	checkedSize = 1 << 20
+	// Up to strayBytes that are not UTF-8 are taken for accidents. In a short text,
+	// minForeign of them are none if they are more than one byte in foreignShare.
+	strayBytes   = 10
+	minForeign   = 3
+	foreignShare = 200
+
+	notUTF8 = "the text is not UTF-8, so some characters show as ?; name its encoding with -encoding NAME, such as windows-1252 or shift_jis"
+)
+
+// EncodingNamed returns the encoding with one of IANA's names, or nil for no name.
+func EncodingNamed(name string) (named encoding.Encoding, err error) {
+	if name == "" {
+		return named, nil
+	}
+	named, err = ianaindex.IANA.Encoding(name)
+	if err != nil || named == nil {
+		return nil, fmt.Errorf("unknown encoding %q; use a name such as windows-1252, latin1, cp850, shift_jis, gbk or utf-16le", name)
+	}
+	return named, nil
+}
+
+// A utf8Check counts the characters beyond ASCII at the start of a text, however it is cut into reads.
+type utf8Check struct {
+	size, valid, invalid int
+	// partial is the start of a character that the last read ended in.
+	partial []byte
+}
+
+func (c *utf8Check) add(data []byte) {
+	const highBits, wordSize = 0x8080808080808080, 8
+	data = data[:min(len(data), checkedSize-c.size)]
+	c.size += len(data)
+	if len(c.partial) > 0 {
+		data = append(c.partial, data...)
+	}
+	for {
+		for len(data) >= wordSize && binary.LittleEndian.Uint64(data)&highBits == 0 {
+			data = data[wordSize:]
+		}
+		if !utf8.FullRune(data) {
+			break
+		}
+		r, width := utf8.DecodeRune(data)
+		if width > 1 {
+			c.valid++
+		} else if r == utf8.RuneError {
+			c.invalid++
+		}
+		data = data[width:]
+	}
+	c.partial = append(c.partial[:0], data...)
+}
+
+func (c *utf8Check) isForeign() bool {
+	isDense := c.invalid >= minForeign && c.invalid*foreignShare > c.size
+	return c.invalid > c.valid && (c.invalid > strayBytes || isDense)
+}

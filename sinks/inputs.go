@@ -1,0 +1,107 @@
+package sinks
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pith/pith/internal/words"
+	"github.com/pith/pith/pipeline"
+)
+
+// inputCount says how many files were read, if the input was made of files.
+func (l *layout) inputCount() string {
+	if len(l.Inputs) == 0 {
+		return ""
+	}
+	return words.Count(len(l.Inputs), "file")
+}
+
+// troubledInputs names the files whose jobs failed, and those that are cut off.
+func (l *layout) troubledInputs(maxName int) string {
+	var failed, cutOff []string
+	for _, input := range l.Inputs {
+		name := pipeline.Clip(input.Name, maxName)
+		if len(input.FailedSteps) > 0 {
+			failed = append(failed, name+pipeline.Parenthesize(pipeline.Clip(input.FailedSteps[0].Name, maxName)))
+		}
+		if input.CutOff {
+			cutOff = append(cutOff, name)
+		}
+	}
+	return words.Join("; ", l.listInputs("failed: ", failed), l.listInputs("cut off: ", cutOff))
+}
+
+func (l *layout) listInputs(label string, names []string) string {
+	const share = 8
+	if len(names) == 0 {
+		return ""
+	}
+	text := label + names[0]
+	for i, name := range names[1:] {
+		if len(text)+len(name) > l.budget/share {
+			return text + " and " + words.Number(len(names)-1-i) + " more"
+		}
+		text += ", " + name
+	}
+	return text
+}
+
+// onlyInput returns the name of the file that has all of a group, or "".
+func (l *layout) onlyInput(group *pipeline.Group) string {
+	if len(group.Inputs) != 1 {
+		return ""
+	}
+	return pipeline.Clip(l.Inputs[group.Inputs[0].Index].Name, l.lineWidth())
+}
+
+// spreadOverInputs writes "in a.log x3, b.log, other files x40" for a group that is in several files.
+func (l *layout) spreadOverInputs(group *pipeline.Group) string {
+	if len(group.Inputs) < 2 {
+		return ""
+	}
+	var names []string
+	others, size := group.Count, 0
+	for _, input := range group.Inputs {
+		name := l.Inputs[input.Index].Name
+		if input.Count > 1 {
+			name += " x" + words.Number(input.Count)
+		}
+		size += len(name) + len(", ")
+		if len(names) > 0 && size > l.lineWidth()*3/4 {
+			break
+		}
+		names = append(names, name)
+		others -= input.Count
+	}
+	if others > 0 {
+		names = append(names, "other files x"+words.Number(others))
+	}
+	return "in " + strings.Join(names, ", ")
+}
+
+// ofInput adds to a title the name of the file that holds a line, if there are several.
+func (l *layout) ofInput(title string, line int) string {
+	return words.Join(" of ", title, pipeline.Clip(l.InputAt(line).Name, l.lineWidth()))
+}
+
+// titledByInput returns a passage under its title, in one part for each file.
+func (l *layout) titledByInput(whole *passage, title string) *pipeline.Node {
+	if len(l.Inputs) == 0 {
+		return whole.titled(title)
+	}
+	var parts []*passage
+	for _, number := range slices.Sorted(maps.Keys(whole.picks)) {
+		if len(parts) == 0 || !parts[len(parts)-1].lines.Holds(number) {
+			part := newPassage(pipeline.LineRange{First: number, Last: min(max(l.InputAt(number).Lines.Last, number), whole.lines.Last)}, whole.format)
+			part.blank = whole.blank
+			parts = append(parts, part)
+		}
+		parts[len(parts)-1].picks[number] = whole.picks[number]
+	}
+	node := &pipeline.Node{WithChildren: true}
+	for _, part := range parts {
+		node.Children = append(node.Children, part.titled(l.ofInput(title, part.lines.First)))
+	}
+	return node
+}
