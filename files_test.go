@@ -126,6 +126,15 @@ func TestEachFindingNamesItsFile(t *testing.T) {
 	wantAll(t, expanded(t, report.Ref, expand), "no line end\n==> b.log <==\nok\n==> c?.log <==\n")
 }
 
+func TestManyFailuresAndExcerptsNameTheirFiles(t *testing.T) {
+	var pairs []string
+	for i := range 300 {
+		pairs = append(pairs, fmt.Sprint("shard-", i), orders(9)+redTests)
+	}
+	wantAll(t, reduceFiles(t, pith.Options{Budget: 600}, pairs...).Text, "300 failed", "in shard-0, shard-1, ", ", other files x")
+	wantAll(t, reduceFiles(t, pith.Options{View: pith.ViewExcerpt}, pairs...).Text, "==> shard-2 <==\n")
+}
+
 func TestALaterFileHidesNothing(t *testing.T) {
 	for name, first := range map[string]string{
 		"a failed job":     orders(90) + "$ make\nno rule for the target\nERROR: Job failed: exit code 1\n",

@@ -90,6 +90,7 @@ func (e *excerpt) folded() *Page {
 		passage.offer(quote, rank+i)
 	}
 	e.offerFailures(passage)
+	e.offerHeadings(passage)
 	known := e.knownLines()
 	lines := passage.node("", func(gap pipeline.LineRange, ref pipeline.Referrer) string {
 		return markGap(gap, ref, known)

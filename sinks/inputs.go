@@ -60,10 +60,32 @@ func (l *layout) spreadOverInputs(group *pipeline.Group) string {
 	if len(group.Inputs) < 2 {
 		return ""
 	}
+	return l.countByInput(group.Inputs, group.Count)
+}
+
+// inputsOfTests says in the same way which files some tests are in, if there are several.
+func (l *layout) inputsOfTests(tests []*pipeline.Group) string {
+	counts := map[int]int{}
+	for _, test := range tests {
+		if len(test.Inputs) > 0 {
+			counts[test.Inputs[0].Index]++
+		}
+	}
+	if len(counts) == 0 {
+		return ""
+	}
+	var inputs []pipeline.FileCount
+	for _, index := range slices.Sorted(maps.Keys(counts)) {
+		inputs = append(inputs, pipeline.FileCount{Index: index, Count: counts[index]})
+	}
+	return l.countByInput(inputs, len(tests))
+}
+
+func (l *layout) countByInput(inputs []pipeline.FileCount, total int) string {
 	var names []string
-	others, size := group.Count, 0
-	for _, input := range group.Inputs {
-		name := l.Inputs[input.Index].Name
+	others, size := total, 0
+	for _, input := range inputs {
+		name := pipeline.Clip(l.Inputs[input.Index].Name, l.lineWidth()/2)
 		if input.Count > 1 {
 			name += " x" + words.Number(input.Count)
 		}
@@ -83,6 +105,21 @@ func (l *layout) spreadOverInputs(group *pipeline.Group) string {
 // ofInput adds to a title the name of the file that holds a line, if there are several.
 func (l *layout) ofInput(title string, line int) string {
 	return words.Join(" of ", title, pipeline.Clip(l.InputAt(line).Name, l.lineWidth()))
+}
+
+// offerHeadings makes each line of a passage need the heading of its file.
+func (l *layout) offerHeadings(passage *passage) {
+	if len(l.Inputs) == 0 {
+		return
+	}
+	for _, number := range slices.Sorted(maps.Keys(passage.picks)) {
+		input, pick := l.InputAt(number), passage.picks[number]
+		heading := pipeline.Quote{Text: strings.TrimSuffix(pipeline.FileHeading(input.Name), "\n"), Line: input.Lines.First}
+		if number != heading.Line {
+			passage.offer(heading, pick.Rank)
+			pick.Needs = passage.picks[heading.Line]
+		}
+	}
 }
 
 // titledByInput returns a passage under its title, in one part for each file.

@@ -60,6 +60,9 @@ func (e *causeEntry) addTests() {
 		e.add(e.testNode(detailIndent, e.Example, e.placeRank()))
 	} else {
 		e.add(e.summaryOfTests())
+		if inputs := e.inputsOfTests(e.Tests); inputs != "" {
+			e.add(line(detailIndent+inputs, e.placeRank()))
+		}
 	}
 	for nth, test := range others[:min(len(others), e.budget/shortestLine)] {
 		isNews := test.Standing.New || test.Standing.Changed || test.Standing.Flaky

@@ -51,8 +51,6 @@ type Recorder struct {
 	fits      bool
 	kept      []copiedLine
 	keptBytes int
-	// heading is that of the current file, until an excerpt keeps it with a line of that file.
-	heading []copiedLine
 	// short is the lines after kept ones, and shortRoom how many more bytes of them are wanted.
 	short     []copiedLine
 	shortRoom int
@@ -77,7 +75,7 @@ func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
 	}
 	r.window.add(batch)
 	for i := range batch.Lines {
-		if line := &batch.Lines[i]; line.Kept || line.Mark == pipeline.FileStart || r.shortRoom > 0 || r.fits || r.headLines < r.endLines {
+		if line := &batch.Lines[i]; line.Kept || r.shortRoom > 0 || r.fits || r.headLines < r.endLines {
 			r.copyIfNeeded(line)
 		}
 	}
@@ -111,12 +109,7 @@ func (r *Recorder) copyIfNeeded(line *pipeline.Line) {
 	case isEarly:
 		r.head = append(r.head, copyLine(line, maxCopied))
 	}
-	if line.Mark == pipeline.FileStart && r.options.Stamps {
-		r.heading = []copiedLine{copyLine(line, maxCopied)}
-	}
 	if line.Kept && !line.Continued && r.hasRoomToKeep(line.Text) {
-		r.kept = append(r.kept, r.heading...)
-		r.heading = nil
 		r.kept = append(r.kept, copyLine(line, maxCopied))
 		r.keptBytes += min(len(line.Text)+1, ShortLine)
 		r.shortRoom = maxMarker
