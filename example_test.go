@@ -18,6 +18,19 @@ import (
 	"github.com/pith/pith/stages"
 )
 
+func ExampleReduceFiles() {
+	report, err := pith.ReduceFiles(context.Background(), pith.Files(
+		"testdata/formats/junit/ctest/input.txt",
+		"testdata/formats/junit/phpunit/input.txt",
+	), pith.Options{NoStore: true})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(len(report.Inputs), "files,", report.Counts.Failed, "failed")
+	// Output: 2 files, 6 failed
+}
+
 func ExampleReduce() {
 	output := strings.Repeat("INFO order 17 shipped\n", 1000) + "ERROR label printer is out of paper\n"
 	report, err := pith.Reduce(context.Background(), strings.NewReader(output), pith.Options{NoStore: true})

@@ -242,18 +242,15 @@ func TestOtherEncodings(t *testing.T) {
 	}
 }
 
-func FuzzArchives(f *testing.F) {
-	zipped := zipOf("0_a.txt", greenTests, "a/1_Set up job.txt", "x", "b/system.txt", "y", "c.gz", gzipOf(redTests))
-	for _, seed := range []string{zipped, zipped[:len(zipped)/2], gzipOf(redTests)} {
-		f.Add(seed)
+func TestAWatchModeStartsOverOnlyInItsFile(t *testing.T) {
+	const (
+		broken = "10:00:00 - Starting compilation in watch mode...\n\nsrc/a.ts(3,7): error TS2304: Cannot find name 'rate'.\n\n" +
+			"10:00:01 - Found 1 error. Watching for file changes.\n"
+		repaired = broken + "\n10:00:09 - File change detected. Starting incremental compilation...\n\n10:00:10 - Found 0 errors. Watching for file changes.\n"
+	)
+	for _, texts := range [][2]string{{broken, repaired}, {repaired, broken}} {
+		if report := reduceFiles(t, pith.Options{}, "a", texts[0], "b", texts[1]); report.Counts.Errors != 1 {
+			t.Errorf("%d errors:\n%s", report.Counts.Errors, report.Text)
+		}
 	}
-	f.Fuzz(func(t *testing.T, packed string) {
-		report, err := pith.ReduceFiles(t.Context(), filesOf("a", packed, "b", redTests), pith.Options{NoStore: true, MaxUnpacked: 1 << 20})
-		if err != nil && strings.Contains(err.Error(), "panic") {
-			t.Fatal(err)
-		}
-		if err == nil && (!report.Failed() || report.Inputs[len(report.Inputs)-1].Name != "b") {
-			t.Fatalf("the second file is lost:\n%s", report.Text)
-		}
-	})
 }

@@ -57,6 +57,7 @@ func TestReduce(t *testing.T) {
 		}
 	}
 	want(t, a.call("reduce", `"text": ""`), "empty")
+	want(t, a.call("reduce", `"paths": [$1, $1], "encoding": "latin1"`, path), "2 files")
 	want(t, a.call("reduce", `"path": $1, "keep": ["order 7"], "exit": 3, "budget": 6e2`, path), "MATCHED", "exit status 3")
 	want(t, a.call("reduce", `"path": $1, "keep": "order 7", "exit": "3", "no-store": "true"`, path), "MATCHED", "exit status 3")
 	for levels, section := range map[string]bool{`"warnings"`: false, `""`: false, `[]`: false, `["warnings", "errors"]`: true} {

@@ -23,6 +23,9 @@ func TestReduce(t *testing.T) {
 	if plain.Counts.Errors != 1 || !strings.Contains(plain.Text, "declined") {
 		t.Errorf("got %+v", plain)
 	}
+	if file := s.reduce("", pack(sample)); file.Text != plain.Text {
+		t.Errorf("a gzip file gives %s", file.Text)
+	}
 	if packed := s.reduce("", pack(sample[:999])+pack(sample[999:]), "Content-Encoding: gzip"); packed.Text != plain.Text {
 		t.Errorf("gzip gives %s", packed.Text)
 	}

@@ -83,7 +83,9 @@ func TestTheBodyIsLimited(t *testing.T) {
 	p.answer().want(t, http.StatusRequestEntityTooLarge, "limit")
 	s.wantNothingStored()
 
-	start(t, Config{MaxBody: int64(len(sample))}).reduce("", pack(sample), "Content-Encoding: gzip")
+	exact := start(t, Config{MaxBody: int64(len(sample))})
+	exact.reduce("", pack(sample), "Content-Encoding: gzip")
+	exact.do("POST /reduce", pack(sample+"\n")).want(t, http.StatusUnprocessableEntity, "unpacks to more than")
 }
 
 func TestASilentClientIsDropped(t *testing.T) {

@@ -90,7 +90,7 @@ func (l *layout) countByInput(inputs []pipeline.FileCount, total int) string {
 			name += " x" + words.Number(input.Count)
 		}
 		size += len(name) + len(", ")
-		if len(names) > 0 && size > l.lineWidth()*3/4 {
+		if len(names) > 0 && size > l.lineWidth()/3 {
 			break
 		}
 		names = append(names, name)

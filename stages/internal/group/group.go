@@ -133,7 +133,9 @@ func (g *Grouper) Add(records []pipeline.Record, changes []edits.Edit) {
 func (g *Grouper) add(record *pipeline.Record) {
 	key := record.Fingerprint
 	if record.Stretch != nil && record.Stretch.Round > 0 {
-		key = normalize.Mix(key, uint64(record.Stretch.Round))
+		// A round is withdrawn by its groups, so it shares none with another file's.
+		const roundBits = 32
+		key = normalize.Mix(key, uint64(len(g.summary.Inputs))<<roundBits|uint64(record.Stretch.Round))
 	}
 	home := g.groupFor(record, key)
 	if home == nil {

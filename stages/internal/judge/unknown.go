@@ -23,6 +23,9 @@ func doubtErrorCount(summary *pipeline.Summary) {
 	summary.Tally = closingTally(summary.Transcript.Tail)
 	marksFailures := slices.ContainsFunc(summary.Groups, func(group *pipeline.Group) bool { return logs.IsFailureMark(group.Text) })
 	summary.ErrorsUncounted = summary.Tally != "" || marksFailures && summary.Counts.Errors > 1
+	if len(summary.Inputs) > 1 {
+		summary.Tally = "" // It counts only the last file's failures.
+	}
 }
 
 func isServiceError(group *pipeline.Group) bool {
