@@ -97,6 +97,8 @@ func (c *call) addOptions(more ...string) func() pith.Options {
 		"budget": integer, "exit": integer, "keep": list,
 		"full": boolean, "warnings": boolean, "no-store": boolean, "no-history": boolean, "no-redact": boolean,
 	}
+	flags.Lookup("view").Value = textView{flags.Lookup("view").Value}
+	flags.Lookup("view").Usage = "show `VIEW`: report, markdown, or excerpt for lines in their order"
 	for _, name := range append([]string{"budget", "format", "preserve", "keep", "full", "warnings", "no-store"}, more...) {
 		c.addFlag(strings.ReplaceAll(name, "-", "_"), cmp.Or(kinds[name], text), flags.Lookup(name), "")
 	}
@@ -106,6 +108,16 @@ func (c *call) addOptions(more ...string) func() pith.Options {
 		}
 		return options
 	}
+}
+
+// A textView refuses the one view that the budget does not bound.
+type textView struct{ flag.Value }
+
+func (v textView) Set(name string) error {
+	if name == pith.ViewHTML {
+		return errors.New("a web page is too large for an answer; write one to a file with `pith -view html`")
+	}
+	return v.Value.Set(name)
 }
 
 // ignoreOptions lets a tool that makes no report take a report's options, for

@@ -44,6 +44,9 @@ func (s *service) reduce(x *exchange) error {
 	if err := x.parseQuery(reduceFlags(&options, &asJSON)); err != nil {
 		return err
 	}
+	if options.View == pith.ViewHTML {
+		asJSON = asJSON && x.asksForJSON()
+	}
 	options.Excerpt.Quiet = asJSON
 	options.ShareOriginals = s.ShareOriginals
 	if err := checkOptions(options); err != nil {
@@ -59,6 +62,8 @@ func (s *service) reduce(x *exchange) error {
 		return err
 	case asJSON:
 		return sendJSON(x, report.Document())
+	case options.View == pith.ViewHTML:
+		return x.sendPage(report.Text)
 	}
 	return x.sendText(report.Text, report.Notices)
 }

@@ -65,6 +65,8 @@ func TestOpenAPIHasTheRoutesAndTheirParameters(t *testing.T) {
 		t.Errorf("%d paths for %d routes", len(paths), len(s.service.routes))
 	}
 	flags := map[string]*flag.FlagSet{"/reduce": reduceFlags(&pith.Options{}, new(bool)), "/expand/{ref}": {}}
+	flags["/page"] = runsFlags(new(string))
+	flags["/page/{ref}"] = pageFlags(&pith.Options{})
 	flags["/runs"] = runsFlags(new(string))
 	flags["/runs/{key}"] = runsFlags(new(string))
 	new(pith.ExpandOptions).Declare(flags["/expand/{ref}"])

@@ -59,6 +59,8 @@ func newService(config Config) (*service, error) {
 		{method: http.MethodGet, path: "/expand/{ref}", handle: s.expand},
 		{method: http.MethodGet, path: "/runs", handle: s.histories},
 		{method: http.MethodGet, path: "/runs/{key}", handle: s.history},
+		{method: http.MethodGet, path: "/page", handle: s.historiesPage},
+		{method: http.MethodGet, path: "/page/{ref}", handle: s.page},
 		{method: http.MethodGet, path: "/healthz", handle: health, public: true},
 		{method: http.MethodGet, path: "/openapi.json", handle: describe},
 	}

@@ -30,16 +30,16 @@ func (e *Excerpt) Add(line SourceLine, isPart bool) {
 	e.Lines = append(e.Lines, line)
 }
 
-// label says what unfolding shows: "lines 4–9", or "12 lines from 40".
+// label says what unfolding shows: "Lines 4–9", or "12 lines" if they stand apart.
 func (e *Excerpt) label() string {
 	first, last := e.Lines[0].Number, e.Lines[len(e.Lines)-1].Number
 	switch {
 	case first == last:
-		return "line " + words.Number(first)
+		return "Line " + words.Number(first)
 	case e.LeftOut > 0:
-		return "start and end of lines " + words.Number(first) + "–" + words.Number(last)
+		return "The first and last of lines " + words.Number(first) + "–" + words.Number(last)
 	case len(e.Lines) > last-first:
-		return "lines " + words.Number(first) + "–" + words.Number(last)
+		return "Lines " + words.Number(first) + "–" + words.Number(last)
 	}
-	return words.Count(len(e.Lines), "line") + " within " + words.Number(first) + "–" + words.Number(last)
+	return words.Count(len(e.Lines), "line")
 }

@@ -40,5 +40,9 @@ var templates = sync.OnceValue(func() *template.Template {
 func execute[T any](name string, data T) (string, error) {
 	var page strings.Builder
 	err := templates().ExecuteTemplate(&page, name, data)
-	return secrets.Number(page.String()), err
+	text := page.String()
+	if secrets.HasMark(text) {
+		text = strings.Replace(text, "<footer>", "<footer><p>Secrets are masked as "+secrets.Masked+".</p>", 1)
+	}
+	return secrets.Number(text), err
 }

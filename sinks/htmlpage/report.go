@@ -126,9 +126,14 @@ func (b *builder) build(parts sinks.Parts) *reportPage {
 			page.Changes = append(page.Changes, change)
 		case strings.HasPrefix(text, "run ") && strings.Contains(text, "; since "):
 			page.Changes = append(page.Changes, line{Text: text, Class: "prose"})
+		case strings.HasSuffix(text, "; nothing earlier to compare with"):
 		default:
 			page.Lead = append(page.Lead, b.line(text))
 		}
+	}
+	// The header's fold holds the whole input, and would push the counts out of sight.
+	if len(page.Lead) > 0 && len(page.Lead[0].Folds) > 0 {
+		page.Lead = append(page.Lead[1:], page.Lead[0])
 	}
 	for _, part := range parts.Sections {
 		page.Sections = append(page.Sections, b.section(part))
