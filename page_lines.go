@@ -35,86 +35,76 @@ type wanted struct {
 	afterCut bool
 }
 
-// unfold shares out room bytes of input among the references. Those that do not
-// fit their share keep their start and their end.
+// A measured is a reference with the number of bytes that it stands for.
+type measured struct {
+	expand.Reference
+	text string
+	size int64
+}
+
+// unfold shares out room bytes of input among the references, the smallest
+// first. Those that do not fit their share keep their start and their end.
 func (u *unfolder) unfold(refs []string, room int64) (map[string]*htmlpage.Excerpt, error) {
-	samples, err := u.sample(refs, min(room, htmlpage.MaxExcerpt))
-	if err != nil {
-		return nil, err
-	}
-	slices.SortStableFunc(samples, func(a, b *sample) int { return cmp.Compare(a.size, b.size) })
+	all := u.measure(refs)
+	slices.SortStableFunc(all, func(a, b measured) int { return cmp.Compare(a.size, b.size) })
 	excerpts := map[string]*htmlpage.Excerpt{}
 	var spans []wanted
-	for i, sample := range samples {
-		share := min(sample.size, room/int64(len(samples)-i), htmlpage.MaxExcerpt)
+	for i, ref := range all {
+		share := min(ref.size, room/int64(len(all)-i), htmlpage.MaxExcerpt)
 		room -= share
-		excerpt := &htmlpage.Excerpt{LeftOut: sample.size - share}
-		excerpts[sample.ref] = excerpt
-		spans = append(spans, sample.take(share, excerpt)...)
+		excerpts[ref.text] = &htmlpage.Excerpt{LeftOut: ref.size - share}
+		ends, err := u.endsOf(ref, excerpts[ref.text])
+		if err != nil {
+			return nil, err
+		}
+		spans = append(spans, ends...)
 	}
 	slices.SortStableFunc(spans, func(a, b wanted) int { return cmp.Compare(a.Start, b.Start) })
 	return excerpts, u.read(spans)
 }
 
-// A sample is the first and the last spans of a reference, with the size of them all.
-type sample struct {
-	ref        string
-	head, tail []pipeline.Span
-	size       int64
-}
-
-// sample keeps at least limit bytes of each end of each reference.
-func (u *unfolder) sample(refs []string, limit int64) (samples []*sample, _ error) {
-	for _, ref := range refs {
-		reference, err := expand.Parse(ref)
-		if err != nil || reference.IsPointer() {
+// measure leaves out the references that have nothing stored, as past the cut of a huge input.
+func (u *unfolder) measure(refs []string) (all []measured) {
+	for _, text := range refs {
+		reference, err := expand.Parse(text)
+		if err != nil {
 			continue
 		}
-		s := &sample{ref: ref}
-		var tailSize int64
-		err = expand.Spans(u.original, reference, func(span pipeline.Span) error {
-			if s.size < limit {
-				s.head = append(s.head, span)
-			}
-			s.size += sizeOf(span)
-			s.tail = append(s.tail, span)
-			tailSize += sizeOf(span)
-			for len(s.tail) > 1 && tailSize-sizeOf(s.tail[0]) >= limit {
-				tailSize -= sizeOf(s.tail[0])
-				s.tail = s.tail[1:]
-			}
-			return context.Cause(u.ctx)
+		ref := measured{Reference: reference, text: text}
+		err = expand.Spans(u.ctx, u.original, reference, func(span pipeline.Span) error {
+			ref.size += span.End - span.Start
+			return nil
 		})
-		if u.ctx.Err() != nil {
-			return nil, err
-		}
-		if err == nil && s.size > 0 {
-			samples = append(samples, s)
+		if err == nil && ref.size > 0 {
+			all = append(all, ref)
 		}
 	}
-	return samples, nil
+	return all
 }
 
-func sizeOf(span pipeline.Span) int64 { return span.End - span.Start }
-
-// take returns spans of share bytes in all. The end of an output tells more than its start.
-func (s *sample) take(share int64, excerpt *htmlpage.Excerpt) (spans []wanted) {
-	forHead := share
-	if share < s.size {
-		forHead = share / 3
+// endsOf returns a reference's spans without the bytes that its excerpt leaves out.
+// It keeps more of the end, which tells more than the start.
+func (u *unfolder) endsOf(ref measured, excerpt *htmlpage.Excerpt) (spans []wanted, _ error) {
+	// These count the reference's own bytes.
+	var passed int64
+	cutFrom := (ref.size - excerpt.LeftOut) / 3
+	if excerpt.LeftOut == 0 {
+		cutFrom = ref.size
 	}
-	forTail := share - forHead
-	for _, span := range s.head {
-		span.End = min(span.End, span.Start+forHead)
-		forHead -= sizeOf(span)
-		spans = append(spans, wanted{Span: span, excerpt: excerpt})
-	}
-	for _, span := range slices.Backward(s.tail) {
-		span.Start = max(span.Start, span.End-forTail)
-		forTail -= sizeOf(span)
-		spans = append(spans, wanted{Span: span, excerpt: excerpt, afterCut: forTail == 0})
-	}
-	return slices.DeleteFunc(spans, func(w wanted) bool { return sizeOf(w.Span) == 0 })
+	cutTo := cutFrom + excerpt.LeftOut
+	err := expand.Spans(u.ctx, u.original, ref.Reference, func(span pipeline.Span) error {
+		head := pipeline.Span{Start: span.Start, End: min(span.End, span.Start+cutFrom-passed)}
+		if head.Start < head.End {
+			spans = append(spans, wanted{Span: head, excerpt: excerpt})
+		}
+		tail := pipeline.Span{Start: max(span.Start, span.Start+cutTo-passed), End: span.End}
+		if tail.Start < tail.End {
+			spans = append(spans, wanted{Span: tail, excerpt: excerpt, afterCut: passed <= cutTo})
+		}
+		passed += span.End - span.Start
+		return nil
+	})
+	return spans, err
 }
 
 // read gives each span's lines to its excerpt. It reads from the very start,
@@ -144,30 +134,32 @@ func (u *unfolder) read(spans []wanted) error {
 	return g.Wait()
 }
 
+// give adds a line to the excerpts whose spans it is in.
 func (u *unfolder) give(line *pipeline.Line, spans []wanted) {
 	if len(spans) == 0 {
 		return
 	}
-	raw := line.Whole[line.StampWidth:]
-	text := u.masked(raw)
+	text := u.masked(line.Whole[line.StampWidth:])
 	// Of a document on one line, the span's part is worth more than the line's start.
 	// Offsets hold only if masking has changed nothing.
-	canSlice := len(text) > pipeline.MaxText && text == line.Whole && !line.Altered
+	isLong := line.Continued || len(text) > pipeline.MaxText
+	canSlice := isLong && text == line.Whole && !line.Altered
+	start := line.Span.Start + int64(line.Margin)
 	for _, span := range spans {
 		part := text
-		start := line.Span.Start + int64(line.Margin)
 		if canSlice {
 			from := min(max(span.Start-start, 0), int64(len(text)))
 			to := min(max(span.End-start, from), int64(len(text)))
 			part = strings.ToValidUTF8(text[from:to], "")
-		} else if line.Continued {
-			continue // It may start within a secret.
 		}
-		if line.Continued && span.Start <= start {
+		// A later piece of a line may start within a secret.
+		if line.Continued && (!canSlice || span.Start < start+pipeline.MaxText) {
 			continue
 		}
+		part = pipeline.Unpad(part)
+		span.excerpt.HasLongLine = span.excerpt.HasLongLine || len(part) > pipeline.MaxText
 		span.excerpt.Add(htmlpage.SourceLine{
-			Number: line.Number, Text: strings.Clone(pipeline.Clip(pipeline.Unpad(part), pipeline.MaxText)),
+			Number: line.Number, Text: strings.Clone(pipeline.Clip(part, pipeline.MaxText)),
 			AfterCut: span.afterCut && span.Start >= line.Span.Start,
 		}, canSlice)
 	}

@@ -26,7 +26,7 @@ func goTestRun(messages ...string) string {
 	for i, message := range messages {
 		fmt.Fprintf(&run, "=== RUN   TestBad%d\n    bad%d_test.go:9: %s\n--- FAIL: TestBad%d (0.00s)\n", i, i, message, i)
 	}
-	return run.String() + "FAIL\nFAIL\texample.com/shop\t0.1s\n"
+	return run.String() + "FAIL\nFAIL\texample.com/shop\t0.104s\n"
 }
 
 func reduceToPage(t *testing.T, input string, options pith.Options) *pith.Report {
@@ -90,6 +90,21 @@ func TestAFoldHasTheLinesOfItsReference(t *testing.T) {
 			if got.String() != unpadded {
 				t.Errorf("%s, %s unfolds to\n%.600s\nwant\n%.600s", name, fold[1], got.String(), unpadded)
 			}
+		}
+	}
+}
+
+func TestAJSONPointerUnfolds(t *testing.T) {
+	var orders []string
+	for i := range 400 {
+		orders = append(orders, fmt.Sprintf(`{"id": %d, "state": "shipped"}`, i))
+	}
+	for _, separator := range []string{",\n", ","} {
+		page := reduceToPage(t, `{"orders": [`+strings.Join(orders, separator)+"]}\n", pith.Options{}).Text
+		wantNotInPage(t, page, "[ref ")
+		fold := regexp.MustCompile(`:/orders/(\d+)-\d+</code></summary>.*?<p data-n="\d+">(.*)`).FindStringSubmatch(page)
+		if fold == nil || !strings.HasPrefix(html.UnescapeString(fold[2]), `{"id": `+fold[1]+",") {
+			t.Errorf("with %q, the pointer unfolds to %.100q", separator, fold)
 		}
 	}
 }

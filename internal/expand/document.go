@@ -15,33 +15,38 @@ import (
 
 // writePointer writes what a pointer selects in the first document that has it.
 func writePointer(out *printer, original *store.Original, p *pointer, options Options) error {
+	e, err := extract(out, original, p, options.byLine())
+	switch {
+	case err != nil:
+		return err
+	case e.dry:
+		return writeLines(out, &selection{original: original, bounds: e.bounds}, options)
+	case e.inRange:
+		return out.w.WriteByte(']')
+	}
+	return nil
+}
+
+// extract returns the finished extraction from the first document that has what a pointer selects.
+func extract(out *printer, original *store.Original, p *pointer, dry bool) (*extraction, error) {
 	if len(original.Documents) == 0 {
-		return fmt.Errorf("%w: the input was not read as JSON, so select lines instead: L10-40", ErrNothingThere)
+		return nil, fmt.Errorf("%w: the input was not read as JSON, so select lines instead: L10-40", ErrNothingThere)
 	}
 	byStart := func(a, b pipeline.Document) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
 	for _, document := range slices.SortedFunc(slices.Values(original.Documents), byStart) {
 		if p.line > 0 {
 			if line, err := original.Text.LineAt(document.Span.Start); err != nil {
-				return err
+				return nil, err
 			} else if line != p.line {
 				continue
 			}
 		}
-		e := &extraction{out: out, text: newDocumentText(original.Text, document), dry: options.byLine(), commas: p.series && len(p.steps) == 1}
-		if err := find(out.ctx, newDocumentText(original.Text, document), p, e.add); err != nil {
-			return err
-		}
-		switch {
-		case e.count == 0:
-		case e.dry:
-			return writeLines(out, &selection{original: original, bounds: e.bounds}, options)
-		case e.inRange:
-			return out.w.WriteByte(']')
-		default:
-			return nil
+		e := &extraction{out: out, text: newDocumentText(original.Text, document), dry: dry, commas: p.series && len(p.steps) == 1}
+		if err := find(out.ctx, newDocumentText(original.Text, document), p, e.add); err != nil || e.count > 0 {
+			return e, err
 		}
 	}
-	return fmt.Errorf("%w: no JSON document in the input has %s", ErrNothingThere, p.text)
+	return nil, fmt.Errorf("%w: no JSON document in the input has %s", ErrNothingThere, p.text)
 }
 
 // find visits what a pointer selects. If the document stops within it, that is

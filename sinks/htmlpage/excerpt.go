@@ -7,6 +7,8 @@ type Excerpt struct {
 	Lines []SourceLine
 	// LeftOut is about how many bytes of the reference are missing between its start and its end.
 	LeftOut int64
+	// HasLongLine says that a line is shown only in part.
+	HasLongLine bool
 }
 
 // A SourceLine is a masked line of the input, or a part of a long one.

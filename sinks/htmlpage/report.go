@@ -15,7 +15,7 @@ const (
 	// MaxSize is the most bytes in a report's page.
 	MaxSize = 5_000_000
 	// MaxExcerpt is the most bytes of input that one reference unfolds to.
-	MaxExcerpt = 500_000
+	MaxExcerpt = 1_000_000
 	// firstRoom is the bytes of input that all references share. It leaves room for the usual markup.
 	firstRoom = MaxSize / 2
 	// maxMore is how many entries of a section are folded beyond those that the budget opens.
@@ -108,7 +108,7 @@ type builder struct {
 func (b *builder) build(parts sinks.Parts) *reportPage {
 	page := &reportPage{
 		Verdict: parts.Verdict, Title: pipeline.Clip(b.Title, pipeline.MaxText), Bar: barOf(b.summary.Counts.TestCounts),
-		Footer: b.lines(parts.Footer), Notices: b.summary.Notices, Notes: b.notes(),
+		Notices: b.summary.Notices, Notes: b.notes(),
 	}
 	switch {
 	case b.summary.Failed():
@@ -123,6 +123,9 @@ func (b *builder) build(parts sinks.Parts) *reportPage {
 			change := b.line(rest)
 			change.Label = label
 			change.Class = class
+			if len(parts.Sections) > 0 {
+				change.Folds = nil // Its entry below has the same.
+			}
 			page.Changes = append(page.Changes, change)
 		case strings.HasPrefix(text, "run ") && strings.Contains(text, "; since "):
 			page.Changes = append(page.Changes, line{Text: text, Class: "prose"})
@@ -141,10 +144,23 @@ func (b *builder) build(parts sinks.Parts) *reportPage {
 	if parts.Whole != "" {
 		page.Sections = append(page.Sections, section{Title: "Output", Lines: []line{{Text: strings.TrimSuffix(parts.Whole, "\n")}}})
 	}
+	for _, text := range parts.Footer {
+		page.Footer = append(page.Footer, b.omission(text))
+	}
 	if b.History != nil && len(b.History.Runs) > 1 {
 		page.History = viewOf(b.History)
 	}
 	return page
+}
+
+// omission makes a line of the footer the label of its own fold.
+func (b *builder) omission(text string) line {
+	l := b.line(strings.TrimPrefix(text, "not shown: "))
+	if len(l.Folds) == 1 {
+		l.Folds[0].Label = l.Text
+		l.Text = ""
+	}
+	return l
 }
 
 func barOf(counts pipeline.TestCounts) (bar []segment) {
@@ -182,15 +198,22 @@ func (b *builder) notes() (notes []string) {
 	if b.Note != "" {
 		notes = append(notes, b.Note)
 	}
-	cut := 0
+	cut, hasLongLine := 0, false
 	for _, excerpt := range b.excerpts {
+		hasLongLine = hasLongLine || excerpt.HasLongLine
 		if excerpt.LeftOut > 0 {
 			cut++
 		}
 	}
 	if cut > 0 {
 		notes = append(notes, "A page has at most "+words.Size(MaxSize)+", and "+words.Size(MaxExcerpt)+" for one reference, so this one leaves out the middle of "+
-			words.Count(cut, "reference")+". The command “pith expand REF” prints all of one, on the machine that has the store.")
+			words.Count(cut, "reference")+".")
+	}
+	if hasLongLine {
+		notes = append(notes, "Unfolded lines are cut at "+words.Number(pipeline.MaxText)+" bytes.")
+	}
+	if cut > 0 || hasLongLine {
+		notes = append(notes, "On the machine that has the store, “pith expand REF” prints all of a reference.")
 	}
 	return notes
 }
@@ -236,6 +259,9 @@ func (b *builder) entry(texts []string) entry {
 	first := b.line(strings.TrimPrefix(texts[0], sinks.Bullet))
 	match := heading().FindStringSubmatch(first.Text)
 	e := entry{Times: match[1], Heading: match[2], Standing: match[3], StandingClass: classOfNews(match[3])}
+	if b.summary.Changes == nil && e.Standing != "" { // Without a history, these are the output's own words.
+		e = entry{Times: e.Times, Heading: e.Heading + " (" + e.Standing + ")"}
+	}
 	for _, text := range texts[1:] {
 		e.Lines = append(e.Lines, b.line(strings.TrimPrefix(text, "    ")))
 	}
@@ -253,7 +279,7 @@ func (b *builder) lines(texts []string) (lines []line) {
 }
 
 var (
-	reference = lazy.Regexp(`(?: \[|, )ref ([0-9a-f]+)(:[\w-]+|:/[^\]]*)?\]?`)
+	reference = lazy.Regexp(` \[ref ([0-9a-f]+(?::[^\]]*)?)\]|, ref ([0-9a-f]+)`)
 	longGap   = lazy.Regexp(`^ *` + pipeline.Ellipsis + ` (L\d+-\d+)$`)
 )
 
@@ -266,7 +292,9 @@ func (b *builder) line(text string) line {
 	}
 	l.Text = reference().ReplaceAllStringFunc(text, func(found string) string {
 		match := reference().FindStringSubmatch(found)
-		if match[1] == b.summary.Ref && (b.IsOriginalLost || b.addFold(&l, match[1]+match[2])) {
+		ref := match[1] + match[2]
+		id, _, _ := strings.Cut(ref, ":")
+		if id == b.summary.Ref && (b.IsOriginalLost || b.addFold(&l, ref)) {
 			return ""
 		}
 		return found
