@@ -149,6 +149,10 @@ func TestALaterFileHidesNothing(t *testing.T) {
 	if report := reduceFiles(t, pith.Options{}, "app.log", "ERROR out of disk\n", "tests", greenTests); report.Counts.Errors != 1 {
 		t.Errorf("another file's tests excuse the error: %+v", report.Counts)
 	}
+	const wrapUp = "make: *** [all] Error 2\n"
+	if report := reduceFiles(t, pith.Options{}, "a", redTests+wrapUp, "b", wrapUp); report.Counts.Errors != 1 {
+		t.Errorf("a wrap-up is an error where nothing explains it: %+v", report.Counts)
+	}
 	if report := reduceFiles(t, pith.Options{}, "a", "==> b <==\n", "c", ""); len(report.Inputs) != 2 {
 		t.Errorf("a line is taken for a heading: %v", report.Inputs)
 	}

@@ -1,6 +1,7 @@
 package sinks
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -117,7 +118,7 @@ func (l *layout) offerHeadings(passage *passage) {
 		heading := pipeline.Quote{Text: strings.TrimSuffix(pipeline.FileHeading(input.Name), "\n"), Line: input.Lines.First}
 		if number != heading.Line {
 			passage.offer(heading, pick.Rank)
-			pick.Needs = passage.picks[heading.Line]
+			pick.Needs = cmp.Or(pick.Needs, passage.picks[heading.Line])
 		}
 	}
 }

@@ -50,6 +50,7 @@ func (l *layout) text() *pipeline.Node {
 		}
 	}
 	l.pair(passage)
+	l.offerHeadings(passage)
 	return passage.titled("TEXT")
 }
 

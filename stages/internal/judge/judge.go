@@ -152,6 +152,15 @@ func markExplainedByFile(summary *pipeline.Summary) {
 	lacksCause := func(index int) bool { return !hasCause[index] }
 	for _, group := range summary.Groups {
 		group.Explained = group.Role == pipeline.WrapUp && !slices.ContainsFunc(inputsOf(summary, group), lacksCause)
+		if group.Role != pipeline.WrapUp || group.Explained || group.Level != pipeline.Error {
+			continue
+		}
+		// The whole group will be counted, but it is an error only in the files that have no other.
+		for _, input := range group.Inputs {
+			if hasCause[input.Index] {
+				summary.Counts.Errors -= input.Count
+			}
+		}
 	}
 }
 
