@@ -27,7 +27,7 @@ func pageFlags(options *pith.Options) *flag.FlagSet {
 	var all flag.FlagSet
 	options.Declare(&all)
 	flags := &flag.FlagSet{}
-	for _, name := range []string{"budget", "exit", "format", "keep"} {
+	for _, name := range []string{"budget", "encoding", "exit", "format", "keep"} {
 		flags.Var(all.Lookup(name).Value, name, "")
 	}
 	return flags

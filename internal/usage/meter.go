@@ -33,6 +33,9 @@ type Meter struct {
 
 // Report records a report for which the reader was given text.
 func (m Meter) Report(ctx context.Context, report *pith.Report, text string) {
+	if m.Options.View == pith.ViewHTML {
+		return // A page is for a browser, and neither saves nor costs a reader's context.
+	}
 	failed := report.Failed()
 	if report.Exit != nil {
 		failed = report.Exit.Code != 0
