@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"os"
+	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
@@ -126,6 +127,9 @@ func TestFoldsAreMasked(t *testing.T) {
 }
 
 func TestWritePageMasksTheSecretsOfTheCommandsEnvironment(t *testing.T) {
+	if _, err := exec.LookPath("cat"); err != nil {
+		t.Skip(err)
+	}
 	t.Setenv("DEPLOY_PASSWORD", "quince-harbour-77")
 	options := pith.Options{Store: t.TempDir(), Title: "deploy quince-harbour-77"}
 	file := t.TempDir() + "/output"
@@ -134,7 +138,7 @@ func TestWritePageMasksTheSecretsOfTheCommandsEnvironment(t *testing.T) {
 	}
 	report, err := pith.Run(t.Context(), pith.Command{Args: []string{"cat", file}}, options)
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	var page strings.Builder
 	if err := pith.WritePage(t.Context(), &page, report, options); err != nil {
@@ -183,7 +187,7 @@ func TestAPageDoesNotUnfoldWhatAStageMayHaveTakenOut(t *testing.T) {
 
 func TestTheBudgetDecidesWhichCausesAreOpen(t *testing.T) {
 	var messages []string
-	for _, word := range strings.Fields("apples bridges candles drums engines forests gardens hills islands jackets kettles lamps") {
+	for word := range strings.FieldsSeq("apples bridges candles drums engines forests gardens hills islands jackets kettles lamps") {
 		messages = append(messages, strings.Repeat(word+" ", 6))
 	}
 	open, folded, _ := strings.Cut(reduceToPage(t, goTestRun(messages...), pith.Options{Budget: 700}).Text, `<details class="more">`)
