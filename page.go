@@ -62,7 +62,8 @@ func (j *job) webPage(ctx context.Context, page *sinks.Page) (string, error) {
 			break
 		}
 		defer func() { _ = original.Close() }()
-		options.Unfold = (&unfolder{ctx: ctx, job: j, original: original, shown: summary.Rewrite}).unfold
+		lines := &unfolder{ctx: ctx, job: j, original: original, shown: summary.Rewrite, measured: map[string]measured{}}
+		options.Unfold = lines.unfold
 	}
 	return htmlpage.Report(page, options)
 }

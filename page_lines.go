@@ -25,7 +25,14 @@ type unfolder struct {
 	original *store.Original
 	// shown masks a line as the reduction did, with the secrets of its environment.
 	shown func(string) string
+	// measured saves a page that is made again with less room from searching the index again.
+	measured map[string]measured
+	// spansKept counts the spans in measured.
+	spansKept int
 }
+
+// maxSpansKept bounds those spans to 16 MB. Further references are looked up a second time.
+const maxSpansKept = 1_000_000
 
 // A wanted is a span of the text that an excerpt takes.
 type wanted struct {
@@ -40,12 +47,14 @@ type measured struct {
 	expand.Reference
 	text string
 	size int64
+	// spans is nil if there was no room for them.
+	spans []pipeline.Span
 }
 
 // unfold shares out room bytes of input among the references, the smallest
 // first. Those that do not fit their share keep their start and their end.
 func (u *unfolder) unfold(refs []string, room int64) (map[string]*htmlpage.Excerpt, error) {
-	all := u.measure(refs)
+	all := u.measureAll(refs)
 	slices.SortStableFunc(all, func(a, b measured) int { return cmp.Compare(a.size, b.size) })
 	excerpts := map[string]*htmlpage.Excerpt{}
 	var spans []wanted
@@ -63,23 +72,57 @@ func (u *unfolder) unfold(refs []string, room int64) (map[string]*htmlpage.Excer
 	return excerpts, u.read(spans)
 }
 
-// measure leaves out the references that have nothing stored, as past the cut of a huge input.
-func (u *unfolder) measure(refs []string) (all []measured) {
+// measureAll leaves out the references that have nothing stored, as past the cut of a huge input.
+func (u *unfolder) measureAll(refs []string) (all []measured) {
 	for _, text := range refs {
-		reference, err := expand.Parse(text)
-		if err != nil {
-			continue
+		ref, isKnown := u.measured[text]
+		if !isKnown {
+			ref = u.measure(text)
+			u.measured[text] = ref
+			u.spansKept += len(ref.spans)
 		}
-		ref := measured{Reference: reference, text: text}
-		err = expand.Spans(u.ctx, u.original, reference, func(span pipeline.Span) error {
-			ref.size += span.End - span.Start
-			return nil
-		})
-		if err == nil && ref.size > 0 {
+		if ref.size > 0 {
 			all = append(all, ref)
 		}
 	}
 	return all
+}
+
+func (u *unfolder) measure(text string) measured {
+	reference, err := expand.Parse(text)
+	if err != nil {
+		return measured{}
+	}
+	ref := measured{Reference: reference, text: text}
+	room := (maxSpansKept - u.spansKept) / 2 // One reference must not take it all.
+	count := 0
+	err = expand.Spans(u.ctx, u.original, reference, func(span pipeline.Span) error {
+		ref.size += span.End - span.Start
+		count++
+		if count > room {
+			ref.spans = nil
+		} else {
+			ref.spans = append(ref.spans, span)
+		}
+		return nil
+	})
+	if err != nil {
+		return measured{}
+	}
+	return ref
+}
+
+func (u *unfolder) eachSpan(ref measured, visit func(pipeline.Span)) error {
+	if ref.spans == nil {
+		return expand.Spans(u.ctx, u.original, ref.Reference, func(span pipeline.Span) error {
+			visit(span)
+			return nil
+		})
+	}
+	for _, span := range ref.spans {
+		visit(span)
+	}
+	return nil
 }
 
 // endsOf returns a reference's spans without the bytes that its excerpt leaves out.
@@ -92,7 +135,7 @@ func (u *unfolder) endsOf(ref measured, excerpt *htmlpage.Excerpt) (spans []want
 		cutFrom = ref.size
 	}
 	cutTo := cutFrom + excerpt.LeftOut
-	err := expand.Spans(u.ctx, u.original, ref.Reference, func(span pipeline.Span) error {
+	err := u.eachSpan(ref, func(span pipeline.Span) {
 		head := pipeline.Span{Start: span.Start, End: min(span.End, span.Start+cutFrom-passed)}
 		if head.Start < head.End {
 			spans = append(spans, wanted{Span: head, excerpt: excerpt})
@@ -102,7 +145,6 @@ func (u *unfolder) endsOf(ref measured, excerpt *htmlpage.Excerpt) (spans []want
 			spans = append(spans, wanted{Span: tail, excerpt: excerpt, afterCut: passed <= cutTo})
 		}
 		passed += span.End - span.Start
-		return nil
 	})
 	return spans, err
 }

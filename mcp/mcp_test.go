@@ -111,6 +111,7 @@ func TestBadArgumentsAreToolErrors(t *testing.T) {
 	for _, c := range [][3]string{
 		{"run", ``, "command is missing"},
 		{"run", `"command": []`, "no command"},
+		{"reduce", `"text": "ok", "view": "html"`, "too large"},
 		{"run", `"command": "go test"`, `["sh", "-c"`},
 		{"run", `"command": ["go", 1]`, "list of strings"},
 		{"run", `"command": ["pith-has-no-such-command"]`, "exit status 127"},
