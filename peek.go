@@ -221,11 +221,12 @@ func (p *peek) reportNews(ctx context.Context, run PeekedRun) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := part.report
-	report.Text, err = p.newsText(part, run)
+	text, err := p.newsText(part, run)
 	if err != nil {
 		return nil, err
 	}
+	report := part.report
+	report.Text = text
 	if err := p.store.SetCursor(p.run.ID, p.nextCursor(part)); err != nil {
 		report.Notices = append(report.Notices, fmt.Sprintf("the next peek will show this again: %v", err))
 	}

@@ -73,6 +73,7 @@ func (p *peek) nothingNewNote() string {
 }
 
 // newsText puts the report of a part between the heading and the unfinished line, all within the budget.
+// The part's report becomes the one that fits there.
 func (p *peek) newsText(part *part, run PeekedRun) (string, error) {
 	var dropped, current string
 	if run.DroppedBytes > 0 {
@@ -91,7 +92,8 @@ func (p *peek) newsText(part *part, run PeekedRun) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text := strings.TrimSuffix(page.String(), "\n") + "\n"
+	part.report = page.Report()
+	text := strings.TrimSuffix(part.report.Text, "\n") + "\n"
 	if strings.HasSuffix(strings.TrimSpace(text), unfinished) {
 		return heading + text, nil
 	}

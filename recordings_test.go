@@ -70,6 +70,7 @@ func TestRecordings(t *testing.T) {
 			t.Parallel()
 			options := pith.Options{Exit: r.Exit, Store: t.TempDir()}
 			report := formattest.Reduce(t, r.input, options)
+			checkColour(t, report)
 			r.checkCounts(t, report)
 			r.checkText(t, report)
 			golden := filepath.Join(r.dir, "report.txt")

@@ -59,6 +59,8 @@ type call struct {
 	args []string
 	// json says that results and errors go to standard output as JSON.
 	json bool
+	// isAgents says that the call is `pith shell`, whose output an agent reads.
+	isAgents bool
 	// status is the exit status of a call that succeeds.
 	status int
 	// fatalSignal, if set, ends the process in place of that status.

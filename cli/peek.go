@@ -39,7 +39,10 @@ var peekCommand = &command{
 				return err
 			}
 			usage.Meter{Options: *options}.Peek(ctx, report, text.String())
-			return c.print(text.String())
+			if c.json {
+				return c.print(text.String())
+			}
+			return c.print(c.textOf(report.Report, *options))
 		}
 	},
 }

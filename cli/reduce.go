@@ -46,10 +46,6 @@ func (c *call) withSettings(options *pith.Options) pith.Options {
 	options.Excerpt.Keep = c.excerptKeep
 	options.Excerpt.AlsoKeep = c.repositoryKeep
 	options.Excerpt.Quiet = c.json
-	// Only the command line may name a file. It is closed when pith ends.
-	if file, err := os.Open(options.Baseline); err == nil {
-		options.BaselineInput = file
-	}
 	return *options
 }
 
@@ -64,6 +60,9 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 	readsTerminal := slices.Contains(args, "-") && isTerminal(c.stdin)
 	if readsTerminal {
 		c.say("reading the terminal; end with Ctrl-D, or see `pith help`")
+	}
+	if err := findBaseline(ctx, options); err != nil {
+		return err
 	}
 	status := c.startStatus(!readsTerminal)
 	status.expect(size)
@@ -123,7 +122,8 @@ func (c *call) report(ctx context.Context, report *pith.Report, meter usage.Mete
 				given.WriteString(notice)
 			}
 		}
-		_, err = io.WriteString(stdout, report.Text)
+		given.WriteString(report.Text)
+		_, err = io.WriteString(c.stdout, c.textOf(report, meter.Options))
 	}
 	if err == nil {
 		meter.Report(ctx, report, given.String())

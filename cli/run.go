@@ -105,6 +105,9 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 	if w.Timeout < 0 {
 		return usageErrorf("the timeout cannot be negative")
 	}
+	if err := findBaseline(ctx, options); err != nil {
+		return err
+	}
 	pendingSignal := holdSignals()
 	status := c.startStatus(!w.tee && !w.isAgents)
 	w.Tee = io.MultiWriter(status, w.copy)

@@ -139,6 +139,7 @@ func (c *call) wrapLine(ctx context.Context, line *agentLine, args []string, opt
 	if len(line.Echoes) > 0 && budget > pith.MinBudget {
 		options.Budget = max(budget-roomForEchoes, pith.MinBudget)
 	}
+	c.isAgents = true
 	var raw heldOutput
 	w := &wrapped{isAgents: true, copy: &raw, Command: pith.Command{
 		Args: args, Script: line.command, HidesFailure: line.HidesFailure, Stdin: c.stdin, Attached: true, SharesGroup: true,

@@ -28,6 +28,7 @@ var expandCommand = &command{
 	summary:   "Print the original bytes that a reference stands for",
 	examples: `
   pith expand 3e35712ad529:g2                    one group
+  pith expand last:fail                          the failures of this project's latest report
   pith expand 3e35712ad529:L10-40 -n             lines, numbered
   pith expand 3e35712ad529:warn -tail 20         also fail, error, info, pass, skip, keep
   pith expand 3e35712ad529 -grep timeout -C 3    a search of the whole input`,
@@ -42,8 +43,12 @@ var expandCommand = &command{
 			if len(args) != 1 {
 				return usageErrorf("expand takes one reference from a report, such as 3e35712ad529:g2")
 			}
-			gauge := usage.Meter{Options: pith.Options{Store: options.Store}}.Gauge(ctx, args[0])
-			err := pith.Expand(ctx, io.MultiWriter(gauge, c.stdout), args[0], options)
+			ref, err := usage.ResolveLast(ctx, args[0], options.Store, "")
+			if err != nil {
+				return err
+			}
+			gauge := usage.Meter{Options: pith.Options{Store: options.Store}}.Gauge(ctx, ref)
+			err = pith.Expand(ctx, io.MultiWriter(gauge, c.stdout), ref, options)
 			gauge.Finish(err)
 			return err
 		}
@@ -107,7 +112,7 @@ func (c *call) showHistory(ctx context.Context, location, key, branch string) er
 	if c.json {
 		return sinks.WriteJSON(c.stdout, history)
 	}
-	return c.print(history.Text(isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"))
+	return c.print(history.Text(c.showsColour()))
 }
 
 var pruneCommand = &command{

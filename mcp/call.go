@@ -57,6 +57,7 @@ type call struct {
 	Config
 	request    *sdk.CallToolRequest
 	parameters []*parameter
+	session    *session
 }
 
 func (c *call) add(name string, kind kind, about string, set func(string) error) *parameter {

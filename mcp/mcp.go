@@ -43,8 +43,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 	server := sdk.NewServer(&sdk.Implementation{Name: "pith", Version: pith.Version()}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
+	client := &session{}
 	for _, tool := range []*tool{runTool(), peekTool(), reduceTool(), expandTool(), historyTool()} {
-		server.AddTool(tool.describe(config), tool.handler(ctx, config))
+		server.AddTool(tool.describe(config), tool.handler(ctx, config, client))
 	}
 	ended := make(chan error, 2)
 	go func() { ended <- server.Run(ctx, newTransport(in, out)) }()
@@ -71,13 +72,13 @@ func (t *tool) describe(config Config) *sdk.Tool {
 }
 
 // handler also ends a call when the server's life does, which the SDK would wait for.
-func (t *tool) handler(life context.Context, config Config) sdk.ToolHandler {
+func (t *tool) handler(life context.Context, config Config, client *session) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(life, cancel)()
 		result := &sdk.CallToolResult{}
-		blocks, err := t.answer(ctx, &call{Config: config, request: request})
+		blocks, err := t.answer(ctx, &call{Config: config, request: request, session: client})
 		if err != nil {
 			result.SetError(err)
 		}

@@ -29,6 +29,7 @@ func peekTool() *tool {
 				notes := warnings(report.Notices)
 				meter := c.meter(options())
 				meter.Dir = dir
+				c.session.reportedIn(dir)
 				meter.Peek(ctx, report, report.Text+notes)
 				return []string{report.Text, notes}, nil
 			}

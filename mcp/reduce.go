@@ -51,6 +51,11 @@ func reduceTool() *tool {
 }
 
 func (c *call) reduce(ctx context.Context, files []pith.File, options pith.Options) ([]string, error) {
+	baseline, err := c.resolveLast(ctx, options.Baseline)
+	if err != nil {
+		return nil, err
+	}
+	options.Baseline = baseline
 	defer c.reportProgress(ctx, &options)()
 	report, err := pith.ReduceFiles(ctx, files, options)
 	if err != nil {
@@ -58,6 +63,7 @@ func (c *call) reduce(ctx context.Context, files []pith.File, options pith.Optio
 	}
 	meter := c.meter(options)
 	meter.File = files[0].Name
+	c.session.reportedIn("")
 	meter.Report(ctx, report, report.Text+warnings(report.Notices))
 	if report.Text == "" {
 		return []string{note("the input is empty") + warnings(report.Notices)}, nil

@@ -62,6 +62,7 @@ func (c *call) run(ctx context.Context, command pith.Command, options pith.Optio
 	meter := c.meter(options)
 	meter.Command = process.Line(command)
 	meter.Dir = command.Dir
+	c.session.reportedIn(command.Dir)
 	meter.Report(ctx, report, report.Text+notes)
 	return []string{report.Text, notes}, nil
 }

@@ -28,7 +28,7 @@ func expandTool() *tool {
 			var ref string
 			options, flags := pith.ExpandOptions{Store: c.Options.Store}, &flag.FlagSet{}
 			options.Declare(flags)
-			c.addText("ref", "ID for the whole output, or ID:selector: g2 (a group), L10-40 (lines), fail, error, warn, keep", &ref).required = true
+			c.addText("ref", "ID for the whole output, or ID:selector: g2 (a group), L10-40 (lines), fail, error, warn, keep. The ID last is the latest report's", &ref).required = true
 			c.addFlag("grep", text, flags.Lookup("grep"), "")
 			c.addFlag("context", integer, flags.Lookup("C"), "with grep, also N lines before and after each match")
 			c.addFlag("tail", integer, flags.Lookup("tail"), "")
@@ -36,6 +36,10 @@ func expandTool() *tool {
 			page := c.addPage()
 			c.ignoreOptions()
 			return func(ctx context.Context) ([]string, error) {
+				ref, err := c.resolveLast(ctx, ref)
+				if err != nil {
+					return nil, err
+				}
 				blocks, err := expandPage(ctx, page, ref, options)
 				if err == nil {
 					c.meter(c.Options).Expansion(ctx, ref, int64(len(strings.Join(blocks, ""))))

@@ -23,3 +23,14 @@ func TestAnswersAreRecordedForStats(t *testing.T) {
 		t.Errorf("got %+v, want %d bytes saved", total, saved)
 	}
 }
+
+func TestLastFollowsTheClientToTheProjectOfItsLatestReport(t *testing.T) {
+	a := connect(t, Config{})
+	a.wantError("knows of no report", "expand", `"ref": "last"`)
+	a.call("reduce", `"text": $1`, "ERROR one\n")
+	want(t, a.call("expand", `"ref": "last:error"`), "ERROR one")
+	a.call("run", `"command": ["go", "version"], "cwd": $1`, t.TempDir())
+	want(t, a.call("expand", `"ref": "last"`), "go version")
+	a.call("reduce", `"text": $1, "baseline": "last", "no_store": true`, "ERROR two\n")
+	a.wantError("no stored original", "expand", `"ref": "last"`)
+}

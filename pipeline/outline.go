@@ -58,6 +58,9 @@ type Node struct {
 	Selector string
 	Refer    func(text string, ref Referrer) string
 
+	// Style is how a terminal shows the line.
+	Style Style
+
 	Children []*Node
 	// Separator ends every child and gap but the last: the comma of JSON.
 	Separator string
@@ -73,6 +76,28 @@ type Node struct {
 	// Shown is set by the allocator.
 	Shown bool
 }
+
+// A Style says what a line is, so that its colour never depends on what it says.
+type Style struct {
+	Tone    Tone
+	IsTitle bool
+	// News is the part near the line's end that tells of a change, such as " (new)".
+	News string
+	// Reference is the line's end, if that refers to an earlier run.
+	Reference string
+}
+
+// A Tone says whether a line is good or bad news.
+type Tone uint8
+
+// The tones.
+const (
+	Neutral Tone = iota
+	Bad
+	Good
+	Doubtful
+	Faint
+)
 
 // A Referrer returns "ref ID:selector", or "" if the input is not stored.
 type Referrer func(selector string) string

@@ -36,6 +36,7 @@ func (e *causeEntry) heading() *pipeline.Node {
 		allowLonger(node, before+messageOf(e.reading, e.inHeading, e.longerWidth())+standings(e.Tests), e.longerRank())
 	}
 	node.Selector = selectorOf(e.Tests)
+	node.Style = pipeline.Style{Tone: pipeline.Bad, News: newsOf(standings(e.Tests), e.Tests...)}
 	return node
 }
 

@@ -25,6 +25,7 @@ func (l *layout) errors() *pipeline.Node {
 		entries[i] = l.errorEntry(groups[i], nth)
 	}
 	section := l.section(kindsTitle("ERRORS", groups), entries)
+	section.Style.Tone = l.toneOf(pipeline.Error)
 	for _, entry := range entries {
 		if nodes := l.nodes[entry.Group]; entry.isRepeat && len(nodes) > 0 {
 			l.repeats[nodes[0]] = true
@@ -115,7 +116,9 @@ func (l *layout) warnings() *pipeline.Node {
 			entries[i] = entry{Group: group, rank: rankLateWarnings + nth, late: rankRound4}
 		}
 	}
-	return l.section(kindsTitle("WARNINGS", groups), entries)
+	section := l.section(kindsTitle("WARNINGS", groups), entries)
+	section.Style.Tone = l.toneOf(pipeline.Warn)
+	return section
 }
 
 // isNews reports whether a group is new in a way that sets it apart. After a run

@@ -64,7 +64,7 @@ func selectorOf(tests []*pipeline.Group) string {
 func (l *layout) failures() *pipeline.Node {
 	tests := l.listed(pipeline.Fail)
 	causes := causesOf(tests)
-	section := &pipeline.Node{Text: l.failedTitle(tests, len(causes)), WithChildren: true}
+	section := &pipeline.Node{Text: l.failedTitle(tests, len(causes)), WithChildren: true, Style: pipeline.Style{Tone: pipeline.Bad, IsTitle: true}}
 	entries, size := map[*pipeline.FailureCause]*causeEntry{}, frameSize
 	for turn, cause := range inTurn(causes, l.budget/shortestLine) {
 		entry := &causeEntry{

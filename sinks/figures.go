@@ -68,7 +68,7 @@ func byChange(figure pipeline.Figure) int {
 // referringTitle returns a section whose title refers to all its lines, and
 // which counts what it leaves out in one last line.
 func referringTitle(title string, lines pipeline.LineRange) *pipeline.Node {
-	return &pipeline.Node{Text: title, WithChildren: true, OneGap: true, Refer: referTo(lines)}
+	return &pipeline.Node{Text: title, WithChildren: true, OneGap: true, Refer: referTo(lines), Style: pipeline.Style{IsTitle: true}}
 }
 
 // standFor makes a section answer for the information that starts at one of its own lines.

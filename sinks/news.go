@@ -28,18 +28,19 @@ type changeList struct {
 	forTest, other string
 	// repeated says that the entries also stand in the sections below.
 	repeated bool
+	tone     pipeline.Tone
 }
 
 func (l *layout) changeLists() []changeList {
 	c := l.Changes
 	return []changeList{
-		{c.New, "new", "new", true},
-		{c.Changed, "changed", "changed", true},
-		{c.Fixed, "fixed", "gone", false},
-		{c.NotRun, notRun, notRun, false},
-		{c.Flaky, "flaky", "intermittent", false},
-		{c.NewWarnings, "new warning", "new warning", true},
-		{c.GoneWarnings, "gone warning", "gone warning", false},
+		{c.New, "new", "new", true, pipeline.Bad},
+		{c.Changed, "changed", "changed", true, pipeline.Doubtful},
+		{c.Fixed, "fixed", "gone", false, pipeline.Good},
+		{c.NotRun, notRun, notRun, false, pipeline.Doubtful},
+		{c.Flaky, "flaky", "intermittent", false, pipeline.Doubtful},
+		{c.NewWarnings, "new warning", "new warning", true, pipeline.Doubtful},
+		{c.GoneWarnings, "gone warning", "gone warning", false, pipeline.Good},
 	}
 }
 
@@ -118,6 +119,7 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 	}
 	since = words.Join("; ", since, l.otherFailures())
 	nodes := []*pipeline.Node{line(run+"; since "+l.base()+": "+since, rankRequired)}
+	nodes[0].Style.IsTitle = l.hasNews()
 	for _, caveat := range c.Caveats {
 		nodes = append(nodes, line(caveat, rankNews))
 	}
@@ -177,6 +179,10 @@ func (l *layout) changeNode(list changeList) *pipeline.Node {
 			ref = " [ref " + change.Ref + "]"
 		}
 		child := line(list.word(change)+": "+pipeline.Clip(change.Name, l.lineWidth())+ref, rank)
+		child.Style = pipeline.Style{Tone: list.tone, Reference: ref}
+		if list.tone == pipeline.Bad {
+			child.Style.Tone = l.toneOf(pipeline.Error)
+		}
 		child.From = i
 		child.To = i + 1
 		node.Children = append(node.Children, child)

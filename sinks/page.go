@@ -38,6 +38,9 @@ type Report struct {
 	Text string
 	// History is the one that the run was added to, or nil.
 	History *history.History
+
+	// page is what Text was printed from, if it is known.
+	page *Page
 }
 
 // Allocate returns the stage that lays out a summary with view, and marks the
@@ -50,9 +53,12 @@ func Allocate(g *pipeline.Graph, view View, budget int) *pipeline.Stage[*pipelin
 	})
 }
 
+// Report prints an allocated page.
+func (p *Page) Report() *Report { return &Report{Summary: p.Summary, Text: p.String(), page: p} }
+
 // Render returns the stage that turns an allocated page into a report.
 func Render(g *pipeline.Graph) *pipeline.Stage[*Page, *Report] {
 	return pipeline.Map(g, "render", func(page *Page) (*Report, error) {
-		return &Report{Summary: page.Summary, Text: page.String()}, nil
+		return page.Report(), nil
 	})
 }

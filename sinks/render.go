@@ -8,8 +8,10 @@ import (
 )
 
 // String prints the nodes that are shown.
-func (p *Page) String() string {
-	text := p.tagged()
+func (p *Page) String() string { return p.finish(p.tagged()) }
+
+// finish numbers the marks of secrets, and says what they are.
+func (p *Page) finish(text string) string {
 	if p.notesMasking && secrets.HasMark(text) {
 		text = strings.TrimSuffix(text, "\n") + maskingNote
 	}
@@ -18,13 +20,18 @@ func (p *Page) String() string {
 
 // tagged is the page's text before the marks of secrets get their numbers.
 func (p *Page) tagged() string {
+	body := p.body()
+	return body + p.footer(len(body))
+}
+
+func (p *Page) body() string {
 	var text strings.Builder
 	for _, line := range appendLines(nil, p.Root, p.referrer()) {
 		text.WriteString(line)
 		text.WriteByte('\n')
 	}
 	text.WriteString(p.Verbatim)
-	return text.String() + p.footer(text.Len())
+	return text.String()
 }
 
 func (p *Page) footer(size int) string {
@@ -49,10 +56,21 @@ func referrerOf(summary *pipeline.Summary) pipeline.Referrer {
 }
 
 func appendLines(lines []string, node *pipeline.Node, ref pipeline.Referrer) []string {
+	plain := func(line string, _ pipeline.Style) string { return line }
+	return printer{ref: ref, paint: plain}.appendLines(lines, node)
+}
+
+// A printer turns the nodes that are shown into lines.
+type printer struct {
+	ref   pipeline.Referrer
+	paint func(line string, style pipeline.Style) string
+}
+
+func (p printer) appendLines(lines []string, node *pipeline.Node) []string {
 	if !node.Shown {
 		return lines
 	}
-	lines = appendLine(lines, lineOf(node, ref))
+	lines = appendLine(lines, p.paint(lineOf(node, p.ref), node.Style))
 	first := len(lines)
 	// item adds a child or a gap, and the separator to the one before it.
 	item := func(add func()) {
@@ -64,7 +82,8 @@ func appendLines(lines []string, node *pipeline.Node, ref pipeline.Referrer) []s
 	}
 	gap := func(from, to, count int) {
 		item(func() {
-			lines = appendLine(lines, gapOf(node, pipeline.Gap{From: from, To: to, Count: count, Ref: ref}))
+			text := gapOf(node, pipeline.Gap{From: from, To: to, Count: count, Ref: p.ref})
+			lines = appendLine(lines, p.paint(text, pipeline.Style{Tone: pipeline.Faint}))
 		})
 	}
 	items := itemCount(node)
@@ -77,7 +96,7 @@ func appendLines(lines []string, node *pipeline.Node, ref pipeline.Referrer) []s
 		if !node.OneGap {
 			gap(next, from, from-next)
 		}
-		item(func() { lines = appendLines(lines, child, ref) })
+		item(func() { lines = p.appendLines(lines, child) })
 		next = to
 		hidden -= to - from
 	}

@@ -40,7 +40,7 @@ func ReportView(options ReportOptions) View {
 		if !l.isOneLine() {
 			return l.wholeOr(l.report(), l.dropsContent)
 		}
-		report := l.page(line(l.oneLine(), rankRequired), l.readBy())
+		report := l.page(withStyle(line(l.oneLine(), rankRequired), l.verdictStyle()), l.readBy())
 		if l.failed || summary.Counts.Errors > 0 {
 			return report
 		}
@@ -79,7 +79,7 @@ func (l *layout) report() *Page {
 	add := func(nodes ...*pipeline.Node) { page.Root.Children = append(page.Root.Children, nodes...) }
 	add(l.news("")...)
 	legend := line("", rankNews)
-	add(line(l.status(), rankRequired), line(l.failedSteps(), rankNews), legend)
+	add(withStyle(line(l.status(), rankRequired), l.verdictStyle()), line(l.failedSteps(), rankNews), legend)
 	l.evidence = l.rankedEvidence()
 	if l.failed {
 		l.inPassage = l.takeIntoPassages(l.evidence)
@@ -129,7 +129,7 @@ func (l *layout) whole() *Page {
 		page.Root.Children = append(l.news(tag), l.readBy())
 	}
 	if status := exitStatus(l.Summary); status != "" && (l.Stopped() || l.Exit.Code != 0) {
-		page.Root.Children = append(page.Root.Children, line(tag+status, rankRequired))
+		page.Root.Children = append(page.Root.Children, withStyle(line(tag+status, rankRequired), l.verdictStyle()))
 	}
 	page.Verbatim = l.Transcript.Whole
 	return page

@@ -67,7 +67,7 @@ func (l *layout) section(title string, entries []entry) *pipeline.Node {
 		slices.Sort(ranks)
 		entries = slices.DeleteFunc(entries, func(c entry) bool { return c.rank > ranks[limit] })
 	}
-	section := &pipeline.Node{Text: title, WithChildren: true}
+	section := &pipeline.Node{Text: title, WithChildren: true, Style: pipeline.Style{IsTitle: true}}
 	for _, entry := range entries {
 		section.Children = append(section.Children, l.groupNode(entry))
 	}

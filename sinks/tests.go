@@ -24,7 +24,7 @@ func (l *layout) testNode(before string, test *pipeline.Group, rank int) *pipeli
 		before += "x" + words.Number(test.Count) + " "
 	}
 	after := pipeline.Clip(pipeline.Parenthesize(test.Lane, test.Scope, noteOf(test)), l.lineWidth())
-	return l.clipped(before, test.Text, after+standing(test), rank)
+	return withStyle(l.clipped(before, test.Text, after+standing(test), rank), pipeline.Style{News: newsOf(standing(test), test)})
 }
 
 // noteOf returns a test's note without a time that says nothing.

@@ -36,6 +36,12 @@ func (s *Store) AppendToLedger(line []byte) error {
 	return fallbackFor(s.disk).appendToLedger(line)
 }
 
+// HasLedger reports whether anything has been recorded, in or out of a sandbox.
+func (s *Store) HasLedger() bool {
+	_, err := os.Stat(s.newest(ledgerFolder).path(ledgerFolder))
+	return err == nil
+}
+
 func (d *Disk) appendToLedger(line []byte) error {
 	const appending = os.O_WRONLY | os.O_APPEND | os.O_CREATE
 	file, size, err := openPlain(d.path(currentLedger), appending)

@@ -14,6 +14,8 @@ type kind string
 const (
 	reportKind    kind = "report"
 	expansionKind kind = "expansion"
+	// unstoredKind is a report made with -no-store. It only keeps `last` from standing for an earlier one.
+	unstoredKind kind = "unstored"
 )
 
 // An entry is a line of the ledger. docs/store.md specifies it.
@@ -23,6 +25,8 @@ type entry struct {
 	time int64
 	// project is a hash of its name, and id that of the original.
 	project, id string
+	// worktree is a hash of the work tree's root. Only an entry that `last` may stand for has one.
+	worktree string
 	// printed is the size of the output, baseline what the reader would have been shown of it,
 	// and cost what the reader was shown.
 	printed, baseline, cost int64
@@ -30,14 +34,14 @@ type entry struct {
 }
 
 const (
-	fieldCount = 8
+	fieldCount = 9
 	// sizeBits allows for 8 TB, and keeps the sums of a whole ledger from overflowing.
 	sizeBits = 43
 )
 
 // encode starts with a newline, so that a write that was cut short spoils no other entry.
 func (e entry) encode() []byte {
-	fields := fmt.Sprintf("%s\t%d\t%s\t%s\t%d\t%d\t%d\t%s", e.kind, e.time, e.project, e.id, e.printed, e.baseline, e.cost, e.command)
+	fields := fmt.Sprintf("%s\t%d\t%s\t%s\t%d\t%d\t%d\t%s\t%s", e.kind, e.time, e.project, e.id, e.printed, e.baseline, e.cost, e.worktree, e.command)
 	return []byte("\n" + checksum(fields) + "\t" + fields)
 }
 
@@ -71,9 +75,9 @@ func parseEntry(text string) (e entry, ok bool) {
 	e = entry{
 		kind: kind(fields[0]), time: number(fields[1], 63), project: fields[2], id: fields[3],
 		printed: number(fields[4], sizeBits), baseline: number(fields[5], sizeBits), cost: number(fields[6], sizeBits),
-		command: oneLine(fields[7]),
+		worktree: fields[7], command: oneLine(fields[8]),
 	}
-	isKnown := e.kind == reportKind || e.kind == expansionKind
+	isKnown := e.kind == reportKind || e.kind == expansionKind || e.kind == unstoredKind
 	return e, ok && isKnown
 }
 

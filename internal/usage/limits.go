@@ -48,6 +48,9 @@ func limitOf(name string) limit {
 	return limit{bytes: defaultLimit}
 }
 
+// IsUnderAgent reports whether a coding agent started this process, going by the variables that agents set.
+func IsUnderAgent() bool { return limitOf("").agent != "" || os.Getenv("CURSOR_AGENT") != "" }
+
 // An output is the measure of what a command printed.
 type output struct {
 	bytes, lines int64

@@ -43,7 +43,7 @@ func (m Meter) Report(ctx context.Context, report *pith.Report, text string) {
 	original := output{bytes: report.Bytes, lines: int64(report.Lines), failed: failed}
 	limit := limitOf(m.Agent)
 	m.record(ctx, entry{
-		kind: reportKind, id: report.Ref, command: m.shorten(m.name(report)),
+		worktree: worktreeOf(project.Find(m.Dir)), kind: reportKind, id: report.Ref, command: m.shorten(m.name(report)),
 		printed: report.Bytes, baseline: limit.shown(original), cost: min(int64(len(text)), limit.bytes),
 	})
 }
@@ -51,8 +51,9 @@ func (m Meter) Report(ctx context.Context, report *pith.Report, text string) {
 // Peek records a peek as a cost alone, since the command's own report counts its output.
 func (m Meter) Peek(ctx context.Context, report *pith.PeekReport, text string) {
 	e := entry{kind: reportKind, command: m.shorten("peek: " + report.Run.Command), cost: int64(len(text))}
-	if report.Run.State != pith.Ended { // That one only repeats the reference of the command's report.
+	if report.Run.State != pith.Ended && report.Ref != "" { // An ended one only repeats the reference of the command's report.
 		e.id = report.Ref
+		e.worktree = worktreeOf(project.Find(m.Dir))
 	}
 	m.record(ctx, e)
 }
@@ -64,7 +65,7 @@ func (m Meter) Expansion(ctx context.Context, ref string, size int64) {
 }
 
 func (m Meter) record(ctx context.Context, e entry) {
-	if m.Options.NoStore {
+	if m.Options.NoStore && e.worktree == "" {
 		return
 	}
 	place, err := store.At(ctx, m.Options.Store)
@@ -73,6 +74,12 @@ func (m Meter) record(ctx context.Context, e entry) {
 	}
 	e.time = time.Now().UnixMicro()
 	e.project = projectOf(m.Dir)
+	if m.Options.NoStore {
+		if !place.HasLedger() {
+			return
+		}
+		e = entry{kind: unstoredKind, time: e.time, worktree: e.worktree}
+	}
 	_ = place.AppendToLedger(e.encode())
 }
 

@@ -86,6 +86,8 @@ func sum(entries []entry, counts func(entry) bool) *Stats {
 	for _, e := range entries {
 		owner := latest[e.id]
 		switch {
+		case e.kind == unstoredKind:
+			continue
 		case e.kind == reportKind:
 			owner = &account{entry: e}
 			latest[e.id] = owner

@@ -121,7 +121,7 @@ func TestALongExpansionIsRecordedOnceAndBeforeItsEnd(t *testing.T) {
 func FuzzLedger(f *testing.F) {
 	good := entry{kind: reportKind, time: 1, project: "0a1b2c3d", id: "3e35712ad529", printed: 9, baseline: 8, cost: 7, command: "go test"}
 	f.Add(string(good.encode()[:30]))
-	f.Add("expansion\t2\t\t3e35712ad529\t0\t0\t5\t\x1b[2J")
+	f.Add("expansion\t2\t\t3e35712ad529\t0\t0\t5\t\t\x1b[2J")
 	f.Fuzz(func(t *testing.T, damage string) {
 		entries, _ := parseLedger(damage + "\n" + checksum(damage) + "\t" + damage + string(good.encode()))
 		if len(entries) == 0 || entries[len(entries)-1] != good {
