@@ -36,6 +36,9 @@ inputs:
   annotations:
     description: Mark the failing files and lines
     default: "true"
+  html:
+    description: Upload the report as a page, which GitHub does not mask, and link it from the summary
+    default: "false"
   store:
     description: A directory or s3://bucket/prefix to keep histories in; by default a directory of the job's
   share-originals:
@@ -86,6 +89,12 @@ outputs:
   json:
     description: The path of the report as JSON
     value: ${{ steps.run.outputs.json }}
+  html:
+    description: The path of the page, if html is true
+    value: ${{ steps.run.outputs.html }}
+  html-url:
+    description: The address of the uploaded page
+    value: ${{ steps.page.outputs.artifact-url }}
   store:
     description: The store, for `pith expand -store` in a later step
     value: ${{ steps.run.outputs.store }}
@@ -174,6 +183,7 @@ runs:
         PITH_INPUT_TEE: ${{ inputs.tee }}
         PITH_INPUT_SUMMARY: ${{ inputs.summary }}
         PITH_INPUT_ANNOTATIONS: ${{ inputs.annotations }}
+        PITH_INPUT_HTML: ${{ inputs.html }}
         PITH_INPUT_FAIL: ${{ inputs.fail }}
       run: exec pith action run
 
@@ -182,3 +192,18 @@ runs:
       with:
         path: ${{ steps.cache.outputs.path }}
         key: ${{ steps.cache.outputs.key }}
+
+    # A full artifact quota must not fail tests that passed.
+    - id: page
+      if: always() && steps.run.outputs.html != ''
+      continue-on-error: true
+      uses: actions/upload-artifact@v7
+      with:
+        path: ${{ steps.run.outputs.html }}
+        archive: "false"
+
+    - if: always() && inputs.summary == 'true' && steps.page.outputs.artifact-url != ''
+      shell: bash
+      env:
+        URL: ${{ steps.page.outputs.artifact-url }}
+      run: echo "[Open this report as a page]($URL), where each reference unfolds to its lines." >>"$GITHUB_STEP_SUMMARY"

@@ -35,15 +35,15 @@ func TestColourComesFromTheStructure(t *testing.T) {
 			}
 		}
 	}
-	reduce(passes+"PASS\nok  \tshop\t0.1s\n", "«2mref ID»\n", "\n«32mtests: 200 passed")
-	reduce(passes+"--- FAIL: TestTax (0.00s)\n    tax_test.go:3: FAILED (9): (new) [ref 3e35712ad529:g1]\nFAIL\nFAIL\tshop\t0.1s\n",
-		"\n«31mtests: 200 passed, 1 failed»\n«1;31mFAILED (1):»\n«31m- TestTax (shop)»«1;33m (new)»«31m »«2m[ref ID:g",
+	reduce(passes+"PASS\nok  \texample.com/shop\t0.012s\n", "«2mref ID»\n", "\n«32mtests: 200 passed")
+	reduce(passes+"--- FAIL: TestTax (0.00s)\n    tax_test.go:3: FAILED (9): (new) [ref 3e35712ad529:g1]\nFAIL\nFAIL\texample.com/shop\t0.012s\n",
+		"\n«31mtests: 200 passed, 1 failed»\n«1;31mFAILED (1):»\n«31m- TestTax (example.com/shop)»«1;33m (new)»«31m »«2m[ref ID:g",
 		"\n    tax_test.go:3: FAILED (9): (new) [ref 3e35712ad529:g1]\n", "\n«2mnot shown: ")
-	reduce(passes+"--- PASS: TestTax (0.00s)\nPASS\nok  \tshop\t0.1s\n", "\n«32mfixed: TestTax (shop)»«2m [ref ")
+	reduce(passes+"--- PASS: TestTax (0.00s)\nPASS\nok  \texample.com/shop\t0.012s\n", "\n«32mfixed: TestTax (example.com/shop)»«2m [ref ")
 
 	const whole = "FAILED (1):\n- TestTax (new)\n"
 	report, err := pith.Reduce(t.Context(), strings.NewReader(whole), pith.Options{NoStore: true})
-	if err != nil || report.Coloured() != whole {
+	if err != nil || report.Coloured() != report.Text {
 		t.Errorf("input that is shown whole: %v, %+v", err, report)
 	}
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/internal/secrets"
 	"github.com/pith/pith/internal/store"
+	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/sinks"
 )
@@ -32,10 +33,10 @@ type Step struct {
 	Runner  *Runner
 	Options *pith.Options
 
-	script, cacheKey                           string
-	timeout                                    time.Duration
-	summary, annotations, fail, cacheOriginals bool
-	tee                                        teeMode
+	script, cacheKey                                 string
+	timeout                                          time.Duration
+	summary, annotations, fail, cacheOriginals, html bool
+	tee                                              teeMode
 }
 
 // Declare adds a flag for each input that is not one of the Options.
@@ -47,6 +48,7 @@ func (s *Step) Declare(flags *flag.FlagSet) {
 	flags.BoolVar(&s.annotations, "annotations", true, "")
 	flags.BoolVar(&s.fail, "fail", true, "")
 	flags.BoolVar(&s.cacheOriginals, "cache-originals", false, "")
+	flags.BoolVar(&s.html, "html", false, "")
 	s.tee = teeGroups
 	flags.Func("tee", "", s.tee.set)
 }
@@ -127,6 +129,9 @@ func (s *Step) Run(ctx context.Context) (status int, err error) {
 	if err := s.summarize(report); err != nil {
 		s.Runner.warn("the job summary was not written: " + err.Error())
 	}
+	if err := s.writePage(ctx, report, dir); err != nil {
+		s.Runner.warn("the HTML page was not written: " + err.Error())
+	}
 	if err := s.setOutputs(report, dir); err != nil || !s.fail {
 		return 0, err
 	}
@@ -168,6 +173,23 @@ func (s *Step) summarize(report *pith.Report) error {
 		text += "\n" + whereInLog(report.Summary, text)
 	}
 	return appendLines(s.Runner.summary, text)
+}
+
+// writePage leaves the page for action.yml to upload. The artifact takes the file's name, which no
+// other step, job or attempt of the run may have.
+func (s *Step) writePage(ctx context.Context, report *pith.Report, dir string) error {
+	if !s.html {
+		return nil
+	}
+	var page bytes.Buffer
+	if err := pith.WritePage(ctx, &page, report, *s.Options); err != nil {
+		return err
+	}
+	file := filepath.Join(dir, words.Join("-", "pith", os.Getenv("GITHUB_JOB"), digest(rand.Text()))+".html")
+	if err := os.WriteFile(file, page.Bytes(), 0o600); err != nil {
+		return err
+	}
+	return s.Runner.setOutputs(output{"html", file})
 }
 
 func (s *Step) setOutputs(report *pith.Report, dir string) error {

@@ -140,6 +140,25 @@ func TestInputs(t *testing.T) {
 	r.run(values{"run": "no-such-program"}).expect(127, values{"result": "fail"})
 }
 
+func TestThePageIsUploadedAndLinked(t *testing.T) {
+	r := newRepository(t)
+	r.write("out", "  ::add-mask::plum-one\nsee ##[add-mask]plum-two\n"+strings.ReplaceAll(goTests(1), "100% off", "plum-one, plum-two"))
+	r.run(values{"run": "cat out; exit 1"})
+	for range 2 {
+		j := r.run(values{"run": "cat out; exit 1", "html": "true"})
+		j.expect(1, values{"result": "fail"}, "::error ")
+		name := filepath.Base(j.outputs["html"])
+		j.holds(j.summary, "](https://example.com/artifacts/"+name+")", j.outputs["html-url"])
+		j.holds(r.artifacts[name], "<html", "TestItem1", "cart_test.go:1: ***")
+		if strings.Contains(r.artifacts[name], "plum") {
+			t.Errorf("a secret is in the page:\n%s", r.artifacts[name])
+		}
+	}
+	if len(r.artifacts) != 2 {
+		t.Errorf("%d artifacts", len(r.artifacts))
+	}
+}
+
 func TestMistakesAreErrorsWhateverFailSays(t *testing.T) {
 	r := newRepository(t)
 	r.write("broken/.pith/config.toml", "budget = 'plenty'")

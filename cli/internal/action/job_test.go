@@ -45,7 +45,7 @@ func readManifest(t *testing.T) (m manifest) {
 }
 
 // A repository runs jobs as GitHub would, with bash for the scripts and a
-// stand-in for the cache actions.
+// stand-in for the cache and artifact actions.
 type repository struct {
 	*testing.T
 	bash, workspace, temp, path string
@@ -54,6 +54,8 @@ type repository struct {
 	env    []string
 	// caches are in the order of their saving.
 	caches []cache
+	// artifacts holds what was uploaded, by name.
+	artifacts values
 }
 
 type cache struct{ key, path, copy string }
@@ -71,7 +73,7 @@ func newSerialRepository(t *testing.T) *repository {
 	if err != nil || strings.Contains(strings.ToLower(bash), "system32") {
 		t.Skip("no bash")
 	}
-	r := &repository{T: t, bash: bash, workspace: t.TempDir(), temp: t.TempDir(), path: os.Getenv("PATH")}
+	r := &repository{T: t, bash: bash, workspace: t.TempDir(), temp: t.TempDir(), path: os.Getenv("PATH"), artifacts: values{}}
 	r.write(".git/config", "[remote \"origin\"]\nurl = https://example.com/shop.git\n")
 	return r
 }
@@ -175,6 +177,13 @@ func (j *job) use(s step) {
 	j.used = append(j.used, name)
 	key, path := j.expand(s.With["key"]), j.expand(s.With["path"])
 	switch name {
+	case "actions/upload-artifact":
+		artifact := filepath.Base(path)
+		if j.artifacts[artifact] != "" || s.With["archive"] != "false" {
+			j.Errorf("the name %s is taken, or would not be the artifact's", artifact)
+		}
+		j.artifacts[artifact] = read(j.T, path)
+		j.context["steps."+s.ID+".outputs.artifact-url"] = "https://example.com/artifacts/" + artifact
 	case "actions/cache/save":
 		if slices.ContainsFunc(j.caches, func(c cache) bool { return c.key == key }) {
 			j.Errorf("the key %s is taken", key)

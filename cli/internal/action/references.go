@@ -57,7 +57,8 @@ func startsOf(summary *pipeline.Summary, selector string) string {
 	hasMore := false
 	for _, group := range summary.Groups {
 		isNumbered := first > 0 && group.Number >= first && group.Number <= last
-		if group.First > 0 && (isNumbered || group.Level.String() == selector) {
+		// The leftover group does not know where its lines are.
+		if group != summary.Leftover && group.First > 0 && (isNumbered || group.Level.String() == selector) {
 			lines = append(lines, group.First)
 			hasMore = hasMore || group.Count > 1
 		}
