@@ -30,16 +30,31 @@ type term struct {
 	grade        pipeline.Alarm
 }
 
-// terms files the vocabulary so that most words meet no term at all.
-var terms = sync.OnceValue(func() *[1 << 12][]term {
-	var table [1 << 12][]term
+// A termTable files the vocabulary so that most words meet no term at all.
+type termTable struct {
+	// listOf holds an index into lists for each slot. The first list is empty.
+	listOf [1 << 12]uint8
+	lists  [][]term
+}
+
+func (t *termTable) add(entry term) {
+	slot := slotOf(entry.word)
+	if t.listOf[slot] == 0 {
+		t.listOf[slot] = uint8(len(t.lists))
+		t.lists = append(t.lists, nil)
+	}
+	t.lists[t.listOf[slot]] = append(t.lists[t.listOf[slot]], entry)
+}
+
+var terms = sync.OnceValue(func() *termTable {
+	table := termTable{lists: [][]term{nil}}
 	for grade, list := range vocabulary {
 		for entry := range strings.FieldsSeq(list) {
 			before, word, isPair := strings.Cut(entry, "+")
 			if !isPair {
 				before, word = "", before
 			}
-			table[slotOf(word)] = append(table[slotOf(word)], term{before, word, pipeline.Alarm(grade)})
+			table.add(term{before, word, pipeline.Alarm(grade)})
 		}
 	}
 	return &table
@@ -65,7 +80,7 @@ func Alarm(text string) pipeline.Alarm {
 			end++
 		}
 		word, grade := text[start:end], pipeline.Calm
-		for _, term := range table[slotOf(word)] {
+		for _, term := range table.lists[table.listOf[slotOf(word)]] {
 			isWord := len(word) == len(term.word) && strings.EqualFold(word, term.word)
 			if isWord && (term.before == "" || strings.EqualFold(previous, term.before)) {
 				grade = max(grade, term.grade)
