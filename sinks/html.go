@@ -37,7 +37,7 @@ func (p *Page) Parts() Parts {
 	parts := Parts{Verdict: strings.TrimLeft(verdict(p.Summary), "❌✅ "), Whole: p.Verbatim}
 	ref := p.referrer()
 	for _, node := range p.Root.Children {
-		lines := appendLines(nil, node, ref)
+		lines := shownLines(node, ref)
 		switch {
 		case isList(node):
 			parts.Sections = append(parts.Sections, listSection(node, ref))
@@ -66,9 +66,9 @@ func listSection(node *pipeline.Node, ref pipeline.Referrer) Section {
 	section := Section{Title: lineOf(node, ref)}
 	for _, child := range node.Children {
 		if child.Shown {
-			section.Entries = append(section.Entries, appendLines(nil, child, ref))
+			section.Entries = append(section.Entries, shownLines(child, ref))
 		} else {
-			section.More = append(section.More, appendLines(nil, shownInBrief(child), ref))
+			section.More = append(section.More, shownLines(shownInBrief(child), ref))
 		}
 	}
 	return section

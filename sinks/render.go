@@ -26,7 +26,7 @@ func (p *Page) tagged() string {
 
 func (p *Page) body() string {
 	var text strings.Builder
-	for _, line := range appendLines(nil, p.Root, p.referrer()) {
+	for _, line := range shownLines(p.Root, p.referrer()) {
 		text.WriteString(line)
 		text.WriteByte('\n')
 	}
@@ -55,9 +55,9 @@ func referrerOf(summary *pipeline.Summary) pipeline.Referrer {
 	}
 }
 
-func appendLines(lines []string, node *pipeline.Node, ref pipeline.Referrer) []string {
+func shownLines(node *pipeline.Node, ref pipeline.Referrer) []string {
 	plain := func(line string, _ pipeline.Style) string { return line }
-	return printer{ref: ref, paint: plain}.appendLines(lines, node)
+	return printer{ref: ref, paint: plain}.appendLines(nil, node)
 }
 
 // A printer turns the nodes that are shown into lines.
