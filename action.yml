@@ -28,7 +28,7 @@ inputs:
   timeout:
     description: Stop the command after this long, such as 20m, with status 124
   tee:
-    description: Keep the raw output in the log, numbered and folded; with live, line by line, where problem matchers see it
+    description: Stream the raw output to the log, in a folded group
     default: "true"
   summary:
     description: Append the report to the job summary

@@ -47,6 +47,12 @@ func (c *call) declareStep(runner *action.Runner, prepare bool) func(context.Con
 		}
 		// A job that is cancelled as the command ends must not lose its report.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGTERM)
+		if inCI() && !step.Tee {
+			status := c.startStatus(false)
+			defer status.stop()
+			status.startHeartbeat(eachMinute, "")
+			step.Options.Progress = status.update
+		}
 		c.status, err = step.Run(ctx)
 		return err
 	}

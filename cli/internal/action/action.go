@@ -32,11 +32,12 @@ const maxSummary = 900_000
 type Step struct {
 	Runner  *Runner
 	Options *pith.Options
+	// Tee says that the raw output goes to the log.
+	Tee bool
 
 	script, cacheKey                                 string
 	timeout                                          time.Duration
 	summary, annotations, fail, cacheOriginals, html bool
-	tee                                              teeMode
 }
 
 // Declare adds a flag for each input that is not one of the Options.
@@ -49,8 +50,7 @@ func (s *Step) Declare(flags *flag.FlagSet) {
 	flags.BoolVar(&s.fail, "fail", true, "")
 	flags.BoolVar(&s.cacheOriginals, "cache-originals", false, "")
 	flags.BoolVar(&s.html, "html", false, "")
-	s.tee = teeGroups
-	flags.Func("tee", "", s.tee.set)
+	flags.BoolVar(&s.Tee, "tee", true, "")
 }
 
 // resolve names the history and its store, and returns a short ID for them. Each
@@ -111,12 +111,14 @@ func (s *Step) Run(ctx context.Context) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
+	s.Runner.removeMatchers()
+	defer s.Runner.restoreMatchers()
 	report, err := s.runScript(ctx, filepath.Join(dir, "run.sh"))
 	if err != nil {
 		return 0, err
 	}
 	if report.Text != "" {
-		s.Runner.show("Report", report.Text)
+		s.Runner.show(report.Text)
 	}
 	for _, notice := range report.Notices {
 		s.Runner.warn(notice)
@@ -149,7 +151,7 @@ func (s *Step) runScript(ctx context.Context, file string) (*pith.Report, error)
 		return nil, err
 	}
 	defer func() { _ = os.Remove(file) }()
-	log := startOutputLog(s.Runner, s.tee)
+	log := startOutputLog(s.Runner, s.Tee)
 	defer log.close()
 	command := pith.Command{
 		Args:    []string{"bash", "--noprofile", "--norc", "-eo", "pipefail", filepath.ToSlash(file)},
@@ -169,7 +171,7 @@ func (s *Step) summarize(report *pith.Report) error {
 	if err != nil {
 		return err
 	}
-	if s.tee != teeOff {
+	if s.Tee {
 		text += "\n" + whereInLog(report.Summary, text)
 	}
 	return appendLines(s.Runner.summary, text)

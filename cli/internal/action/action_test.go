@@ -189,10 +189,7 @@ func TestOutputIsOnlyText(t *testing.T) {
 	if fences := strings.Count(j.summary, "\n```\n"); fences != strings.Count(j.summary, "\n```text\n") {
 		t.Errorf("the output closes a code block:\n%s", j.summary)
 	}
-	j.holds(j.log, " ::set-output name=result::***\n", " see ##[error]this\n", " ::stop-commands::x\n", " no line end\n")
-	j = r.run(values{"run": "cat out; exit 1", "tee": "live"})
-	j.expect(1, values{"result": "fail"}, "matched: L2 ", annotation)
-	j.holds(j.log, " see ##[error]this\n", " no line end\n")
+	j.holds(j.log, hostile+"no line end\n")
 	if _, err := os.Stat(filepath.Join(r.workspace, "ran")); err == nil {
 		t.Error("an input was run as code")
 	}

@@ -116,6 +116,7 @@ func (r *repository) run(inputs values) *job {
 	r.Helper()
 	r.check(errors.Join(os.RemoveAll(r.temp), os.Mkdir(r.temp, 0o700)))
 	m, j := readManifest(r.T), &job{repository: r, context: values{"github.job": "test", "strategy.job-index": "0"}, outputs: values{}}
+	j.removed = map[string]bool{}
 	for name, value := range r.github {
 		j.context["github."+name] = value
 	}

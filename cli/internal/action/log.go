@@ -2,90 +2,32 @@ package action
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
-	"strconv"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/pith/pith/internal/secrets"
 )
 
-const (
-	// maxLine bounds memory. A longer line is left out whole, since GitHub would not mask a secret that is cut.
-	maxLine = 1 << 20
-	// groupSize is how many bytes of output end a group before its time.
-	groupSize = 512 << 10
-	// A group holds the output of half the time that has passed, within these bounds.
-	shortestGroup = 10 * time.Second
-	longestGroup  = time.Minute
-)
-
-// A teeMode says how the raw output reaches the log.
-type teeMode string
-
-const (
-	teeOff teeMode = "false"
-	// teeGroups gives the runner many lines in one command, out of sight of problem matchers.
-	teeGroups teeMode = "true"
-	// teeLive gives it each line as it comes, which alone GitHub shows whole while the step runs.
-	teeLive teeMode = "live"
-)
-
-func (m *teeMode) set(text string) error {
-	if text == string(teeLive) {
-		*m = teeLive
-		return nil
-	}
-	isOn, err := strconv.ParseBool(text)
-	if err != nil {
-		return errors.New("not true, false or live")
-	}
-	*m = teeMode(strconv.FormatBool(isOn))
-	return nil
-}
+// maxHeld is how much of a line waits for its end, in case it declares a secret.
+const maxHeld = 1 << 20
 
 // An outputLog is written the command's output. It hands the secrets that the output
-// declares to the runner at once, and the numbered lines in folded groups.
+// declares to the runner, and streams the lines to a folded group if isShown is set.
 type outputLog struct {
-	runner *Runner
-	mode   teeMode
-	done   chan struct{}
+	runner  *Runner
+	isShown bool
 
 	mutex sync.Mutex
-	// partial is the unfinished line, or its end if isTooLong is set.
-	partial   []byte
-	isTooLong bool
-	// number is that of the unfinished line, as references count. isNumberUsed says that a part of it has ended at a carriage return.
-	number       int
-	isNumberUsed bool
-	// group holds the lines from first to last, which the runner has not been given yet.
-	group       strings.Builder
-	first, last int
+	// held is the lines that have not been printed, and the unfinished one starts at lineStart.
+	held      []byte
+	lineStart int
 }
 
-func startOutputLog(runner *Runner, mode teeMode) *outputLog {
-	l := &outputLog{runner: runner, mode: mode, done: make(chan struct{}), number: 1}
-	if mode == teeLive {
+func startOutputLog(runner *Runner, isShown bool) *outputLog {
+	if isShown {
 		runner.command("group", "Output")
 		runner.stopCommands()
 	}
-	go l.keepFlushing()
-	return l
-}
-
-func (l *outputLog) keepFlushing() {
-	for start := time.Now(); ; {
-		select {
-		case <-l.done:
-			return
-		case <-time.After(min(max(time.Since(start)/2, shortestGroup), longestGroup)):
-			l.mutex.Lock()
-			l.flush()
-			l.mutex.Unlock()
-		}
-	}
+	return &outputLog{runner: runner, isShown: isShown}
 }
 
 // Write ends a line where the runner would: at a carriage return too.
@@ -93,96 +35,51 @@ func (l *outputLog) Write(data []byte) (int, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	rest := data
-	for {
-		end := bytes.IndexAny(rest, "\r\n")
-		if end < 0 {
-			l.hold(rest)
-			return len(data), nil
-		}
-		l.hold(rest[:end])
-		isLineFeed := rest[end] == '\n'
-		if len(l.partial) > 0 || isLineFeed && !l.isNumberUsed {
-			l.endLine()
-		}
-		if isLineFeed {
-			l.number++
-			l.isNumberUsed = false
-		}
+	for end := bytes.IndexAny(rest, "\r\n"); end >= 0; end = bytes.IndexAny(rest, "\r\n") {
+		l.held = append(l.held, rest[:end]...)
+		l.endLine(rest[end])
 		rest = rest[end+1:]
 	}
+	l.held = append(l.held, rest...)
+	if len(l.held)-l.lineStart > maxHeld {
+		l.lineStart = len(l.held) - maxHeld/2 // The end may still declare a secret.
+	}
+	l.flush()
+	return len(data), nil
 }
 
-func (l *outputLog) hold(data []byte) {
-	l.partial = append(l.partial, data...)
-	if len(l.partial) > maxLine {
-		l.isTooLong = true
-		l.partial = bytes.Clone(l.partial[len(l.partial)-maxLine/2:]) // The end may still declare a secret.
-	}
-}
-
-func (l *outputLog) endLine() {
-	text := string(l.partial)
-	command, isCommand := secrets.FindCommand(text)
-	if isCommand && command.IsMask() {
-		l.runner.addMask(command.Value)
-	}
-	switch {
-	case l.isTooLong:
-		text = "[pith] a line of over 1 MB is left out"
-	case isCommand && isUnlogged(command):
-		text = command.Head + secrets.Masked
-	}
-	l.partial = l.partial[:0]
-	l.isTooLong = false
-	l.isNumberUsed = true
-	numbered := fmt.Sprintf("L%-6d %s", l.number, text)
-	switch l.mode {
-	case teeGroups:
-		l.add(numbered)
-	case teeLive:
-		l.runner.print(numbered + "\n")
-	case teeOff:
-	}
-}
-
-// isUnlogged reports whether the log of a plain step would not have the command's value.
-func isUnlogged(command secrets.Command) bool {
-	switch command.Name {
-	case "set-output", "save-state", "set-env", "debug":
-		return true
-	}
-	return command.IsMask()
-}
-
-func (l *outputLog) add(text string) {
-	if l.group.Len() == 0 {
-		l.first = l.number
-	}
-	l.last = l.number
-	l.group.WriteString("\n" + text)
-	if l.group.Len() >= groupSize {
-		l.flush()
-	}
-}
-
-func (l *outputLog) flush() {
-	if l.group.Len() == 0 {
+func (l *outputLog) endLine(lineEnd byte) {
+	command, _ := secrets.FindCommand(string(l.held[l.lineStart:]))
+	if !command.IsMask() {
+		l.held = append(l.held, lineEnd)
+		l.lineStart = len(l.held)
 		return
 	}
-	l.runner.fold(fmt.Sprintf("Output, L%d-%d%s", l.first, l.last, l.group.String()))
-	l.group.Reset()
+	// The line is printed before the runner knows the secret, and so without its text.
+	l.held = append(l.held[:l.lineStart], "::add-mask::"+secrets.Masked+"\n"...)
+	l.lineStart = len(l.held)
+	l.flush()
+	l.runner.addMask(command.Value)
+}
+
+// flush prints what stands before the unfinished line.
+func (l *outputLog) flush() {
+	if l.isShown && l.lineStart > 0 {
+		l.runner.print(string(l.held[:l.lineStart]))
+	}
+	l.held = append(l.held[:0], l.held[l.lineStart:]...)
+	l.lineStart = 0
 }
 
 // close hands over what is left.
 func (l *outputLog) close() {
-	close(l.done)
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if len(l.partial) > 0 {
-		l.endLine()
+	if len(l.held) > 0 {
+		l.endLine('\n')
 	}
 	l.flush()
-	if l.mode == teeLive {
+	if l.isShown {
 		l.runner.resumeCommands()
 		l.runner.command("endgroup", "")
 	}

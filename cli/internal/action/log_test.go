@@ -1,7 +1,8 @@
 package action_test
 
 import (
-	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,11 +14,7 @@ func TestTheLogKeepsTheOutputForReferences(t *testing.T) {
 	r.write("out", goTests(40))
 	j := r.run(values{"run": "cat out; exit 1"})
 	j.expect(1, nil, "::error title=TestItem40")
-	want := "##[group]Output, L1-303\n"
-	for i, line := range slices.Collect(strings.Lines(goTests(40))) {
-		want += fmt.Sprintf("L%-6d %s", i+1, line)
-	}
-	j.holds(j.log, want+"##[endgroup]\n")
+	j.holds(j.log, "##[group]Output\n"+goTests(40)+"##[endgroup]\n")
 	if got := j.unfolded(); !strings.HasPrefix(got, read(t, j.outputs["report"])) {
 		t.Errorf("the reader first sees:\n%s", got)
 	}
@@ -32,13 +29,25 @@ func TestTheLogKeepsTheOutputForReferences(t *testing.T) {
 }
 
 func TestMatchersSeeNothingButStay(t *testing.T) {
+	const found = "a.ts(3,7): error TS2304: no x\na.cs(3,7): error CS1002: no x\na.js: line 3, col 7, no x\n  3:7  error  no x\n" +
+		"File \"a.py\", line 3, in f\nException in thread \"main\" x\nmain.go:3:1: no y\n"
 	r := newRepository(t)
-	r.write("out", "a.ts(3,7): error TS2304: no x\nFile \"a.py\", line 3, in f\nException in thread \"main\" x\n##[endgroup]\nmain.go:3:1: no y\n")
-	j := r.run(values{"run": "cat out; exit 1", "annotations": "false"})
-	j.expect(1, nil)
-	j.holds(j.unfolded(), "main.go:3:1: no y")
-	j.read("main.go:4:1: in a later step\n")
-	j.expect(1, nil, "matched: main.go:4:1")
+	r.write("out", found)
+	r.temp = filepath.Join(r.workspace, "_temp")
+	r.write("_actions/actions/setup-go/v6/matchers.json", "")
+	r.write("_actions/actions/setup-node/v6/.github/tsc.json", "")
+	cache := filepath.Join(r.workspace, "_tool")
+	r.env = []string{"RUNNER_TOOL_CACHE=" + cache}
+	run := func() *job {
+		j := r.run(values{"run": "cat out; exit 1", "annotations": "false", "full": "true"})
+		j.expect(1, nil)
+		j.holds(j.unfolded(), "main.go:3:1: no y")
+		j.read(found) // A later step.
+		return j
+	}
+	run().expect(1, nil, "matched: a.ts")
+	r.path += string(os.PathListSeparator) + filepath.Join(cache, "go", "1.26.0", "x64", "bin")
+	run().expect(1, nil, "matched: a.ts", "matched: main.go")
 }
 
 func TestDeclaredSecretsReachTheRunnerFirst(t *testing.T) {
@@ -47,7 +56,7 @@ func TestDeclaredSecretsReachTheRunnerFirst(t *testing.T) {
 printf '::add-mask::plum-two\r\n \t::ADD-MASK::plum-three\nsee ##[add-mask]plum%%3Bfour\n50%%\r::add-mask::plum%%25five\n::add-mask:: \n'
 echo 'error: plum-one plum-two plum-three plum;four plum%five'
 printf '::add-mask::plum-six'; exit 1`)
-	for _, tee := range []string{"true", "false", "live"} {
+	for _, tee := range []string{"true", "false"} {
 		j := r.run(values{"run": "bash script", "tee": tee})
 		j.expect(1, nil, "::error ")
 		if want := []string{"plum-one", "plum-two", "plum-three", "plum;four", "plum%five", "plum-six"}; !slices.Equal(j.masks, want) {
@@ -59,18 +68,12 @@ printf '::add-mask::plum-six'; exit 1`)
 	}
 }
 
-func TestTheLogHasNoMoreThanAPlainStepsWould(t *testing.T) {
+func TestTheLogHasEveryLineButASecret(t *testing.T) {
 	r := newRepository(t)
-	r.write("out", goTests()+"::debug::pear\n::save-state name=a::pear\n##[set-env name=A]pear\n"+
-		strings.Repeat("pear ", 300_000)+"##[add-mask]plum\n10%\r100%\r\n\r\nplum\n"+goTests())
+	long := strings.Repeat("pear ", 600_000)
+	r.write("out", long+"\n::debug::pear\n"+long+"##[add-mask]plum\n10%\r100%\r\nplum\n"+goTests())
 	j := r.run(values{"run": "cat out"})
-	j.holds(j.log, "L303    ::debug::***\nL304    ::save-state name=a::***\nL305    ##[set-env name=A]***\n"+
-		"L306    [pith] a line of over 1 MB is left out\nL307    10%\nL307    100%\nL308    \nL309    ***\n")
-}
-
-func TestALargeOutputComesInSeveralGroups(t *testing.T) {
-	j := newRepository(t).run(values{"run": "seq 100000"})
-	if groups, lines := strings.Count(j.log, "##[group]Output"), strings.Count(j.log, "\nL"); groups < 3 || lines != 100_000 {
-		t.Errorf("%d lines in %d groups", lines, groups)
+	if !strings.Contains(j.log, "Output\n"+long+"\n::debug::pear\npear ") || !strings.Contains(j.log, "::add-mask::***\n10%\n100%\n***\n") {
+		t.Errorf("the log has:\n%s", strings.ReplaceAll(j.log, "pear ", ""))
 	}
 }

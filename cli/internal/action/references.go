@@ -30,7 +30,7 @@ func whereInLog(summary *pipeline.Summary, report string) string {
 		}
 	}
 	text := "<details><summary>Find a reference in the log</summary>\n\n" +
-		"The step's log has the whole output folded under `Output`, with each line's number in front. For `L120-130`, search it for `L120`.\n\n"
+		"The step's log has the whole output folded under `Output`, where `L120` is about 120 lines below that title.\n\n"
 	if rows.Len() > 0 {
 		text += "| Reference | Starts at |\n|---|---|\n" + rows.String() + "\n"
 	}

@@ -127,19 +127,11 @@ func (r *Runner) resumeCommands() {
 	r.stopToken = ""
 }
 
-// fold logs text as a folded group, whose title is the first line. All of it goes in the
-// command's value, which the runner masks and copies to the log. Plain lines would be read by
-// the job's problem matchers, which "::stop-commands::" does not stop and no step can list or put back.
-func (r *Runner) fold(text string) {
-	r.command("group", text)
-	r.command("endgroup", "")
-}
-
-// show logs text in the open, and as safely as fold does, by ending a group on its second line.
-func (r *Runner) show(title, text string) {
-	// The log's viewer would take these for the runner's own marks.
-	text = strings.ReplaceAll("\n"+strings.TrimSuffix(text, "\n"), "\n##[", "\n## [")
-	r.fold(title + "\n##[endgroup]" + text)
+// show logs text as mere text.
+func (r *Runner) show(text string) {
+	r.stopCommands()
+	r.print(strings.TrimSuffix(text, "\n") + "\n")
+	r.resumeCommands()
 }
 
 func (r *Runner) annotate(a annotation) {

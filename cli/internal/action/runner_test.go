@@ -1,6 +1,7 @@
 package action_test
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,10 +12,12 @@ import (
 type runnerModel struct {
 	log   string
 	masks []string
-	// commands are those that were obeyed, but for groups and masks. A matcher's find is among them as "matched: LINE".
+	// commands are those that were obeyed, but for groups, masks and matchers. A matcher's find is among them as "matched: LINE".
 	commands []string
 	// resume is the line that ends a "stop-commands".
 	resume string
+	// removed holds the owners of the matchers that are switched off.
+	removed map[string]bool
 }
 
 const knownCommands = `((?i)add-mask|group|endgroup|error|warning|notice|debug|echo|stop-commands|set-output|save-state|set-env|add-path|add-matcher|remove-matcher)`
@@ -22,8 +25,12 @@ const knownCommands = `((?i)add-mask|group|endgroup|error|warning|notice|debug|e
 var (
 	currentCommand = regexp.MustCompile(`^\s*::` + knownCommands + `(?: .*?)?::(.*)`)
 	olderCommand   = regexp.MustCompile(`##\[` + knownCommands + `(?: .*?)?\](.*)`)
-	// matchers stand for those of Go, TypeScript and C#, ESLint, Python and Java, and for one that takes any mention of a failure.
-	matchers = regexp.MustCompile(`\.go:\d|\(\d+,\d+\): (error|warning)|line \d+, col \d+|File ".*", line \d+|Exception in thread|(?i:failed)`)
+	// matchers are by their owners, which are also the names of their files, but for Go's.
+	matchers = map[string]*regexp.Regexp{
+		"go": regexp.MustCompile(`\.go:\d`), "tsc": regexp.MustCompile(`\(\d+,\d+\): error TS`), "csc": regexp.MustCompile(`\(\d+,\d+\): error CS`),
+		"eslint-compact": regexp.MustCompile(`line \d+, col \d+`), "eslint-stylish": regexp.MustCompile(`^\s+\d+:\d+\s+error`),
+		"python": regexp.MustCompile(`File ".*", line \d+`), "java": regexp.MustCompile(`Exception in thread`),
+	}
 )
 
 func (m *runnerModel) read(printed string) {
@@ -34,13 +41,16 @@ func (m *runnerModel) read(printed string) {
 		}
 		if m.resume != "" && line == m.resume {
 			m.resume = ""
+			continue
 		}
 		if found != nil && m.resume == "" {
 			m.obey(line, strings.ToLower(found[1]), strings.NewReplacer("%0D", "\r", "%0A", "\n", "%25", "%").Replace(found[2]))
 			continue
 		}
-		if matchers.MatchString(line) {
-			m.commands = append(m.commands, "matched: "+line)
+		for owner, matcher := range matchers {
+			if !m.removed[owner] && matcher.MatchString(line) {
+				m.commands = append(m.commands, "matched: "+line)
+			}
 		}
 		m.write(line)
 	}
@@ -50,6 +60,10 @@ func (m *runnerModel) obey(line, name, value string) {
 	switch name {
 	case "add-mask":
 		m.masks = append(m.masks, value)
+	case "remove-matcher":
+		m.removed[strings.TrimSuffix(strings.TrimPrefix(line, "::remove-matcher owner="), "::")] = true
+	case "add-matcher":
+		delete(m.removed, strings.NewReplacer(".json", "", "matchers", "go").Replace(filepath.Base(value)))
 	case "stop-commands":
 		m.resume = "::" + value + "::"
 	case "group", "endgroup":
