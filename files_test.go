@@ -246,6 +246,33 @@ func TestOtherEncodings(t *testing.T) {
 	}
 }
 
+func TestEncodingsGoByTheirCommonNames(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"cp1252", "\x80", "€"},
+		{"utf8", "€", "€"},
+		{"SJIS", "\x93\xfa", "日"},
+		{"latin1", "\xf6", "ö"},
+		{"gbk", "\xd6\xd0", "中"},
+		{"cp850", "\x9b", "ø"},
+		{"cp437", "\x9b", "¢"},
+	} {
+		if report := reduceFiles(t, pith.Options{Encoding: c.name}, "", c.text+"\n"); report.Text != c.want+"\n" {
+			t.Errorf("%s gives %q, want %q", c.name, report.Text, c.want)
+		}
+	}
+	if err := (pith.Options{Encoding: "iso-2022-kr"}).Validate(); err == nil {
+		t.Error("an encoding without a decoder is accepted")
+	}
+}
+
+func TestForeignTextIsNoticedAfterALongStart(t *testing.T) {
+	text := strings.Repeat("INFO the order was shipped\n", 100_000) + strings.Repeat("ERROR Gr\xf6\xdfe \xfcberschritten\n", 5)
+	report := reduceFiles(t, pith.Options{}, "", text)
+	if !strings.Contains(strings.Join(report.Notices, ""), "-encoding NAME") {
+		t.Errorf("the notices are %q", report.Notices)
+	}
+}
+
 func TestAWatchModeStartsOverOnlyInItsFile(t *testing.T) {
 	const (
 		broken = "10:00:00 - Starting compilation in watch mode...\n\nsrc/a.ts(3,7): error TS2304: Cannot find name 'rate'.\n\n" +

@@ -6,12 +6,13 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 )
 
 const (
-	// checkedSize is how much of the start is checked for being UTF-8.
-	checkedSize = 1 << 20
+	// minChecked is how much of a longer text is read before it may be called not UTF-8.
+	minChecked = 1 << 20
 	// Up to strayBytes that are not UTF-8 are taken for accidents. In a short text,
 	// minForeign of them are none if they are more than one byte in foreignShare.
 	strayBytes   = 10
@@ -21,19 +22,24 @@ const (
 	notUTF8 = "the text is not UTF-8, so some characters show as ?; name its encoding with -encoding NAME, such as windows-1252 or shift_jis"
 )
 
-// EncodingNamed returns the encoding with one of IANA's names, or nil for no name.
+// EncodingNamed returns the encoding with one of IANA's names or the web's, or nil for no name.
+// IANA lacks short names such as cp1252, and the web lacks the code pages of DOS.
 func EncodingNamed(name string) (named encoding.Encoding, err error) {
 	if name == "" {
 		return named, nil
 	}
 	named, err = ianaindex.IANA.Encoding(name)
-	if err != nil || named == nil {
+	if err == nil && named != nil {
+		return named, nil
+	}
+	named, err = htmlindex.Get(name)
+	if err != nil || named == encoding.Replacement { // That one turns a whole text into one character.
 		return nil, fmt.Errorf("unknown encoding %q; use a name such as windows-1252, latin1, cp850, shift_jis, gbk or utf-16le", name)
 	}
 	return named, nil
 }
 
-// A utf8Check counts the characters beyond ASCII at the start of a text, however it is cut into reads.
+// A utf8Check counts the characters beyond ASCII in a text, however it is cut into reads.
 type utf8Check struct {
 	size, valid, invalid int
 	// partial is the start of a character that the last read ended in.
@@ -42,7 +48,6 @@ type utf8Check struct {
 
 func (c *utf8Check) add(data []byte) {
 	const highBits, wordSize = 0x8080808080808080, 8
-	data = data[:min(len(data), checkedSize-c.size)]
 	c.size += len(data)
 	if len(c.partial) > 0 {
 		data = append(c.partial, data...)
@@ -50,6 +55,9 @@ func (c *utf8Check) add(data []byte) {
 	for {
 		for len(data) >= wordSize && binary.LittleEndian.Uint64(data)&highBits == 0 {
 			data = data[wordSize:]
+		}
+		for len(data) > 0 && data[0] < utf8.RuneSelf {
+			data = data[1:]
 		}
 		if !utf8.FullRune(data) {
 			break

@@ -50,7 +50,7 @@ type Reader struct {
 	text io.Reader
 	// first is the buffer for the first line.
 	first []byte
-	// check is nil once it is done, or if the input is decoded.
+	// check is nil once it has warned, or if the input is decoded.
 	check *utf8Check
 	// hadHole says that NULs at the start were left out.
 	hadHole                 bool
@@ -73,13 +73,13 @@ func (r *Reader) Read(buffer []byte) (int, error) {
 
 func (r *Reader) checkUTF8(data []byte, last bool) {
 	r.check.add(data)
-	if r.check.size < checkedSize && !last {
+	if r.check.size < minChecked && !last {
 		return
 	}
 	if r.check.isForeign() {
 		r.Warn(notUTF8)
+		r.check = nil
 	}
-	r.check = nil
 }
 
 // newPeeker returns a reader whose buffer is so small that reads pass it by.
