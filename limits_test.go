@@ -142,3 +142,21 @@ func TestAStagesPanicIsAnError(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestLargeBudgetHoldsFewLastLines(t *testing.T) {
+	if testing.Short() {
+		t.Skip("large inputs")
+	}
+	const budget, lineCount = 16 << 20, 500_000
+	input := strings.Repeat("INFO the worker has taken the next job from its queue\n", lineCount)
+	base := liveHeap()
+	report, err := pith.Reduce(t.Context(), strings.NewReader(input), pith.Options{Store: t.TempDir(), Budget: budget})
+	if err != nil {
+		t.Fatal(err)
+	}
+	held := liveHeap() - base
+	runtime.KeepAlive(input)
+	if tail := len(report.Transcript.Tail); held > 3*budget || tail > 26_214 {
+		t.Errorf("the report holds %d bytes and %d last lines", held, tail)
+	}
+}

@@ -26,7 +26,11 @@ func (p *Page) tagged() string {
 
 func (p *Page) body() string {
 	var text strings.Builder
-	for _, line := range shownLines(p.Root, p.referrer()) {
+	lines := shownLines(p.Root, p.referrer())
+	if len(lines) == 0 {
+		return p.Verbatim
+	}
+	for _, line := range lines {
 		text.WriteString(line)
 		text.WriteByte('\n')
 	}

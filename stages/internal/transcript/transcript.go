@@ -18,6 +18,9 @@ const (
 	minEndLines = 60
 	// ShortLine is the length of line at which the kept lines fill any budget.
 	ShortLine = 40
+	// maxEndBytes is the most of a budget that either end of the input is kept for.
+	// The lines of the last end pin their batches, which take many times their size.
+	maxEndBytes = 1 << 20
 	// maxMarker is more than an excerpt's marker for a gap takes.
 	maxMarker = 80
 )
@@ -59,8 +62,10 @@ type Recorder struct {
 // New returns a recorder before the first batch.
 func New(options Options) *Recorder {
 	r := &Recorder{options: options, fits: true}
-	r.endLines = max(minEndLines, options.Budget/ShortLine, min(options.EndLines, options.Budget))
-	r.window = window{maxLines: max(windowLines, r.endLines), maxBytes: int64(max(windowBytes, 4*options.Budget))}
+	askedLines := min(options.EndLines, options.Budget)
+	endBytes := min(options.Budget, max(maxEndBytes, askedLines*pipeline.MaxText))
+	r.endLines = max(minEndLines, min(endBytes, maxEndBytes)/ShortLine, askedLines)
+	r.window = window{maxLines: max(windowLines, r.endLines), maxBytes: int64(max(windowBytes, 4*endBytes))}
 	r.Job = steps.NewJob(r.window.hold)
 	return r
 }
@@ -158,6 +163,7 @@ func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript 
 
 func (r *Recorder) whole() string {
 	var whole strings.Builder
+	whole.Grow(r.headBytes)
 	for _, line := range r.head {
 		whole.WriteString(r.options.Rewrite(line.whole))
 		if line.ended {
