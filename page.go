@@ -62,7 +62,7 @@ func (j *job) webPage(ctx context.Context, page *sinks.Page) (string, error) {
 			break
 		}
 		defer func() { _ = original.Close() }()
-		lines := &unfolder{ctx: ctx, job: j, original: original, shown: summary.Rewrite, measured: map[string]measured{}}
+		lines := &unfolder{ctx: ctx, job: j, original: original, shown: summary.Rewrite}
 		options.Unfold = lines.unfold
 	}
 	return htmlpage.Report(page, options)

@@ -25,14 +25,11 @@ type unfolder struct {
 	original *store.Original
 	// shown masks a line as the reduction did, with the secrets of its environment.
 	shown func(string) string
-	// measured saves a page that is made again with less room from searching the index again.
-	measured map[string]measured
-	// spansKept counts the spans in measured.
-	spansKept int
+	// refs, finder and sizes save a page that is made again with less room from measuring again.
+	refs   []string
+	finder *expand.Finder
+	sizes  []int64
 }
-
-// maxSpansKept bounds those spans to 16 MB. Further references are looked up a second time.
-const maxSpansKept = 1_000_000
 
 // A wanted is a span of the text that an excerpt takes.
 type wanted struct {
@@ -42,111 +39,81 @@ type wanted struct {
 	afterCut bool
 }
 
-// A measured is a reference with the number of bytes that it stands for.
-type measured struct {
-	expand.Reference
-	text string
-	size int64
-	// spans is nil if there was no room for them.
-	spans []pipeline.Span
+// A cut is the bytes of a reference that its excerpt leaves out. Its offsets count the reference's own bytes.
+type cut struct {
+	excerpt          *htmlpage.Excerpt
+	from, to, passed int64
 }
 
 // unfold shares out room bytes of input among the references, the smallest
 // first. Those that do not fit their share keep their start and their end.
 func (u *unfolder) unfold(refs []string, room int64) (map[string]*htmlpage.Excerpt, error) {
-	all := u.measureAll(refs)
-	slices.SortStableFunc(all, func(a, b measured) int { return cmp.Compare(a.size, b.size) })
+	if err := u.measure(refs); err != nil {
+		return nil, err
+	}
+	order := u.smallestFirst()
 	excerpts := map[string]*htmlpage.Excerpt{}
-	var spans []wanted
-	for i, ref := range all {
-		share := min(ref.size, room/int64(len(all)-i), htmlpage.MaxExcerpt)
+	cuts := make([]cut, len(refs))
+	for i, ref := range order {
+		size := u.sizes[ref]
+		share := min(size, room/int64(len(order)-i), htmlpage.MaxExcerpt)
 		room -= share
-		excerpts[ref.text] = &htmlpage.Excerpt{LeftOut: ref.size - share}
-		ends, err := u.endsOf(ref, excerpts[ref.text])
-		if err != nil {
-			return nil, err
-		}
-		spans = append(spans, ends...)
+		cuts[ref] = newCut(size, share)
+		excerpts[refs[ref]] = cuts[ref].excerpt
+	}
+	var spans []wanted
+	err := u.finder.Each(u.ctx, func(ref int, span pipeline.Span) { spans = cuts[ref].appendEnds(spans, span) })
+	if err != nil {
+		return nil, err
 	}
 	slices.SortStableFunc(spans, func(a, b wanted) int { return cmp.Compare(a.Start, b.Start) })
 	return excerpts, u.read(spans)
 }
 
-// measureAll leaves out the references that have nothing stored, as past the cut of a huge input.
-func (u *unfolder) measureAll(refs []string) (all []measured) {
-	for _, text := range refs {
-		ref, isKnown := u.measured[text]
-		if !isKnown {
-			ref = u.measure(text)
-			u.measured[text] = ref
-			u.spansKept += len(ref.spans)
-		}
-		if ref.size > 0 {
-			all = append(all, ref)
-		}
-	}
-	return all
-}
-
-func (u *unfolder) measure(text string) measured {
-	reference, err := expand.Parse(text)
-	if err != nil {
-		return measured{}
-	}
-	ref := measured{Reference: reference, text: text}
-	room := (maxSpansKept - u.spansKept) / 2 // One reference must not take it all.
-	count := 0
-	err = expand.Spans(u.ctx, u.original, reference, func(span pipeline.Span) error {
-		ref.size += span.End - span.Start
-		count++
-		if count > room {
-			ref.spans = nil
-		} else {
-			ref.spans = append(ref.spans, span)
-		}
+// measure counts the bytes that each reference stands for.
+func (u *unfolder) measure(refs []string) error {
+	if u.finder != nil && slices.Equal(refs, u.refs) {
 		return nil
-	})
-	if err != nil {
-		return measured{}
 	}
-	return ref
+	u.refs = slices.Clone(refs)
+	u.finder = expand.NewFinder(u.ctx, u.original, refs)
+	u.sizes = make([]int64, len(refs))
+	return u.finder.Each(u.ctx, func(ref int, span pipeline.Span) { u.sizes[ref] += span.End - span.Start })
 }
 
-func (u *unfolder) eachSpan(ref measured, visit func(pipeline.Span)) error {
-	if ref.spans == nil {
-		return expand.Spans(u.ctx, u.original, ref.Reference, func(span pipeline.Span) error {
-			visit(span)
-			return nil
-		})
+// smallestFirst leaves out the references that have nothing stored, as past the cut of a huge input.
+func (u *unfolder) smallestFirst() (order []int) {
+	for ref, size := range u.sizes {
+		if size > 0 {
+			order = append(order, ref)
+		}
 	}
-	for _, span := range ref.spans {
-		visit(span)
-	}
-	return nil
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(u.sizes[a], u.sizes[b]) })
+	return order
 }
 
-// endsOf returns a reference's spans without the bytes that its excerpt leaves out.
-// It keeps more of the end, which tells more than the start.
-func (u *unfolder) endsOf(ref measured, excerpt *htmlpage.Excerpt) (spans []wanted, _ error) {
-	// These count the reference's own bytes.
-	var passed int64
-	cutFrom := (ref.size - excerpt.LeftOut) / 3
-	if excerpt.LeftOut == 0 {
-		cutFrom = ref.size
+// newCut keeps share of size bytes. It keeps more of the end, which tells more than the start.
+func newCut(size, share int64) cut {
+	leftOut := size - share
+	from := share / 3
+	if leftOut == 0 {
+		from = size
 	}
-	cutTo := cutFrom + excerpt.LeftOut
-	err := u.eachSpan(ref, func(span pipeline.Span) {
-		head := pipeline.Span{Start: span.Start, End: min(span.End, span.Start+cutFrom-passed)}
-		if head.Start < head.End {
-			spans = append(spans, wanted{Span: head, excerpt: excerpt})
-		}
-		tail := pipeline.Span{Start: max(span.Start, span.Start+cutTo-passed), End: span.End}
-		if tail.Start < tail.End {
-			spans = append(spans, wanted{Span: tail, excerpt: excerpt, afterCut: passed <= cutTo})
-		}
-		passed += span.End - span.Start
-	})
-	return spans, err
+	return cut{excerpt: &htmlpage.Excerpt{LeftOut: leftOut}, from: from, to: from + leftOut}
+}
+
+// appendEnds appends what the cut leaves of its reference's next span.
+func (c *cut) appendEnds(spans []wanted, span pipeline.Span) []wanted {
+	head := pipeline.Span{Start: span.Start, End: min(span.End, span.Start+c.from-c.passed)}
+	if head.Start < head.End {
+		spans = append(spans, wanted{Span: head, excerpt: c.excerpt})
+	}
+	tail := pipeline.Span{Start: max(span.Start, span.Start+c.to-c.passed), End: span.End}
+	if tail.Start < tail.End {
+		spans = append(spans, wanted{Span: tail, excerpt: c.excerpt, afterCut: c.passed <= c.to})
+	}
+	c.passed += span.End - span.Start
+	return spans
 }
 
 // read gives each span's lines to its excerpt. It reads from the very start,

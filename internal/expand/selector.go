@@ -170,6 +170,11 @@ func (s *selection) within(window pipeline.Span) ([]pipeline.Span, error) {
 	if err != nil || !s.inverse {
 		return spans, err
 	}
+	return gapsIn(window, spans), nil
+}
+
+// gapsIn returns the parts of a window that sorted spans leave out.
+func gapsIn(window pipeline.Span, spans []pipeline.Span) []pipeline.Span {
 	var gaps []pipeline.Span
 	at := window.Start
 	for _, span := range append(spans, pipeline.Span{Start: window.End}) {
@@ -178,7 +183,7 @@ func (s *selection) within(window pipeline.Span) ([]pipeline.Span, error) {
 		}
 		at = span.End
 	}
-	return gaps, nil
+	return gaps
 }
 
 // each visits the selection's spans in order. No two touch.

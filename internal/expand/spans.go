@@ -7,23 +7,106 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-// Spans visits, in order, the stored bytes of the text that a reference stands for.
-func Spans(ctx context.Context, original *store.Original, ref Reference, visit func(pipeline.Span) error) error {
-	if ref.pointer != nil {
-		found, err := extract(&printer{ctx: ctx}, original, ref.pointer, true)
-		if err != nil {
-			return err
+// A Finder finds the stored bytes behind many references, with one pass over the index for all of them.
+type Finder struct {
+	original   *store.Original
+	selections []selection
+}
+
+// NewFinder resolves references. One that cannot be resolved stands for no bytes.
+func NewFinder(ctx context.Context, original *store.Original, refs []string) *Finder {
+	f := &Finder{original: original, selections: make([]selection, len(refs))}
+	for i, ref := range refs {
+		found, err := resolve(ctx, original, ref)
+		if err == nil {
+			f.selections[i] = found
 		}
-		return visit(found.bounds)
 	}
-	selection, err := ref.selectIn(original)
+	return f
+}
+
+func resolve(ctx context.Context, original *store.Original, text string) (selection, error) {
+	r, err := Parse(text)
+	if err != nil {
+		return selection{}, err
+	}
+	if r.pointer == nil {
+		return r.selectIn(original)
+	}
+	found, err := extract(&printer{ctx: ctx}, original, r.pointer, true)
+	if err != nil {
+		return selection{}, err
+	}
+	return selection{original: original, bounds: found.bounds}, nil
+}
+
+// Each visits the spans of every reference, with its place among those given to
+// [NewFinder]. The spans of one reference come in order, and no two of them touch.
+func (f *Finder) Each(ctx context.Context, visit func(ref int, span pipeline.Span)) error {
+	pending := make([]pipeline.Span, len(f.selections))
+	flush := func(ref int) {
+		if pending[ref].Start < pending[ref].End {
+			visit(ref, pending[ref])
+		}
+	}
+	err := f.searchIndex(ctx, func(ref int, span pipeline.Span) {
+		if span.Start != pending[ref].End {
+			flush(ref)
+			pending[ref].Start = span.Start
+		}
+		pending[ref].End = span.End
+	})
 	if err != nil {
 		return err
 	}
-	return selection.each(func(span pipeline.Span) error {
-		if span.Start >= span.End || ctx.Err() != nil {
+	for ref, s := range f.selections {
+		if s.wanted == nil {
+			pending[ref] = s.bounds
+		}
+		flush(ref)
+	}
+	return nil
+}
+
+// searchIndex visits the spans of the selections that are made of groups, a window at a time.
+func (f *Finder) searchIndex(ctx context.Context, visit func(ref int, span pipeline.Span)) error {
+	wanted := make([]bool, len(f.original.Groups)+1)
+	refsOfGroup := make([][]int, len(wanted))
+	for ref, s := range f.selections {
+		for group, isWanted := range s.wanted {
+			if isWanted {
+				wanted[group] = true
+				refsOfGroup[group] = append(refsOfGroup[group], ref)
+			}
+		}
+	}
+	found := make([][]pipeline.Span, len(f.selections))
+	for start := int64(0); start < f.original.Text.Size; start += windowSize {
+		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		return visit(span)
-	})
+		window := pipeline.Span{Start: start, End: min(start+windowSize, f.original.Text.Size)}
+		err := f.original.EachEntry(window, wanted, func(group int, span pipeline.Span) {
+			for _, ref := range refsOfGroup[group] {
+				found[ref] = append(found[ref], span)
+			}
+		})
+		if err != nil {
+			return err
+		}
+		for ref, s := range f.selections {
+			spans := store.Merge(found[ref])
+			if s.inverse {
+				spans = gapsIn(window, spans)
+			}
+			for _, span := range spans {
+				span = pipeline.Span{Start: max(span.Start, s.bounds.Start), End: min(span.End, s.bounds.End)}
+				if span.Start < span.End {
+					visit(ref, span)
+				}
+			}
+			found[ref] = found[ref][:0]
+		}
+	}
+	return nil
 }

@@ -95,10 +95,19 @@ func (x *indexWriter) blockForEntry() (*indexBlock, stream) {
 // Spans returns the parts of window that belong to the wanted groups, sorted
 // and merged. Wanted is indexed by a group's number.
 func (o *Original) Spans(window pipeline.Span, wanted []bool) ([]pipeline.Span, error) {
+	var spans []pipeline.Span
+	err := o.EachEntry(window, wanted, func(_ int, span pipeline.Span) { spans = append(spans, span) })
+	if err != nil {
+		return nil, err
+	}
+	return Merge(spans), nil
+}
+
+// EachEntry visits the parts of window that belong to the wanted groups, in no order.
+func (o *Original) EachEntry(window pipeline.Span, wanted []bool, visit func(group int, span pipeline.Span)) error {
 	var (
-		spans []pipeline.Span
-		data  []byte
-		err   error
+		data []byte
+		err  error
 	)
 	wantsCommon := slices.ContainsFunc(o.common, func(slot uint32) bool { return wanted[o.Slots[slot]] })
 	for _, entry := range o.index {
@@ -109,23 +118,23 @@ func (o *Original) Spans(window pipeline.Span, wanted []bool) ([]pipeline.Span, 
 		}
 		data, err = o.readBlock(data, entry)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for rest, end := data, int64(0); len(rest) > 0; {
 			slot, skip, size, width := readEntry(rest)
 			if width == 0 || slot >= uint64(len(o.Slots)) {
-				return nil, fmt.Errorf("%w: its index cannot be read", ErrDamaged)
+				return fmt.Errorf("%w: its index cannot be read", ErrDamaged)
 			}
 			start := end + skip
 			rest = rest[width:]
 			end = start + size
 			span := pipeline.Span{Start: max(start, window.Start), End: min(end, window.End)}
 			if span.Start < span.End && wanted[o.Slots[slot]] {
-				spans = append(spans, span)
+				visit(int(o.Slots[slot]), span)
 			}
 		}
 	}
-	return merge(spans), nil
+	return nil
 }
 
 // readEntry decodes one entry of the index. Its width is 0 if that fails.
@@ -139,7 +148,8 @@ func readEntry(data []byte) (slot uint64, skip, size int64, width int) {
 	return slot, skip, int64(length), first + second + third
 }
 
-func merge(spans []pipeline.Span) []pipeline.Span {
+// Merge sorts spans in place, and joins those that touch.
+func Merge(spans []pipeline.Span) []pipeline.Span {
 	slices.SortFunc(spans, func(a, b pipeline.Span) int { return cmp.Compare(a.Start, b.Start) })
 	merged := spans[:0]
 	for _, span := range spans {
