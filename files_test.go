@@ -113,6 +113,14 @@ func TestTheCountsOfFilesAddUp(t *testing.T) {
 	})
 }
 
+func TestSmallFilesHaveTheirCountsAdded(t *testing.T) {
+	const suite = `<testsuite tests="1"><testcase name="total"/></testsuite>` + "\n"
+	report := reduceFiles(t, pith.Options{}, "a.xml", suite, "b.xml", suite)
+	if !strings.Contains(report.Text, "tests: 2 passed") {
+		t.Errorf("no counts in %q", report.Text)
+	}
+}
+
 func TestEachFindingNamesItsFile(t *testing.T) {
 	const refused, full = "10:00:01 ERROR connection refused\n", "10:00:02 ERROR the disk is full\n"
 	options := pith.Options{Store: t.TempDir(), Budget: 1500}

@@ -128,7 +128,9 @@ func (l *layout) whole() *Page {
 	if l.hasNews() {
 		page.Root.Children = append(l.news(tag), l.readBy())
 	}
-	if status := exitStatus(l.Summary); status != "" && (l.Stopped() || l.Exit.Code != 0) {
+	if len(l.Inputs) > 1 && l.Counts.TestCounts != (pipeline.TestCounts{}) { // No file has the sum of the counts.
+		page.Root.Children = append(page.Root.Children, withStyle(line(tag+l.status(), rankRequired), l.verdictStyle()))
+	} else if status := exitStatus(l.Summary); status != "" && (l.Stopped() || l.Exit.Code != 0) {
 		page.Root.Children = append(page.Root.Children, withStyle(line(tag+status, rankRequired), l.verdictStyle()))
 	}
 	page.Verbatim = l.Transcript.Whole
