@@ -91,7 +91,7 @@ func (r *Run) mention(kind mention, id ID, started *Test) *Test {
 	case failed == nil:
 		failed = started
 		if failed == nil {
-			failed = r.blankTest(id)
+			failed = r.blankTest(&id)
 		}
 		r.hold(kind, failed)
 	}

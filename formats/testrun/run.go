@@ -79,7 +79,8 @@ type ID struct {
 // A key is what the lines about one test have in common.
 type key struct{ scope, name string }
 
-func (id ID) key() key {
+// key takes a pointer, because copies of an ID add to the time of every test.
+func (id *ID) key() key {
 	name := id.Key
 	if name == "" {
 		name = id.Name
@@ -119,7 +120,7 @@ func (r *Run) Start(line *pipeline.Line, id ID) *Test {
 	r.ended = false
 	test := r.running.find(id.key())
 	if test == nil {
-		test = r.startNew(id)
+		test = r.startNew(&id)
 	}
 	test.cover(line)
 	return test
@@ -155,7 +156,7 @@ func (r *Run) Result(line *pipeline.Line, id ID, level pipeline.Level) *Test {
 		return nil
 	}
 	if started == nil {
-		started = r.blankTest(id)
+		started = r.blankTest(&id)
 	}
 	r.emitPassed(started, line, level)
 	return nil
@@ -229,7 +230,7 @@ func (r *Run) Drop(test *Test) {
 // owner is not known yet, for [Test.Absorb].
 func (r *Run) Unowned() *Test {
 	test := &Test{}
-	test.reset(r, ID{})
+	test.reset(r, &ID{})
 	return test
 }
 

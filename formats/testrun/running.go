@@ -53,7 +53,7 @@ func (s *running) hasRoomFor(test *Test) bool {
 	return len(s.others) < room
 }
 
-func (r *Run) blankTest(id ID) *Test {
+func (r *Run) blankTest(id *ID) *Test {
 	test := r.running.spare
 	r.running.spare = nil
 	if test == nil {
@@ -63,7 +63,7 @@ func (r *Run) blankTest(id ID) *Test {
 	return test
 }
 
-func (r *Run) startNew(id ID) *Test {
+func (r *Run) startNew(id *ID) *Test {
 	if previous := r.running.newest; previous != nil {
 		r.keepRunning(previous)
 	}

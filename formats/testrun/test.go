@@ -48,7 +48,7 @@ type Weigher interface {
 	Finish()
 }
 
-func (t *Test) reset(run *Run, id ID) {
+func (t *Test) reset(run *Run, id *ID) {
 	*t = Test{}
 	t.run = run
 	t.key = id.key()

@@ -19,6 +19,8 @@ type glueProbe struct {
 	afterIndented bool
 	// seconds has the bytes that follow first in those lines.
 	seconds *[256]bool
+	// starts are how those lines start. A line that starts so is the tool's own throughout.
+	starts []string
 }
 
 func newGlueFilter(glue formats.Glue) (filter glueFilter) {
@@ -30,6 +32,7 @@ func newGlueFilter(glue formats.Glue) (filter glueFilter) {
 			probe.seconds = new([256]bool)
 			filter = append(filter, probe)
 		}
+		filter[at].starts = append(filter[at].starts, line.Start)
 		for c := range filter[at].seconds {
 			if len(line.Start) < 2 || line.Start[1] == byte(c) {
 				filter[at].seconds[c] = true
@@ -44,6 +47,9 @@ func (f glueFilter) mayBeGlued(text string) bool {
 		return false
 	}
 	isIndented := text[0] == ' ' || text[0] == '\t'
+	if !isIndented && f.startsOwnLine(text) {
+		return false
+	}
 	for i := range f {
 		probe := &f[i]
 		if isIndented && !probe.afterIndented {
@@ -51,6 +57,15 @@ func (f glueFilter) mayBeGlued(text string) bool {
 		}
 		endsRight := probe.last == 0 || probe.last == text[len(text)-1]
 		if endsRight && probe.startsWithin(text[1:]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f glueFilter) startsOwnLine(text string) bool {
+	for i := range f {
+		if probe := &f[i]; probe.first == text[0] && scan.HasPrefix(text, probe.starts...) {
 			return true
 		}
 	}
