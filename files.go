@@ -16,8 +16,9 @@ const DefaultMaxUnpacked = 20_000_000_000
 // that opens it when its turn comes. Only one is open at a time.
 type File = input.File
 
-// Files returns the files at the given paths.
+// Files returns the files at the given paths. A file that is named twice is there once.
 func Files(paths ...string) []File {
+	paths = input.Distinct(paths)
 	files := make([]File, len(paths))
 	for i, path := range paths {
 		files[i] = File{Name: path, Open: func() (io.ReadCloser, error) { return os.Open(path) }}

@@ -134,6 +134,42 @@ func TestEachFindingNamesItsFile(t *testing.T) {
 	wantAll(t, expanded(t, report.Ref, expand), "no line end\n==> b.log <==\nok\n==> c?.log <==\n")
 }
 
+func TestLongPathsDoNotHideTheNamesOfFiles(t *testing.T) {
+	log := orders(200) + "10:00:01 ERROR connection refused\n"
+	for _, depth := range []int{9, 20} {
+		long := strings.Repeat("outputs/", depth)
+		for _, budget := range []int{1024, 4096} {
+			options := pith.Options{Budget: budget}
+			wantAll(t, reduceFiles(t, options, long+"x.log", log, long+"y.log", log, long+"z.log", orders(9)).Text, "outputs/{x.log, y.log}\n")
+			wantAll(t, reduceFiles(t, options, "linux/"+long+"x.log", log, "mac/"+long+"y.log", log).Text, "in linux/", "/x.log, mac/", "/y.log\n")
+			wantAll(t, reduceFiles(t, options, long+"x.log", log, long+"y.log", orders(9)).Text, "/x.log] 10:00:01 ERROR")
+		}
+	}
+}
+
+func TestAnOverlongPathKeepsItsEnd(t *testing.T) {
+	log, long := orders(200)+"10:00:01 ERROR connection refused\n", strings.Repeat("é/", 900)
+	wantAll(t, reduceFiles(t, pith.Options{}, long+"x.log", log, long+"y.log", log).Text, "{x.log, y.log}\n")
+}
+
+func TestAFileThatIsNamedTwiceCountsOnce(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	for _, name := range []string{"linux.txt", "mac.txt"} {
+		if err := os.WriteFile(name, []byte(redTests), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	paths := []string{"linux.txt", "mac.txt", "linux.txt", "./mac.txt", filepath.Join(dir, "linux.txt")}
+	if os.Symlink("mac.txt", "latest.txt") == nil {
+		paths = append(paths, "latest.txt")
+	}
+	report, err := pith.ReduceFiles(t.Context(), pith.Files(paths...), pith.Options{Store: t.TempDir()})
+	if err != nil || report.Counts.Failed != 2 {
+		t.Errorf("want 2 failures: %v, %+v", err, report)
+	}
+}
+
 func TestManyFailuresAndExcerptsNameTheirFiles(t *testing.T) {
 	var pairs []string
 	for i := range 300 {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/usage"
 	"github.com/pith/pith/sinks"
 )
@@ -53,6 +54,7 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 	if len(args) == 0 {
 		args = []string{"-"}
 	}
+	args = input.Distinct(args)
 	files, size, err := c.inputFiles(args)
 	if err != nil {
 		return err

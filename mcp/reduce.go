@@ -15,6 +15,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/input"
 )
 
 func reduceTool() *tool {
@@ -72,7 +73,7 @@ func (c *call) reduce(ctx context.Context, files []pith.File, options pith.Optio
 }
 
 func plainFiles(paths []string) (files []pith.File) {
-	for _, path := range paths {
+	for _, path := range input.Distinct(paths) {
 		files = append(files, pith.File{Name: path, Open: func() (io.ReadCloser, error) { return openPlain(path) }})
 	}
 	return files

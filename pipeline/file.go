@@ -25,7 +25,17 @@ func FileName(name string) string {
 		}
 		return r
 	}
-	return Clip(strings.Map(printable, name), maxFileName)
+	return ClipPath(strings.Map(printable, name), maxFileName)
+}
+
+// ClipPath cuts a long path in the middle, since files differ at either end.
+func ClipPath(path string, limit int) string {
+	if len(path) <= limit {
+		return path
+	}
+	head := Clip(path, limit/2)
+	tail := path[len(path)-max(limit-len(head), 0):]
+	return head + strings.ToValidUTF8(tail, "")
 }
 
 // FileHeading returns the line that stands before the file with such a name.

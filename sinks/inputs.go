@@ -22,7 +22,7 @@ func (l *layout) inputCount() string {
 func (l *layout) troubledInputs(maxName int) string {
 	var failed, cutOff []string
 	for _, input := range l.Inputs {
-		name := pipeline.Clip(input.Name, maxName)
+		name := pipeline.ClipPath(input.Name, maxName)
 		if len(input.FailedSteps) > 0 {
 			failed = append(failed, name+pipeline.Parenthesize(pipeline.Clip(input.FailedSteps[0].Name, maxName)))
 		}
@@ -30,10 +30,10 @@ func (l *layout) troubledInputs(maxName int) string {
 			cutOff = append(cutOff, name)
 		}
 	}
-	return words.Join("; ", l.listInputs("failed: ", failed), l.listInputs("cut off: ", cutOff))
+	return words.Join("; ", l.listNamed("failed: ", failed), l.listNamed("cut off: ", cutOff))
 }
 
-func (l *layout) listInputs(label string, names []string) string {
+func (l *layout) listNamed(label string, names []string) string {
 	const share = 8
 	if len(names) == 0 {
 		return ""
@@ -53,7 +53,7 @@ func (l *layout) onlyInput(group *pipeline.Group) string {
 	if len(group.Inputs) != 1 {
 		return ""
 	}
-	return pipeline.Clip(l.Inputs[group.Inputs[0].Index].Name, l.lineWidth())
+	return pipeline.ClipPath(l.Inputs[group.Inputs[0].Index].Name, l.lineWidth())
 }
 
 // spreadOverInputs writes "in a.log x3, b.log, other files x40" for a group that is in several files.
@@ -82,30 +82,46 @@ func (l *layout) inputsOfTests(tests []*pipeline.Group) string {
 	return l.countByInput(inputs, len(tests))
 }
 
+// countByInput names the first few files however long their paths are. Where not
+// all paths fit, the directory that they share is written once: "in logs/{a.log, b.log}".
 func (l *layout) countByInput(inputs []pipeline.FileCount, total int) string {
-	var names []string
-	others, size := total, 0
+	names, others := l.nameInputs(inputs, "", total)
+	list := strings.Join(names, ", ")
+	root := sharedDirectory(inputs, func(input pipeline.FileCount) string { return l.Inputs[input.Index].Name })
+	isLong := len(names) < len(inputs) || len(list) > l.lineWidth()/3
+	if isLong && root != "" && len(inputs) > 1 {
+		names, others = l.nameInputs(inputs, root, total)
+		list = pipeline.ClipPath(root, l.lineWidth()/3) + "{" + strings.Join(names, ", ") + "}"
+	}
+	if others > 0 {
+		list += ", other files x" + words.Number(others)
+	}
+	return "in " + list
+}
+
+// nameInputs returns as many names below root as fit, and what they leave of the total.
+func (l *layout) nameInputs(inputs []pipeline.FileCount, root string, total int) (names []string, others int) {
+	const alwaysNamed = 3
+	others = total
+	size := 0
 	for _, input := range inputs {
-		name := pipeline.Clip(l.Inputs[input.Index].Name, l.lineWidth()/2)
+		name := pipeline.ClipPath(l.Inputs[input.Index].Name[len(root):], l.lineWidth()/3)
 		if input.Count > 1 {
 			name += " x" + words.Number(input.Count)
 		}
 		size += len(name) + len(", ")
-		if len(names) > 0 && size > l.lineWidth()/3 {
+		if len(names) >= alwaysNamed && size > l.lineWidth()/3 {
 			break
 		}
 		names = append(names, name)
 		others -= input.Count
 	}
-	if others > 0 {
-		names = append(names, "other files x"+words.Number(others))
-	}
-	return "in " + strings.Join(names, ", ")
+	return names, others
 }
 
 // ofInput adds to a title the name of the file that holds a line, if there are several.
 func (l *layout) ofInput(title string, line int) string {
-	return words.Join(" of ", title, pipeline.Clip(l.InputAt(line).Name, l.lineWidth()))
+	return words.Join(" of ", title, pipeline.ClipPath(l.InputAt(line).Name, l.lineWidth()))
 }
 
 // offerHeadings makes each line of a passage need the heading of its file.
