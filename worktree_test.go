@@ -110,3 +110,20 @@ func TestOneWorktreeGoesOnWithAHistoryOfNone(t *testing.T) {
 		t.Errorf("from outside the project: %v", err)
 	}
 }
+
+func TestAReportSaysWhenItComparesWithAnotherCommand(t *testing.T) {
+	location := t.TempDir()
+	all, one := project.Origin{Command: "go test ./...", Root: "a"}, project.Origin{Command: "go test -run A", Root: "a"}
+	reduceFrom(t, location, all, "PASS: TestA", "PASS: TestB")
+	reduceFrom(t, location, one, "FAIL: TestA")
+	wantAll(t, reduceFrom(t, location, all, "FAIL: TestA", "FAIL: TestB").Text, "since run 1 and another command's run: 1 new, 1 still failing")
+	wantAll(t, reduceFrom(t, location, all, "FAIL: TestA", "PASS: TestB").Text, "since run 2: 1 fixed")
+}
+
+func TestFailuresThatWereOnlyNotRunAreToldFromNewOnes(t *testing.T) {
+	location, origin := t.TempDir(), project.Origin{Command: "go test ./...", Root: "a"}
+	reduceFrom(t, location, origin, "FAIL: TestA", "FAIL: TestB", "PASS: TestC")
+	reduceFrom(t, location, origin, "SKIP: TestA", "PASS: TestB", "SKIP: TestC")
+	report := reduceFrom(t, location, origin, "FAIL: TestA", "FAIL: TestB", "FAIL: TestC")
+	wantAll(t, report.Text, "3 new", "\nnew, but failed the same way when last run: TestA (example.test/shop)\n")
+}

@@ -95,6 +95,10 @@ type Changes struct {
 	NewWarnings, GoneWarnings          []Change
 	// Still counts what failed in both runs, and Longest is its longest streak.
 	Still, Longest int
+	// Resumed are the new failures of tests that failed when they last ran, and were not run since.
+	Resumed []Change
+	// Borrowed says that some tests are compared with what another command found since the base.
+	Borrowed bool
 	// SameFiles says that no file has changed since the results that this run is compared with.
 	SameFiles bool
 	// OtherFailures counts the tests that failed under another command, and that this run did not run.

@@ -98,7 +98,7 @@ func (l *layout) changedCounts() string {
 		return name + " " + words.Number(before) + " → " + words.Number(now)
 	}
 	now := l.Counts
-	var tests, errors, failed string
+	var tests, errors, failed, skipped string
 	// Output that counts only its failures does not say how many tests there are.
 	if was.Passed+now.Passed > 0 {
 		tests = change("tests", was.Passed+was.Failed+was.Skipped, now.Passed+now.Failed+now.Skipped)
@@ -110,7 +110,10 @@ func (l *layout) changedCounts() string {
 	if len(l.Changes.New)+len(l.Changes.Fixed)+len(l.Changes.NotRun) == 0 {
 		failed = change("failed", was.Failed, now.Failed)
 	}
-	return words.Join(", ", tests, failed, change("skipped", was.Skipped, now.Skipped), errors)
+	if now.TestCounts != (pipeline.TestCounts{}) || tests == "" {
+		skipped = change("skipped", was.Skipped, now.Skipped)
+	}
+	return words.Join(", ", tests, failed, skipped, errors)
 }
 
 // otherNews writes what has changed beside the failures: counts, figures and lines.

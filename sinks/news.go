@@ -82,6 +82,9 @@ func (l *layout) base() string {
 	if branch := l.Changes.BaseBranch; branch != "" {
 		return "run " + strconv.Itoa(l.Changes.Base) + " of " + pipeline.Clip(branch, 60)
 	}
+	if l.Changes.Borrowed {
+		return "run " + strconv.Itoa(l.Changes.Base) + " and another command's run"
+	}
 	return "run " + strconv.Itoa(l.Changes.Base)
 }
 
@@ -123,7 +126,25 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 	for _, caveat := range c.Caveats {
 		nodes = append(nodes, line(caveat, rankNews))
 	}
+	nodes = append(nodes, line(l.resumed(), rankNews+earlyNews))
 	return append(nodes, lists...)
+}
+
+// resumed keeps the failures that a broken build only hid from being blamed on its repair.
+func (l *layout) resumed() string {
+	const label = "new, but failed the same way when last run: "
+	resumed := l.Changes.Resumed
+	if len(resumed) == 0 {
+		return ""
+	}
+	if len(resumed) > 1 && len(resumed) == len(l.Changes.New) {
+		return label + "all " + words.Number(len(resumed))
+	}
+	var names []string
+	for _, change := range resumed {
+		names = append(names, pipeline.Clip(change.Name, l.lineWidth()))
+	}
+	return l.listNamed(label, names)
 }
 
 // notRunCount stands for a long list of what did not run, whose names would bury the reason.

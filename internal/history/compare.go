@@ -226,6 +226,9 @@ func (c *comparison) present(now *occurrence) Trouble {
 	default:
 		changes.New = append(changes.New, trouble.change())
 		standing.New = true
+		if old != nil && old.Kind == Test && old.failedWhenLastRun() && !c.failsDifferently(old, &trouble) {
+			changes.Resumed = append(changes.Resumed, trouble.change())
+		}
 	}
 	if standing.Changed {
 		changes.Changed = append(changes.Changed, trouble.change())

@@ -3,6 +3,7 @@
 package history
 
 import (
+	"strings"
 	"time"
 
 	"github.com/pith/pith/internal/project"
@@ -158,6 +159,14 @@ func (t *Trouble) last() byte {
 		return NotRun
 	}
 	return t.Outcomes[len(t.Outcomes)-1]
+}
+
+// failedWhenLastRun is like last, but passes over the runs that did not run it.
+func (t *Trouble) failedWhenLastRun() bool {
+	if t.elsewhere != 0 {
+		return t.elsewhere == Failed
+	}
+	return strings.HasSuffix(strings.TrimRight(t.Outcomes, string(NotRun)), string(Failed))
 }
 
 // isAmong reports whether the sorted keys of the tests that passed name this one.

@@ -152,7 +152,8 @@ func (l *Loan) Settle(changes *pipeline.Changes) {
 	}
 	changes.OtherFailures = len(unrun)
 	changes.NotRun = slices.DeleteFunc(changes.NotRun, func(change pipeline.Change) bool { return unrun[change.Name] })
-	changes.Unchanged = changes.Unchanged && len(l.taken) == 0
+	changes.Borrowed = len(l.taken) > 0
+	changes.Unchanged = changes.Unchanged && !changes.Borrowed
 
 	sameFiles := len(l.taken) > 0
 	if len(h.Runs) > 1 {
