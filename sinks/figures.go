@@ -36,8 +36,13 @@ func (l *layout) figureSection(title string, kind pipeline.FigureKind) *pipeline
 	slices.SortStableFunc(figures, func(a, b pipeline.Figure) int { return byChange(a) - byChange(b) })
 	section := referringTitle(title+" ("+words.Number(count)+")", lines)
 	section.Items = count
+	figures, covered := withoutFullyCovered(figures)
 	section.Gap = func(gap pipeline.Gap) string {
-		return "- " + pipeline.Ellipsis + " " + words.Number(gap.Count) + " more"
+		more := "- " + pipeline.Ellipsis + " " + words.Number(gap.Count) + " more"
+		if gap.Count == covered {
+			return more + " at 100%"
+		}
+		return more
 	}
 	base, limit := rankContent, l.budget/shortestLine
 	if l.failed {
@@ -58,6 +63,18 @@ func (l *layout) figureSection(title string, kind pipeline.FigureKind) *pipeline
 	}
 	l.standFor(section, lines, l.statesFigure)
 	return section
+}
+
+// withoutFullyCovered keeps the first figure, and those that leave something to do or are news. It counts the others.
+func withoutFullyCovered(figures []pipeline.Figure) (kept []pipeline.Figure, covered int) {
+	const full = 100
+	for i, figure := range figures {
+		hasGaps := slices.ContainsFunc(figure.Measures, func(m pipeline.Measure) bool { return m.Low.Value < full })
+		if i == 0 || figure.Kind != pipeline.Coverage || figure.Total || figure.Changed || hasGaps {
+			kept = append(kept, figure)
+		}
+	}
+	return kept, len(figures) - len(kept)
 }
 
 // byChange puts totals first, and then what has changed since the last run.
@@ -103,7 +120,9 @@ func describeFigure(figure pipeline.Figure) string {
 		measures = append(measures, words.Join(" → ", measure.Was, measure.String()))
 	}
 	remark := figure.Note
-	if figure.Runs > 1 {
+	// Coverage is stated twice by one run that prints both a summary and a table.
+	varies := slices.ContainsFunc(figure.Measures, func(m pipeline.Measure) bool { return m.Low != m.High })
+	if figure.Runs > 1 && (figure.Kind == pipeline.Benchmark || varies) {
 		remark = words.Count(figure.Runs, "run")
 	}
 	return figure.Name + pipeline.Parenthesize(figure.Lane, figure.Scope) + ": " + strings.Join(measures, ", ") + pipeline.Parenthesize(remark)

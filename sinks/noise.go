@@ -42,7 +42,7 @@ var runnerShapes = []string{
 	`Found \d+ test\(s\)|(Creating|Destroying) test database|System check identified no issues`,
 	// JavaScript
 	`[✓✔√▶○↓] |(PASS|FAIL) +\S+( \(.*\))?$|(Test Suites|Tests|Snapshots|Time): +\d|Ran all test suites|RUN +v\d|(Test Files|Tests|Start at|Duration) +\d`,
-	`[#ℹ] (tests|suites|pass|fail|cancelled|skip|skipped|todo|duration_ms) +\d|ok \d+ |# Subtest: |TAP version|1\.\.\d+$|duration_ms: |> \S+@\S+ \S+$`,
+	`[#ℹ] (tests|suites|pass|fail|cancelled|skip|skipped|todo|duration_ms) +\d|ok \d+ |# ok$|# Subtest: |TAP version|1\.\.\d+$|duration_ms: |> \S+@\S+ \S+$`,
 	`⎯{3}|❯ \S+ \(\d+ tests?|→ |✖ \d+ problems?|\d+ \|( |$)|at .*(node_modules/|node:)`,
 	// The JVM, C++, Ruby and PHP
 	`\[INFO\] +(T E S T S|Running |Results:|Tests run: )|\S+ > .* PASSED$|\d+ actionable tasks?: `,
@@ -78,6 +78,23 @@ func withoutNoise(lines []pipeline.Quote) (content []pipeline.Quote) {
 		}
 	}
 	return content
+}
+
+// scriptBanner is the line in which npm and pnpm name a script. Its command follows.
+var scriptBanner = anyAtStart(`> \S+@\S+ \S+( \S+)?$`, `> [\w:-]+$`)
+
+// scriptEchoes returns the numbers of the lines in which a package manager repeats what it is about to run.
+func scriptEchoes(lines []pipeline.Quote) map[int]bool {
+	echoes := map[int]bool{}
+	for i := 1; i < len(lines); i++ {
+		banner, command := lines[i-1], lines[i]
+		isPair := command.Line == banner.Line+1 && strings.HasPrefix(command.Text, "> ")
+		if isPair && scriptBanner().MatchString(banner.Text) {
+			echoes[banner.Line] = true
+			echoes[command.Line] = true
+		}
+	}
+	return echoes
 }
 
 // isNoise reports whether a line is a tool's own routine. A line of unknown

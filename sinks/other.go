@@ -10,6 +10,7 @@ import (
 // other lists groups by how often they occur, after those that speak of a failure.
 func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
 	isToolOutput := l.Has(pipeline.Tests, pipeline.Build) || l.isPassingBuild()
+	echoes := scriptEchoes(slices.Concat(l.Transcript.Head, l.Transcript.Tail))
 	groups = slices.DeleteFunc(groups, func(g *pipeline.Group) bool {
 		// Beside the last lines, a sample of other chatter adds nothing.
 		isRare := g.Count*10 < l.Lines && g.Alarm < pipeline.Alarming
@@ -22,7 +23,7 @@ func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
 			return true
 		}
 		isCalm := g.Level == pipeline.Info && g.Alarm < pipeline.Alarming
-		return isToolOutput && isCalm && isNoise(g.Text)
+		return isToolOutput && isCalm && (echoes[g.First] || isNoise(g.Text))
 	})
 	title := kindsTitle("OTHER", groups)
 	standsOut := func(g *pipeline.Group) bool { return g.Alarm >= pipeline.Alarming && len(l.Evidence) == 0 }

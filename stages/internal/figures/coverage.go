@@ -9,12 +9,16 @@ import (
 	"github.com/pith/pith/pipeline"
 )
 
-const ofStatements = "% of statements"
+const (
+	ofStatements  = "% of statements"
+	istanbulTotal = "All files"
+)
 
 var (
-	goPackageLine  = lazy.Regexp(`^(?:ok +)?\t(\S+)\t.*coverage: ([\d.]+)% of statements`)
-	goBareLine     = lazy.Regexp(`^coverage: ([\d.]+)% of statements`)
-	goFunctionLine = lazy.Regexp(`^(?:(\S+\.go):\d+|total):\t+(\S+)\t+([\d.]+)%$`)
+	goPackageLine      = lazy.Regexp(`^(?:ok +)?\t(\S+)\t.*coverage: ([\d.]+)% of statements`)
+	goBareLine         = lazy.Regexp(`^coverage: ([\d.]+)% of statements`)
+	goFunctionLine     = lazy.Regexp(`^(?:(\S+\.go):\d+|total):\t+(\S+)\t+([\d.]+)%$`)
+	istanbulSummaryRow = lazy.Regexp(`^(?:Statements|Branches|Functions|Lines) +: (\S+)% \( \d+/\d+ \)`)
 	// coveragePyRow has a name, two or four counts, a percentage and the lines that were missed.
 	coveragePyRow = lazy.Regexp(`^(\S.*?)(?: +\d+){2,4} +([\d.]+)%(?: +(.*))?$`)
 )
@@ -89,7 +93,7 @@ func openIstanbul(header string) block {
 		return nil
 	}
 	const fileIndent = "  "
-	units := []string{"% stmts", "% branch", "% funcs", "% lines"}
+	units := istanbulUnits()
 	folder := ""
 	return func(text string) (*pipeline.Figure, bool) {
 		cells := strings.Split(text, "|")
@@ -97,7 +101,7 @@ func openIstanbul(header string) block {
 			return nil, isRule(text)
 		}
 		figure := coverage(strings.TrimSpace(cells[0]))
-		figure.Total = figure.Name == "All files"
+		figure.Total = figure.Name == istanbulTotal
 		if strings.HasPrefix(text, fileIndent) {
 			figure.Name = path.Join(folder, figure.Name)
 		} else {
@@ -108,6 +112,26 @@ func openIstanbul(header string) block {
 		}
 		figure.Note = missing(strings.TrimSpace(cells[len(cells)-1]))
 		return figure, true
+	}
+}
+
+func istanbulUnits() []string { return []string{"% stmts", "% branch", "% funcs", "% lines"} }
+
+// openIstanbulSummary reads the totals, which come one to a line and end with a ruler.
+func openIstanbulSummary() block {
+	total, units := coverage(istanbulTotal), istanbulUnits()
+	total.Total = true
+	return func(text string) (*pipeline.Figure, bool) {
+		match := istanbulSummaryRow().FindStringSubmatch(text)
+		if match == nil || len(units) == 0 {
+			return nil, text != "" && strings.Trim(text, "=") == ""
+		}
+		measure(total, strings.Clone(match[1]), units[0])
+		units = units[1:]
+		if len(units) > 0 {
+			return nil, true
+		}
+		return total, true
 	}
 }
 

@@ -80,7 +80,7 @@ func mayStart(text string) bool {
 		return false
 	}
 	switch text[0] {
-	case 'B', 'F', 'N', 'c', 'o', 'p', 't', '\t':
+	case 'B', 'F', 'N', 'c', 'o', 'p', 't', '\t', '=':
 		return true
 	}
 	return text[len(text)-1] == '%' || strings.HasSuffix(text, "s]")
@@ -131,6 +131,8 @@ func openBlock(text string) block {
 		return openCoveragePy(text)
 	case strings.HasPrefix(text, "File"):
 		return openIstanbul(text)
+	case strings.HasPrefix(text, "=") && strings.Trim(text, "= ") == "Coverage summary":
+		return openIstanbulSummary()
 	}
 	return nil
 }

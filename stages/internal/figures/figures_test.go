@@ -50,6 +50,10 @@ var samples = []struct {
 		"Istanbul", "File   | % Stmts | % Branch | % Funcs | % Lines | Uncovered Line #s\n---|---\n src | 1 | 2 | 3 | 4 |\n  a.js | 5 | 6 | 7 | 8 | 3-4",
 		[]string{"src: 1 % stmts, 2 % branch, 3 % funcs, 4 % lines", "src/a.js: 5 % stmts, 6 % branch, 7 % funcs, 8 % lines"},
 	},
+	{
+		"Istanbul's summary", "==== Coverage summary ====\nStatements   : 50% ( 1/2 )\nBranches     : Unknown% ( 0/0 )\nFunctions    : 100% ( 1/1 )\nLines        : 75% ( 3/4 ), 1 ignored\n====",
+		[]string{"All files: 50 % stmts, 100 % funcs, 75 % lines"},
+	},
 	{"coverage.py", "Name   Stmts   Miss  Cover   Missing\n-----\na.py  10  2  80%   3, 7-9\n-----\nTOTAL  10  2  80%", []string{"a.py: 80 %", "TOTAL: 80 %"}},
 	{"prose", "Benchmarks ran 3 times today\nName of the file\ndisk is at 80%", nil},
 }

@@ -37,7 +37,7 @@ func explanationOf(summary *pipeline.Summary, lines []line) explanation {
 	switch {
 	case !summary.Failed():
 		return unexplained
-	case summary.Stopped() && summary.Counts.Failed == 0:
+	case summary.Stopped() && summary.Counts.Failed == 0 && !hasCrashed(summary, lines):
 		return unexplained
 	case transcript.IsJob && !namesFailedCommand(transcript):
 		return unexplained
@@ -51,6 +51,12 @@ func explanationOf(summary *pipeline.Summary, lines []line) explanation {
 		return byContrast
 	}
 	return unexplained
+}
+
+// hasCrashed reports whether a runner's output lacks its end because the command exited with an error of its own.
+func hasCrashed(summary *pipeline.Summary, lines []line) bool {
+	exitedItself := summary.Exit != nil && summary.Exit.Code != 0 && summary.Exit.Reason == ""
+	return exitedItself && !summary.Transcript.IsJob && endsInError(lines)
 }
 
 // namesFailedCommand reports whether a job's log ties the failure to a command.
@@ -82,7 +88,7 @@ func endsInError(lines []line) bool {
 			return found || seen <= 1
 		case pointsBack(text):
 			return false
-		case line.blank || line.dull || line.spareFrame:
+		case line.blank || line.dull || line.spareFrame || line.statesFigure:
 			continue
 		case line.statesError() && signals.CountsFailures(text):
 			return false
@@ -126,12 +132,16 @@ func shapePassages(summary *pipeline.Summary, lines []line, explained explanatio
 			lastCause = max(lastCause, group.Last)
 		}
 	}
+	progressEnd := endOfProgress(summary, lines)
 	for i := range lines {
 		line := &lines[i]
 		mayBeAnything := line.fromGroup && explained == unexplained
 		line.startsPassage = line.own >= startsPassage || line.isLast || mayBeAnything
 		isOutlined := line.IsContent && len(summary.Outlines) > 0
-		line.needless = isOutlined || line.known && !line.isLast
+		line.needless = isOutlined || line.statesFigure || line.known && !line.isLast
+		if line.Number < progressEnd && isProgress(line) {
+			line.needless = true
+		}
 		if explained == unexplained {
 			continue
 		}
@@ -151,6 +161,29 @@ func shapePassages(summary *pipeline.Summary, lines []line, explained explanatio
 			line.endsPassage = line.endsPassage || line.Claimed || line.endsCommand() || isVague(line.Body())
 		}
 	}
+}
+
+// isProgress reports whether a format has read a line as no more than a test's name or its passing.
+func isProgress(line *line) bool {
+	return line.Claimed && !line.Explains && line.says < saysError && line.Level < pipeline.Warn
+}
+
+// endOfProgress returns the line from which on progress tells how far a stopped test run got, or 0 for other runs.
+func endOfProgress(summary *pipeline.Summary, lines []line) int {
+	const telling = 6
+	if !summary.Stopped() || summary.Transcript.IsJob || !summary.Has(pipeline.Tests) {
+		return 0
+	}
+	seen := 0
+	for i := len(lines) - 1; i >= 0; i-- {
+		if isProgress(&lines[i]) && !lines[i].blank {
+			seen++
+		}
+		if seen == telling {
+			return lines[i].Number
+		}
+	}
+	return 0
 }
 
 // isVerdictOfTool reports whether a line is the first of its kind in which a tool

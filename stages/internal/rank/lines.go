@@ -43,6 +43,8 @@ type line struct {
 	says float64
 	// spareFrame says that it is a frame of a trace that the reader can do without.
 	spareFrame, innermostFrame bool
+	// statesFigure says that it is a benchmark's result or coverage, which has a section of its own.
+	statesFigure bool
 	// known says that a green run printed its kind too.
 	known bool
 	// inOtherLane says that it is from a step of a Docker build that did not fail.
@@ -79,8 +81,28 @@ func isBlank(text string) bool {
 	if tag, rest, _ := strings.Cut(text, "]"); strings.HasPrefix(tag, "[") && logs.Named(tag[1:]) != pipeline.Unrated {
 		text = rest
 	}
-	isDecoration := scan.IsRuler(text) && !strings.Contains(text, "^")
+	isDecoration := scan.IsRuler(text) && !pointsAtColumn(text)
 	return strings.TrimSpace(text) == "" || ci.IsBookkeeping(text) || isDecoration
+}
+
+// pointsAtColumn reports whether a ruler marks a place that a report would show. In minified code it is too far out.
+func pointsAtColumn(ruler string) bool {
+	const maxColumn = 240
+	at := strings.IndexByte(ruler, '^')
+	return at >= 0 && at < maxColumn
+}
+
+// markFigures finds the lines of benchmarks and coverage in the output of one command.
+func markFigures(summary *pipeline.Summary, lines []line) {
+	if summary.Transcript.IsJob {
+		return
+	}
+	for _, stated := range summary.Figures.Lines {
+		from, _ := slices.BinarySearchFunc(lines, stated.First, byNumber)
+		for i := from; i < len(lines) && stated.Holds(lines[i].Number); i++ {
+			lines[i].statesFigure = !lines[i].statesError()
+		}
+	}
 }
 
 // linesOf returns the transcript's candidates, and the first lines of the groups

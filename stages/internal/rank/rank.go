@@ -87,6 +87,7 @@ func scoreLines(summary *pipeline.Summary) []line {
 		markKnown(lines, baseline)
 	}
 	markRoutine(lines)
+	markFigures(summary, lines)
 	markSpareFrames(lines)
 	for _, step := range summary.Transcript.Focus {
 		from, _ := slices.BinarySearchFunc(lines, step.First, byNumber)

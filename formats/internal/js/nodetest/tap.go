@@ -24,6 +24,8 @@ const (
 	maxOpeningGap = 60
 	// maxDepth leaves a bit of a word for each level of subtests.
 	maxDepth = 62
+	// maxTitles is how many comments in a row may be the titles of tape's nested tests.
+	maxTitles = 4
 )
 
 // TAP reads the Test Anything Protocol.
@@ -183,8 +185,8 @@ type tapParser struct {
 	pending pending
 	// printed is what Node relays of a file's own output, which may say why it crashed.
 	printed pipeline.Detail
-	// comment is the line before, if it was such output.
-	comment *pipeline.Record
+	// comments are the last lines of such output, unless a point shows them to be tape's titles.
+	comments []*pipeline.Record
 
 	planned, counted int
 	totals           totals
@@ -292,10 +294,9 @@ func (p *tapParser) readComment(line *pipeline.Line, indent int, done bool) form
 	switch title, isSubtest := strings.CutPrefix(line.Text[indent:], subtestLabel); {
 	case isSubtest:
 		p.endPoint()
-		p.out.Emit(p.comment)
+		p.emitComments(0)
 		p.nested = true
 		p.group = ""
-		p.comment = nil
 		p.path.Enter(indent/nesting, unescape(title), separator)
 	case indent == 0 && p.totals.read(text):
 		p.endPoint()
@@ -313,9 +314,9 @@ func (p *tapParser) readComment(line *pipeline.Line, indent int, done bool) form
 }
 
 // relay reads a comment that is what a test file printed or, if a point comes
-// next, tape's title for it.
+// next, tape's title for it or for a test around it.
 func (p *tapParser) relay(line *pipeline.Line, text string) {
-	if p.comment == nil {
+	if len(p.comments) == 0 {
 		p.printed = pipeline.Detail{}
 	}
 	quote := pipeline.Quote{Text: text, Line: line.Number, Weight: pipeline.Context}
@@ -329,17 +330,29 @@ func (p *tapParser) relay(line *pipeline.Line, text string) {
 	if quote.Weight == pipeline.Noise {
 		return
 	}
-	p.out.Emit(p.comment)
-	p.comment = pipeline.NewRecord(pipeline.Entry, pipeline.Info, text)
-	p.comment.Cover(line)
-	if !p.nested {
-		p.group = p.comment.Text + separator
+	comment := pipeline.NewRecord(pipeline.Entry, pipeline.Info, text)
+	comment.Cover(line)
+	p.comments = append(p.comments, comment)
+	if p.nested {
+		p.emitComments(1)
+		return
 	}
+	p.emitComments(maxTitles)
+	p.group = comment.Text + separator
+}
+
+// emitComments takes all but the last few comments for output.
+func (p *tapParser) emitComments(kept int) {
+	count := max(len(p.comments)-kept, 0)
+	for _, comment := range p.comments[:count] {
+		p.out.Emit(comment)
+	}
+	p.comments = slices.Delete(p.comments, 0, count)
 }
 
 func (p *tapParser) readPoint(line *pipeline.Line, point point, indent int) {
 	p.endPoint()
-	p.comment = nil
+	p.comments = nil
 	depth := min(indent/nesting, maxDepth)
 	if depth == 0 {
 		p.counted++
@@ -401,6 +414,7 @@ func (p *tapParser) endFailure(last *pending) {
 
 func (p *tapParser) Close() {
 	p.endPoint()
+	p.emitComments(1)
 	if p.bailed || p.totals.complete || p.isDone() {
 		p.totals.end(p.run, p.bailed)
 	} else {
