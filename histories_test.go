@@ -54,7 +54,7 @@ func TestFindHistory(t *testing.T) {
 	}
 	for ask, want := range map[[2]string]string{
 		{"go test", ""}: "go test on main", {"race", ""}: "go test -race", {"race", "main"}: "go test -race on main", {"e", "tax"}: "make on tax",
-		{"go", ""}: `the history "go" is not in the store`, {"race", "tax"}: `the history "race" on tax is not in the store`,
+		{"go", ""}: `2 keys have "go" in them; name one: go test; go test -race`, {"race", "tax"}: `the history "race" on tax is not in the store`,
 		{"make", ""}: `"make" has a history on several branches; name one: main, tax`,
 	} {
 		h, err := catalog.FindHistory(t.Context(), location, ask[0], ask[1])

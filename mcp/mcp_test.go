@@ -57,7 +57,11 @@ func TestReduce(t *testing.T) {
 		}
 	}
 	want(t, a.call("reduce", `"text": ""`), "empty")
-	want(t, a.call("reduce", `"paths": [$1, $1], "encoding": "latin1"`, path), "2 files")
+	copied := path + ".1"
+	if err := os.WriteFile(copied, []byte(sample), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	want(t, a.call("reduce", `"paths": [$1, $2, $1], "encoding": "latin1"`, path, copied), "2 files")
 	want(t, a.call("reduce", `"path": $1, "keep": ["order 7"], "exit": 3, "budget": 6e2`, path), "MATCHED", "exit status 3")
 	want(t, a.call("reduce", `"path": $1, "keep": "order 7", "exit": "3", "no-store": "true"`, path), "MATCHED", "exit status 3")
 	for levels, section := range map[string]bool{`"warnings"`: false, `""`: false, `[]`: false, `["warnings", "errors"]`: true} {

@@ -124,34 +124,32 @@ func FindHistory(ctx context.Context, location, part, branch string) (*history.H
 		return nil, err
 	}
 	list.Narrow(branch)
-	key, branches := list.onlyKeyWith(secrets.Mask(part))
+	keys, branches := list.keysWith(secrets.Mask(part))
 	switch {
-	case len(branches) == 0:
+	case len(keys) == 0:
 		return nil, missing
+	case len(keys) > 1:
+		return nil, fmt.Errorf("%d keys have %q in them; name one: %s", len(keys), secrets.Mask(part), pipeline.Clip(strings.Join(keys, "; "), pipeline.MaxText))
 	case len(branches) == 1:
 		here = branches[0]
 	case slices.Contains(branches, here):
 	case slices.Contains(branches, ""):
 		here = ""
 	default:
-		return nil, fmt.Errorf("%q has a history on several branches; name one: %s", key, pipeline.Clip(strings.Join(branches, ", "), pipeline.MaxText))
+		return nil, fmt.Errorf("%q has a history on several branches; name one: %s", keys[0], pipeline.Clip(strings.Join(branches, ", "), pipeline.MaxText))
 	}
-	return BranchHistory(ctx, location, key, here)
+	return BranchHistory(ctx, location, keys[0], here)
 }
 
-// onlyKeyWith returns the key that is part, or else the only one that holds it, with its branches.
-func (l *HistoryList) onlyKeyWith(part string) (key string, branches []string) {
+// keysWith returns the key that is part, or else those that hold it, with their branches.
+func (l *HistoryList) keysWith(part string) (keys, branches []string) {
 	whole := slices.ContainsFunc(l.Histories, func(entry store.HistoryEntry) bool { return entry.Key == part })
 	for _, entry := range l.Histories {
-		matches := entry.Key == part || !whole && strings.Contains(entry.Key, part)
-		switch {
-		case !matches:
-		case branches != nil && entry.Key != key:
-			return "", nil
-		default:
-			key = entry.Key
+		if entry.Key == part || !whole && strings.Contains(entry.Key, part) {
+			keys = append(keys, entry.Key)
 			branches = append(branches, entry.Branch)
 		}
 	}
-	return key, slices.Compact(branches)
+	slices.Sort(keys)
+	return slices.Compact(keys), slices.Compact(branches)
 }
