@@ -151,7 +151,7 @@ func (s *Step) runScript(ctx context.Context, file string) (*pith.Report, error)
 		return nil, err
 	}
 	defer func() { _ = os.Remove(file) }()
-	log := startOutputLog(s.Runner, s.Tee)
+	log := startOutputLog(s.Runner, s.Tee, s.Options.Rewrite)
 	defer log.close()
 	command := pith.Command{
 		Args:    []string{"bash", "--noprofile", "--norc", "-eo", "pipefail", filepath.ToSlash(file)},

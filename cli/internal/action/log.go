@@ -2,6 +2,7 @@ package action
 
 import (
 	"bytes"
+	"strings"
 	"sync"
 
 	"github.com/pith/pith/internal/secrets"
@@ -15,6 +16,8 @@ const maxHeld = 1 << 20
 type outputLog struct {
 	runner  *Runner
 	isShown bool
+	// rewrite is a program's own hook, or nil.
+	rewrite func(string) string
 
 	mutex sync.Mutex
 	// held is the lines that have not been printed, and the unfinished one starts at lineStart.
@@ -22,12 +25,12 @@ type outputLog struct {
 	lineStart int
 }
 
-func startOutputLog(runner *Runner, isShown bool) *outputLog {
+func startOutputLog(runner *Runner, isShown bool, rewrite func(string) string) *outputLog {
 	if isShown {
 		runner.command("group", "Output")
 		runner.stopCommands()
 	}
-	return &outputLog{runner: runner, isShown: isShown}
+	return &outputLog{runner: runner, isShown: isShown, rewrite: rewrite}
 }
 
 // Write ends a line where the runner would: at a carriage return too.
@@ -65,10 +68,23 @@ func (l *outputLog) endLine(lineEnd byte) {
 // flush prints what stands before the unfinished line.
 func (l *outputLog) flush() {
 	if l.isShown && l.lineStart > 0 {
-		l.runner.print(string(l.held[:l.lineStart]))
+		l.runner.print(l.rewritten(string(l.held[:l.lineStart])))
 	}
 	l.held = append(l.held[:0], l.held[l.lineStart:]...)
 	l.lineStart = 0
+}
+
+// rewritten hides what the hook hides in the report, which stands in the same log.
+func (l *outputLog) rewritten(text string) string {
+	if l.rewrite == nil {
+		return text
+	}
+	var shown strings.Builder
+	for line := range strings.Lines(text) {
+		body := strings.TrimRight(line, "\r\n")
+		shown.WriteString(l.rewrite(body) + line[len(body):])
+	}
+	return shown.String()
 }
 
 // close hands over what is left.
