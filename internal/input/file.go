@@ -9,9 +9,6 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/gzip"
-
-	"github.com/pith/pith/formats"
-	"github.com/pith/pith/internal/words"
 )
 
 const (
@@ -77,9 +74,10 @@ func (r *unpacking) Read(buffer []byte) (size int, err error) {
 		size += n
 	}
 	r.owner.unpackedSize += int64(size)
+	if err := r.owner.checkSize(r.owner.unpackedSize); err != nil {
+		return 0, err
+	}
 	switch {
-	case r.owner.unpackedSize > r.owner.MaxUnpacked:
-		return 0, r.owner.tooLarge()
 	case r.sourceErr != nil && !errors.Is(r.sourceErr, io.EOF):
 		return size, r.sourceErr
 	case err == nil:
@@ -89,10 +87,6 @@ func (r *unpacking) Read(buffer []byte) (size int, err error) {
 	}
 	r.ended = true
 	return size, io.EOF
-}
-
-func (u *Unpacker) tooLarge() error {
-	return fmt.Errorf("%w: it unpacks to more than %s; unpack it yourself, and give pith the text", formats.ErrLimit, words.Size(u.MaxUnpacked))
 }
 
 func (u *Unpacker) noteDamage(name string, cause error) {

@@ -25,7 +25,7 @@ const maxDescriptor = 24
 func (u *Unpacker) salvage(archive *io.SectionReader) (entries []entry, _ error) {
 	inflate := inflater()
 	buffered := bufio.NewReader(nil)
-	room := u.MaxUnpacked - u.unpackedSize
+	unpacked := u.unpackedSize
 	for at, count := int64(0), 0; ; count++ {
 		header, name, start := readHeader(archive, at)
 		switch {
@@ -40,13 +40,13 @@ func (u *Unpacker) salvage(archive *io.SectionReader) (entries []entry, _ error)
 		if header.Method == zip.Deflate { // Only unpacking it tells where it ends.
 			rest := io.NewSectionReader(archive, start, archive.Size()-start)
 			buffered.Reset(rest)
-			size, _ := io.CopyN(io.Discard, inflate(buffered), room+1)
-			room -= size
+			size, _ := io.CopyN(io.Discard, inflate(buffered), u.sizeLimit()-unpacked+1)
+			unpacked += size
 			read, _ := rest.Seek(0, io.SeekCurrent)
 			length = read - int64(buffered.Buffered())
 		}
-		if room < 0 {
-			return nil, u.tooLarge()
+		if err := u.checkSize(unpacked); err != nil {
+			return nil, err
 		}
 		entries = appendEntry(entries, name, func() (io.Reader, error) {
 			data := io.NewSectionReader(archive, start, length)

@@ -44,9 +44,9 @@ type Unpacker struct {
 	offset, headingAt int64
 	midLine           bool
 
-	unpackedSize      int64
-	skipped, warnings int
-	damaged           atomic.Bool
+	packedSize, unpackedSize int64
+	skipped, warnings        int
+	damaged                  atomic.Bool
 }
 
 // IsJoined reports whether Read gives joined files. It may have to read the input's first bytes.
@@ -124,7 +124,7 @@ func (u *Unpacker) unpack(name string, source io.Reader) (io.Reader, error) {
 	all, magic := sniff(source)
 	switch magic {
 	case gzipMagic:
-		return u.gunzip(name, all), nil
+		return u.gunzip(name, countingReader{all, &u.packedSize}), nil
 	case zipMagic:
 		return nil, u.openZip(name, source, all)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path"
 	"strings"
@@ -37,6 +38,7 @@ func (u *Unpacker) openZip(name string, source, all io.Reader) error {
 	if err != nil {
 		return err
 	}
+	u.packedSize += archive.Size()
 	entries, err := u.list(archive)
 	if err != nil && !errors.Is(err, formats.ErrLimit) && !errors.Is(err, errEncrypted) {
 		u.noteDamage(name, io.ErrUnexpectedEOF) // The list stands at the end.
@@ -69,7 +71,7 @@ func (u *Unpacker) randomAccess(source, all io.Reader) (*io.SectionReader, error
 	}
 	size, err := io.Copy(spool, io.LimitReader(all, u.MaxUnpacked+1))
 	if size > u.MaxUnpacked {
-		return nil, u.tooLarge()
+		return nil, u.checkSize(size)
 	}
 	return io.NewSectionReader(spool, 0, size), err
 }
@@ -90,15 +92,15 @@ func (u *Unpacker) list(archive *io.SectionReader) (entries []entry, _ error) {
 		return nil, tooManyEntries()
 	}
 	reader.RegisterDecompressor(zip.Deflate, inflater())
-	room := uint64(u.MaxUnpacked - u.unpackedSize)
+	size := u.unpackedSize
 	for _, file := range reader.File {
-		switch {
-		case file.Flags&encryptedFlag != 0:
+		if file.Flags&encryptedFlag != 0 {
 			return nil, errEncrypted
-		case file.UncompressedSize64 > room:
-			return nil, u.tooLarge()
 		}
-		room -= file.UncompressedSize64
+		size += int64(min(file.UncompressedSize64, math.MaxInt64/2))
+		if err := u.checkSize(size); err != nil {
+			return nil, err
+		}
 		entries = appendEntry(entries, file.Name, func() (io.Reader, error) { return file.Open() })
 	}
 	return entries, nil
