@@ -3,6 +3,7 @@ package pith_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"runtime"
@@ -158,5 +159,66 @@ func TestLargeBudgetHoldsFewLastLines(t *testing.T) {
 	runtime.KeepAlive(input)
 	if tail := len(report.Transcript.Tail); held > 3*budget || tail > 26_214 {
 		t.Errorf("the report holds %d bytes and %d last lines", held, tail)
+	}
+}
+
+// numberedInput repeats format up to size bytes, with a new number each time, and returns how often.
+func numberedInput(start, format string, size int) (input string, count int) {
+	text := []byte(start)
+	for ; len(text) < size; count++ {
+		text = fmt.Appendf(text, format, count)
+	}
+	return string(text), count
+}
+
+func TestTheLargestBudgetTakesAtMostThreeTimesItsSize(t *testing.T) {
+	if testing.Short() {
+		t.Skip("large inputs")
+	}
+	const fitting, tooLarge = pith.MaxBudget - 4_000_000, pith.MaxBudget + 4_000_000
+	const diff = "diff --git a/f%[1]d.go b/f%[1]d.go\n--- a/f%[1]d.go\n+++ b/f%[1]d.go\n@@ -1 +1 @@\n-return old(%[1]d)\n+return newer(%[1]d)\n"
+	for _, test := range []struct {
+		name, start, format string
+		size                int
+	}{
+		{"diff that fits", "", diff, fitting},
+		{"diff", "", diff, tooLarge},
+		{"search", "", "src/file%[1]d.go:7:\treturn lookUp(%[1]d, table, options)\n", tooLarge},
+		{"document", "[\n", "{\"id\": %[1]d, \"tags\": [\"a\", \"b\"], \"owner\": {\"id\": %[1]d}},\n", tooLarge},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			input, count := numberedInput(test.start, test.format, test.size)
+			base, peak, next := liveHeap(), int64(0), int64(0)
+			report, err := pith.Reduce(t.Context(), strings.NewReader(input), pith.Options{Store: t.TempDir(), Budget: pith.MaxBudget, Progress: func(p stages.Progress) {
+				if p.Bytes >= next {
+					peak = max(peak, liveHeap()-base)
+					next += fitting / 4
+				}
+			}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			peak = max(peak, liveHeap()-base)
+			if peak > 3*pith.MaxBudget || len(report.Outlines) != 1 {
+				t.Errorf("%d outlines took %d bytes", len(report.Outlines), peak)
+			}
+			if isWhole := report.Text == input; isWhole != (test.size == fitting) {
+				t.Errorf("%d bytes gave a report of %d", len(input), len(report.Text))
+			}
+			if named := strings.Count(report.Text, ".go"); test.format == diff && named < count {
+				t.Errorf("%d of %d files are named", named, count)
+			}
+		})
+	}
+}
+
+func TestLargeTestOutputThatFitsLosesOnlyNoise(t *testing.T) {
+	passes, _ := numberedInput("", "=== RUN   TestCart%[1]d\n--- PASS: TestCart%[1]d (0.00s)\n", 1_200_000)
+	const end, printed = "PASS\nok  \texample.com/shop\t0.1s\n", "=== RUN   TestTax\nthe rate is 19\n--- PASS: TestTax (0.00s)\n"
+	for input, wantsWhole := range map[string]bool{passes + end: false, printed + passes + end: true} {
+		report := formattest.Reduce(t, []byte(input), pith.Options{Store: t.TempDir(), Budget: 2_000_000})
+		if isWhole := report.Text == input; isWhole != wantsWhole {
+			t.Errorf("%d bytes gave a report of %d", len(input), len(report.Text))
+		}
 	}
 }

@@ -114,6 +114,7 @@ func (c *call) inputFiles(paths []string) (files []pith.File, size int64, _ erro
 func (c *call) report(ctx context.Context, report *pith.Report, meter usage.Meter) error {
 	var given strings.Builder
 	stdout := io.MultiWriter(c.stdout, &given)
+	var text string // A large report is not worth a copy.
 	var err error
 	if c.json {
 		err = sinks.WriteJSON(stdout, report.Document())
@@ -124,11 +125,11 @@ func (c *call) report(ctx context.Context, report *pith.Report, meter usage.Mete
 				given.WriteString(notice)
 			}
 		}
-		given.WriteString(report.Text)
+		text = report.Text
 		_, err = io.WriteString(c.stdout, c.textOf(report, meter.Options))
 	}
 	if err == nil {
-		meter.Report(ctx, report, given.String())
+		meter.Report(ctx, report, given.String()+text)
 	}
 	return err
 }

@@ -1,15 +1,18 @@
 package pipeline
 
-import "strconv"
+import (
+	"iter"
+	"strconv"
+)
 
 // A Transcript is the input as lines, apart from what the formats made of them.
 type Transcript struct {
 	// Whole is the input without its colour, if that Fits the budget.
 	Whole string
 	Fits  bool
-	// Unread are the lines of Whole that no tool's format has read, and Passing
-	// those that one has, but as no part of a failure or an error.
-	Unread, Passing []Quote
+	// Unread yields the lines of Whole that no tool's format has read. UnreadOrPassing
+	// adds those that one has, but as no part of a failure or an error. Both are set if the input Fits.
+	Unread, UnreadOrPassing iter.Seq[Quote]
 	// Head is the first lines, and Tail the last. A CI job has a Head only for an excerpt.
 	Head, Tail []Quote
 	// Kept is the first lines that a keep pattern matched.

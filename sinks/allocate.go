@@ -22,7 +22,7 @@ func (p *Page) Fit(budget int) (*Page, error) {
 	if p.Fallback == nil || err == nil && !p.PrefersShorter {
 		return p, err
 	}
-	fallback, fallbackErr := p.Fallback.Fit(budget)
+	fallback, fallbackErr := p.Fallback().Fit(budget)
 	if err != nil || fallbackErr == nil && p.yieldsTo(fallback) {
 		return fallback, fallbackErr
 	}
@@ -60,6 +60,7 @@ type allocator struct {
 
 func (p *Page) allocate(budget int) error {
 	a := &allocator{ref: p.referrer(), used: len(p.Verbatim)}
+	a.requests = make([]request, 0, nodeCount(p.Root))
 	a.collect(&slot{Node: p.Root})
 	slices.SortStableFunc(a.requests, func(x, y request) int { return cmp.Compare(x.rank, y.rank) })
 	for _, request := range a.requests {
@@ -87,6 +88,14 @@ func (p *Page) allocate(budget int) error {
 		}
 	}
 	return nil
+}
+
+func nodeCount(node *pipeline.Node) int {
+	count := 1
+	for _, child := range node.Children {
+		count += nodeCount(child)
+	}
+	return count
 }
 
 func (a *allocator) collect(s *slot) {

@@ -35,12 +35,11 @@ func ExcerptView(options ExcerptOptions) View {
 			return ReportView(ReportOptions{})(summary, budget)
 		}
 		e := &excerpt{layout: &layout{Summary: summary, budget: budget}, ExcerptOptions: options}
-		folded := e.folded()
 		if !summary.Transcript.Fits {
-			return folded
+			return e.folded()
 		}
 		whole := e.whole()
-		whole.Fallback = folded
+		whole.Fallback = e.folded
 		if summary.Lines > options.Threshold {
 			whole.PrefersShorter = true
 			whole.Footer = func(int) string { return e.warning() }

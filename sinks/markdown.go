@@ -22,23 +22,29 @@ const (
 func MarkdownView(view View, command string) View {
 	return func(summary *pipeline.Summary, budget int) *Page {
 		heading := "### " + verdict(summary)
-		first := view(summary, budget-len(heading+"\n"+fenced("\n")))
-		for page := first; page != nil; page = page.Fallback {
-			nodes := []*pipeline.Node{page.Root}
-			if page.Root.Text == "" && page.Root.Gap == nil {
-				nodes = page.Root.Children
-			}
-			if command != "" {
-				nodes = append([]*pipeline.Node{line("$ "+pipeline.Clip(command, min(usualWidth, budget/4)), rankNews)}, nodes...)
-			}
-			page.Root = &pipeline.Node{Children: append([]*pipeline.Node{line(heading, rankRequired)}, blocks(nodes)...)}
-			page.Verbatim = fenced(page.Verbatim)
-			if footer := page.Footer; footer != nil {
-				page.Footer = func(size int) string { return fenced(footer(size)) }
-			}
-		}
-		return first
+		page := view(summary, budget-len(heading+"\n"+fenced("\n")))
+		return asMarkdown(page, heading, pipeline.Clip(command, min(usualWidth, budget/4)))
 	}
+}
+
+// asMarkdown changes a page, and the fallbacks that it may build.
+func asMarkdown(page *Page, heading, command string) *Page {
+	nodes := []*pipeline.Node{page.Root}
+	if page.Root.Text == "" && page.Root.Gap == nil {
+		nodes = page.Root.Children
+	}
+	if command != "" {
+		nodes = append([]*pipeline.Node{line("$ "+command, rankNews)}, nodes...)
+	}
+	page.Root = &pipeline.Node{Children: append([]*pipeline.Node{line(heading, rankRequired)}, blocks(nodes)...)}
+	page.Verbatim = fenced(page.Verbatim)
+	if footer := page.Footer; footer != nil {
+		page.Footer = func(size int) string { return fenced(footer(size)) }
+	}
+	if fallback := page.Fallback; fallback != nil {
+		page.Fallback = func() *Page { return asMarkdown(fallback(), heading, command) }
+	}
+	return page
 }
 
 // verdict holds nothing of the input but counts.

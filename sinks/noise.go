@@ -1,6 +1,7 @@
 package sinks
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 	"sync"
@@ -67,17 +68,21 @@ var (
 )
 
 // withoutNoise returns the lines that are not a tool's own routine.
-func withoutNoise(lines []pipeline.Quote) (content []pipeline.Quote) {
-	isUnderHeading := false
-	for _, line := range lines {
-		if line.Text != "" && !unicode.IsSpace(rune(line.Text[0])) {
-			isUnderHeading = noiseHeading().MatchString(line.Text)
-		}
-		if !isUnderHeading && !isNoise(line.Text) {
-			content = append(content, line)
+func withoutNoise(lines iter.Seq[pipeline.Quote]) iter.Seq[pipeline.Quote] {
+	return func(yield func(pipeline.Quote) bool) {
+		isUnderHeading := false
+		for line := range lines {
+			if line.Text != "" && !unicode.IsSpace(rune(line.Text[0])) {
+				isUnderHeading = noiseHeading().MatchString(line.Text)
+			}
+			if isUnderHeading || isNoise(line.Text) {
+				continue
+			}
+			if !yield(line) {
+				return
+			}
 		}
 	}
-	return content
 }
 
 // scriptBanner is the line in which npm and pnpm name a script. Its command follows.

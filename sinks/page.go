@@ -21,9 +21,9 @@ type Page struct {
 	// grow as more nodes are shown, nor be longer than for a size of -1.
 	Footer func(size int) string
 
-	// Fallback, if set, is used instead if this page does not fit, or, if
-	// PrefersShorter is set, if the fallback comes out shorter.
-	Fallback       *Page
+	// Fallback, if set, builds the page that is used instead if this one does not
+	// fit, or, if PrefersShorter is set, if the fallback comes out shorter.
+	Fallback       func() *Page
 	PrefersShorter bool
 	// Rejects, if set, can turn down a shorter fallback once that is allocated.
 	Rejects func(fallback *Page) bool

@@ -25,17 +25,8 @@ func (p *Page) tagged() string {
 }
 
 func (p *Page) body() string {
-	var text strings.Builder
 	lines := shownLines(p.Root, p.referrer())
-	if len(lines) == 0 {
-		return p.Verbatim
-	}
-	for _, line := range lines {
-		text.WriteString(line)
-		text.WriteByte('\n')
-	}
-	text.WriteString(p.Verbatim)
-	return text.String()
+	return strings.Join(append(lines, p.Verbatim), "\n")
 }
 
 func (p *Page) footer(size int) string {

@@ -38,13 +38,13 @@ func ReportView(options ReportOptions) View {
 			return l.page(line(words.Join("; ", l.header(), exitStatus(summary)), rankRequired))
 		}
 		if !l.isOneLine() {
-			return l.wholeOr(l.report(), l.dropsContent)
+			return l.wholeOr(l.report, l.dropsContent)
 		}
 		report := l.page(withStyle(line(l.oneLine(), rankRequired), l.verdictStyle()), l.readBy())
 		if l.failed || summary.Counts.Errors > 0 {
 			return report
 		}
-		return l.wholeOr(report, nil)
+		return l.wholeOr(func() *Page { return report }, nil)
 	}
 }
 
@@ -104,15 +104,15 @@ func (l *layout) report() *Page {
 	page.Footer = l.notShown()
 	page.Limit = l.limit
 	if l.options.Always {
-		page.Fallback = l.page(line(l.header(), rankRequired), line(l.status(), rankNews))
+		page.Fallback = func() *Page { return l.page(line(l.header(), rankRequired), line(l.status(), rankNews)) }
 	}
 	return page
 }
 
 // wholeOr offers an input that fits as it came, with report as its fallback.
-func (l *layout) wholeOr(report *Page, rejects func(fallback *Page) bool) *Page {
+func (l *layout) wholeOr(report func() *Page, rejects func(fallback *Page) bool) *Page {
 	if !l.Transcript.Fits {
-		return report
+		return report()
 	}
 	whole := l.whole()
 	whole.Fallback = report
@@ -125,6 +125,7 @@ func (l *layout) wholeOr(report *Page, rejects func(fallback *Page) bool) *Page 
 func (l *layout) whole() *Page {
 	page := l.page()
 	l.isWhole = true
+	defer func() { l.isWhole = false }()
 	if l.hasNews() {
 		page.Root.Children = append(l.news(tag), l.readBy())
 	}

@@ -1,7 +1,7 @@
 package sinks
 
 import (
-	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -18,21 +18,33 @@ func (l *layout) dropsContent(report *Page) bool {
 	lines := l.Transcript.Unread
 	if l.Has(pipeline.Tests) {
 		// A runner's format also takes what passing tests print.
-		lines = slices.Concat(lines, l.Transcript.Passing)
-		slices.SortFunc(lines, func(a, b pipeline.Quote) int { return cmp.Compare(a.Line, b.Line) })
+		lines = l.Transcript.UnreadOrPassing
 	}
-	if !l.failed && slices.ContainsFunc(lines, countsFailures) {
+	if lines == nil {
+		return false
+	}
+	if !l.failed && countsFailures(lines) {
 		return false // Whole, the run would read as failed.
 	}
-	return slices.ContainsFunc(withoutNoise(lines), func(quote pipeline.Quote) bool {
+	for quote := range withoutNoise(lines) {
 		isShown := shown[oneSpaced(quote.Text)] || inDiagnostic[quote.Line]
-		return !isShown && !l.statesFigure(quote.Line) && !l.namesFailure(quote.Text)
-	})
+		if !isShown && !l.statesFigure(quote.Line) && !l.namesFailure(quote.Text) {
+			return true
+		}
+	}
+	return false
 }
 
 var failureCount = anyAtStart(`Tests?:? +[1-9]\d* failed`)
 
-func countsFailures(quote pipeline.Quote) bool { return failureCount().MatchString(quote.Text) }
+func countsFailures(lines iter.Seq[pipeline.Quote]) bool {
+	for quote := range lines {
+		if failureCount().MatchString(quote.Text) {
+			return true
+		}
+	}
+	return false
+}
 
 // namesFailure reports whether a line is a runner's mention of one of the first failed tests.
 func (l *layout) namesFailure(text string) bool {

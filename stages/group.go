@@ -22,6 +22,9 @@ type Masker = secrets.Masker
 // secret names in an environment of NAME=VALUE pairs, which may be nil.
 func NewMasker(environment []string) *Masker { return secrets.NewMasker(environment) }
 
+// maxTableRows is how many rows of one sort are kept of a table, however large the budget.
+const maxTableRows = 25_000
+
 // GroupOptions tune [Group].
 type GroupOptions struct {
 	// Budget is the size of the report, which bounds the lines kept for it.
@@ -81,7 +84,7 @@ func Group(g *pipeline.Graph, options GroupOptions) *pipeline.Stage[*pipeline.Ba
 			Identify:   options.History, Index: options.Index, Rewrite: options.Shown,
 		}),
 		figures: figures.New(options.ShownName),
-		tables:  tables.New(options.Budget/transcript.ShortLine, options.Shown),
+		tables:  tables.New(min(options.Budget/transcript.ShortLine, maxTableRows), options.Shown),
 		recorder: transcript.New(transcript.Options{
 			Budget: options.Budget, EndLines: options.EndLines, Stamps: options.Stamps, Rewrite: options.Shown,
 		}),

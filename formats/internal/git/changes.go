@@ -92,7 +92,7 @@ func (c *changes) cover(number int) {
 
 func (c *changes) openCommit(hash string, number int) {
 	c.endCommit()
-	c.commit = &commit{hash: hash, lines: outline.At(number), isKept: len(c.commits) < c.shelf.MaxFiles()}
+	c.commit = &commit{hash: hash, lines: outline.At(number), isKept: c.messages.HasRoom(len(c.commits))}
 	c.commitCount++
 	if c.commit.isKept {
 		c.commit.hash = strings.Clone(hash[:min(len(hash), shortHash)])
@@ -124,7 +124,7 @@ func (c *changes) startFile(h header, number int) {
 	if c.commit == nil {
 		c.openCommit("", number)
 	}
-	c.file = &file{summary: summary{header: h}, lines: outline.At(number), isKept: c.commit.isKept && c.keptFiles < c.shelf.MaxFiles()}
+	c.file = &file{summary: summary{header: h}, lines: outline.At(number), isKept: c.commit.isKept && c.shelf.HasRoom(c.keptFiles)}
 }
 
 func (c *changes) addSummary(listed summary, form summaryForm, number int) {
@@ -199,7 +199,7 @@ func (r *run) join(file *file, budget int) {
 	if r.like != file.like {
 		r.like = nil
 	}
-	if r.size <= budget {
+	if r.size <= outline.DetailBudget(budget) {
 		r.members = append(r.members, file)
 		r.size = r.size + len(file.path) + len(" +1 -1, ")
 	}

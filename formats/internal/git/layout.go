@@ -50,7 +50,7 @@ func (c *changes) emit() {
 	switch {
 	case c.commitCount > 1:
 		l.rankLog(budget)
-	case c.keptFiles < c.shelf.MaxFiles() && outline.NamesFit(&l.names, budget):
+	case c.shelf.HasRoom(c.keptFiles) && outline.NamesFit(&l.names, budget):
 		l.subjects.Rank(budget, 1, 1)
 		l.names.Rank(budget, 1, 10)
 		l.edits.Rank(budget, 10, 400)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pith/pith/formats/internal/outline"
 	"github.com/pith/pith/internal/jsonscan"
 	"github.com/pith/pith/pipeline"
 )
@@ -62,7 +63,7 @@ type sample struct {
 func newSample(budget int) sample {
 	// Few values take less of a report than this, with their key or comma.
 	const leastBytes = 4
-	quota := max(budget, 1<<10) / leastBytes
+	quota := max(outline.DetailBudget(budget), 1<<10) / leastBytes
 	return sample{breadth: quota, quota: quota, limit: 4 * quota}
 }
 

@@ -148,7 +148,7 @@ func (p *searchParser) turnTo(path string, number int) *searchedFile {
 		if p.current == nil || p.current.isKept {
 			p.current = new(searchedFile)
 		}
-		*p.current = searchedFile{path: path, isKept: len(p.files) < p.shelf.MaxFiles()}
+		*p.current = searchedFile{path: path, isKept: p.shelf.HasRoom(len(p.files))}
 		p.fileCount++
 		if p.current.isKept {
 			p.current.path = strings.Clone(path)

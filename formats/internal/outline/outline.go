@@ -18,11 +18,17 @@ const (
 	Width = 200
 	// RefSize is about what a reference adds to a line.
 	RefSize = 30
+	// maxDetail is the most of a budget that an outline holds detail for. A line
+	// of an outline takes some thirty times its size until it is printed.
+	maxDetail = 1_000_000
 	// longerRank is where lines that were cut to Width get their rest.
 	longerRank = 700
 	// unranked marks a node that no budget will reach.
 	unranked = pipeline.MaxOutlineRank + 1
 )
+
+// DetailBudget returns the part of a budget that is worth holding detail for.
+func DetailBudget(budget int) int { return min(budget, maxDetail) }
 
 // At returns the range of one line.
 func At(number int) pipeline.LineRange { return pipeline.LineRange{First: number, Last: number} }

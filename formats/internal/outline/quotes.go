@@ -17,6 +17,9 @@ func spare(budget int) int {
 // shortestFile is about the least that a file's line takes.
 const shortestFile = 16
 
+// maxDetailedFiles is how many files get a line of their own under a budget above maxDetail.
+const maxDetailedFiles = 25_000
+
 // A Quote is a line of a file that a report may show.
 type Quote struct {
 	Text string
@@ -34,13 +37,23 @@ type Excerpt struct{ Quotes []Quote }
 type Shelf struct {
 	budget, depth, held int
 	excerpts            []*Excerpt
+	// isBounded says that the report has room for more than the shelf may hold.
+	isBounded bool
 }
 
 // NewShelf returns a shelf for a report of budget bytes.
-func NewShelf(budget int) *Shelf { return &Shelf{budget: budget, depth: 2 * budget} }
+func NewShelf(budget int) *Shelf {
+	detail := DetailBudget(budget)
+	return &Shelf{budget: detail, depth: 2 * detail, isBounded: detail < budget}
+}
 
-// MaxFiles is how many files are worth a line and an excerpt of their own.
-func (s *Shelf) MaxFiles() int { return s.budget / shortestFile }
+// HasRoom reports whether another file is worth a line and an excerpt of its own, after so many.
+func (s *Shelf) HasRoom(files int) bool {
+	if s.isBounded {
+		return files < maxDetailedFiles && s.held <= spare(s.budget)
+	}
+	return files < s.budget/shortestFile
+}
 
 // Wants reports whether a quote at that depth would be kept.
 func (s *Shelf) Wants(depth int) bool { return depth <= s.depth }

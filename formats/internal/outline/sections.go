@@ -92,11 +92,7 @@ func (t *Tree) Node(queue *Queue) *pipeline.Node {
 	root := t.finish()
 	if t.isFew() {
 		node := Sample(root.count, "  ", t.Noun)
-		items := make([]Item, len(t.paths))
-		for i, path := range t.paths {
-			items[i] = Item{Text: path, Count: 1}
-		}
-		Rows(node, items, queue, 1)
+		t.paths.addRows(node, queue)
 		return node
 	}
 	l := layout{Tree: t, queue: queue, node: &pipeline.Node{WithChildren: true}}

@@ -45,8 +45,7 @@ type Tree struct {
 	// pending waits for the next entry, which tells whether it is a directory.
 	pending Entry
 	// paths are all entries so far, while they are few.
-	paths      []string
-	pathBytes  int
+	paths      pathList
 	extensions map[string]*kind
 	// recent saves looking up the same few extensions.
 	recent [16]*kind
@@ -111,8 +110,9 @@ type kind struct {
 
 // NewTree returns a tree for a report of budget bytes.
 func NewTree(budget int, noun string) *Tree {
-	root := &directory{allowance: spare(budget), isOpen: true}
-	return &Tree{Noun: noun, Flat: budget / 4, budget: budget, limit: spare(budget), open: []*directory{root}, extensions: map[string]*kind{}}
+	detail := DetailBudget(budget)
+	root := &directory{allowance: spare(detail), isOpen: true}
+	return &Tree{Noun: noun, Flat: budget / 4, budget: detail, limit: spare(detail), open: []*directory{root}, extensions: map[string]*kind{}}
 }
 
 // Add adds an entry. It copies what it keeps for long.
@@ -132,14 +132,15 @@ func (t *Tree) Add(entry *Entry) {
 		if entry.IsDir {
 			path += "/"
 		}
-		path = pipeline.Copy(words.Join(" ", path, entry.Note))
-		t.paths = append(t.paths, path)
-		t.pathBytes = t.pathBytes + len(path) + itemOverhead
+		t.paths.add(pipeline.Copy(words.Join(" ", path, entry.Note)))
+		if !t.isFew() {
+			t.paths = pathList{size: t.paths.size}
+		}
 	}
 }
 
 // isFew reports whether the paths are so few that they read best in full.
-func (t *Tree) isFew() bool { return t.pathBytes <= t.Flat }
+func (t *Tree) isFew() bool { return t.paths.size <= t.Flat }
 
 func (t *Tree) compare(a, b *Entry) {
 	switch first, second := scan.At(a.Name, 0)|0x20, scan.At(b.Name, 0)|0x20; {

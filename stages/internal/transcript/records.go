@@ -65,9 +65,9 @@ func rateLine(line *pipeline.Line, record *pipeline.Record) {
 	}
 }
 
-// markResults finds the lines of a small input that only say that a test passed or was skipped.
+// markResults finds the lines of an input that fits that only say that a test passed or was skipped.
 func (r *Recorder) markResults(records []pipeline.Record) {
-	if !r.fits {
+	if r.whole == nil {
 		return
 	}
 	for i := range records {
@@ -75,10 +75,7 @@ func (r *Recorder) markResults(records []pipeline.Record) {
 		if record.Role != pipeline.Test || record.Level == pipeline.Fail || record.Lines != 1 {
 			continue
 		}
-		from, to := overlap(record.Span, len(r.head), func(i int) pipeline.Span { return r.head[i].span })
-		for at := from; at < to; at++ {
-			r.head[at].isResult = true
-		}
+		r.whole.change(record.Span, func(line *copiedLine) { line.isResult = true })
 	}
 }
 
@@ -106,13 +103,19 @@ func (r *Recorder) edit(changes []edits.Edit) {
 	for i := range changes {
 		change := &changes[i]
 		if change.Removed && change.Spans[0].End > 0 {
-			r.fits = false // What is left is not the whole input.
+			r.whole = nil // What is left is not the whole input.
+		}
+		editCopy := func(line *copiedLine) {
+			line.whole = line.whole[:line.envelopeWidth] + change.Apply(line.whole[line.envelopeWidth:], line.number)
 		}
 		for _, span := range change.Spans {
 			r.eachHeld(span, func(line *pipeline.Line) { r.editHeld(line, change) })
-			editCopies(r.head, span, change)
-			editCopies(r.kept, span, change)
-			editCopies(r.short, span, change)
+			changeCopies(r.head, span, editCopy)
+			changeCopies(r.kept, span, editCopy)
+			changeCopies(r.short, span, editCopy)
+			if r.whole != nil {
+				r.whole.change(span, editCopy)
+			}
 		}
 	}
 }
@@ -138,10 +141,9 @@ func editLine(line *pipeline.Line, change *edits.Edit) {
 	}
 }
 
-func editCopies(lines []copiedLine, span pipeline.Span, change *edits.Edit) {
+func changeCopies(lines []copiedLine, span pipeline.Span, apply func(*copiedLine)) {
 	from, to := overlap(span, len(lines), func(i int) pipeline.Span { return lines[i].span })
 	for i := from; i < to; i++ {
-		line := &lines[i]
-		line.whole = line.whole[:line.envelopeWidth] + change.Apply(line.whole[line.envelopeWidth:], line.number)
+		apply(&lines[i])
 	}
 }

@@ -4,6 +4,7 @@
 package transcript
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
@@ -47,11 +48,11 @@ type Recorder struct {
 	early      []pipeline.Record
 	earlyEdits []edits.Edit
 
-	// head is every line while the input fits the budget, and at least the first endLines.
+	// whole is nil once the input no longer fits the budget. It has wholeBytes.
+	whole      *wholeInput
+	wholeBytes int
+	// head is the first endLines.
 	head      []copiedLine
-	headBytes int
-	headLines int
-	fits      bool
 	kept      []copiedLine
 	keptBytes int
 	// short is the lines after kept ones, and shortRoom how many more bytes of them are wanted.
@@ -61,7 +62,7 @@ type Recorder struct {
 
 // New returns a recorder before the first batch.
 func New(options Options) *Recorder {
-	r := &Recorder{options: options, fits: true}
+	r := &Recorder{options: options, whole: &wholeInput{}}
 	askedLines := min(options.EndLines, options.Budget)
 	endBytes := min(options.Budget, max(maxEndBytes, askedLines*pipeline.MaxText))
 	r.endLines = max(minEndLines, min(endBytes, maxEndBytes)/ShortLine, askedLines)
@@ -80,7 +81,7 @@ func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
 	}
 	r.window.add(batch)
 	for i := range batch.Lines {
-		if line := &batch.Lines[i]; line.Kept || r.shortRoom > 0 || r.fits || r.headLines < r.endLines {
+		if line := &batch.Lines[i]; line.Kept || r.shortRoom > 0 || r.whole != nil || len(r.head) < r.endLines {
 			r.copyIfNeeded(line)
 		}
 	}
@@ -97,20 +98,26 @@ func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
 	r.Bytes = last.Span.End
 	r.Lines = last.Number
 	r.window.trim(r.Job)
+	if r.whole != nil {
+		r.whole.packIfFull()
+	}
 }
 
 func (r *Recorder) copyIfNeeded(line *pipeline.Line) {
-	if r.fits {
-		r.fits = r.headBytes+len(line.Whole) <= r.options.Budget
-		r.headBytes += len(line.Whole) + len("\n")
+	if r.wholeBytes+len(line.Whole) > r.options.Budget {
+		r.whole = nil
 	}
-	isEarly := r.headLines < r.endLines && !line.Continued
-	if isEarly {
-		r.headLines++
-	}
+	r.wholeBytes += len(line.Whole) + len("\n")
+	isEarly := len(r.head) < r.endLines && !line.Continued
 	switch {
-	case r.fits:
-		r.head = append(r.head, copyLine(line, len(line.Whole)))
+	case r.whole != nil:
+		copied := copyLine(line, len(line.Whole))
+		r.whole.add(copied)
+		if isEarly && r.wholeBytes <= maxEndBytes {
+			r.head = append(r.head, copied)
+		} else if isEarly {
+			r.head = append(r.head, copyLine(line, maxCopied))
+		}
 	case isEarly:
 		r.head = append(r.head, copyLine(line, maxCopied))
 	}
@@ -145,10 +152,12 @@ func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript 
 	if !job.IsJob || r.options.Stamps {
 		transcript.Head = r.quotes(r.head, r.endLines)
 	}
-	if r.fits {
-		transcript.Whole = r.whole()
-		transcript.Unread = r.headWhere(func(line copiedLine) bool { return !line.claimed })
-		transcript.Passing = r.headWhere(func(line copiedLine) bool { return line.claimed && !line.isResult && !explains(line.span.Start) })
+	if r.whole != nil {
+		transcript.Whole = r.wholeText()
+		transcript.Unread = r.linesWhere(func(line *copiedLine) bool { return !line.claimed })
+		transcript.UnreadOrPassing = r.linesWhere(func(line *copiedLine) bool {
+			return !line.claimed || !line.isResult && !explains(line.span.Start)
+		})
 		transcript.Fits = len(transcript.Whole) <= r.options.Budget
 	}
 	for _, step := range job.Failed {
@@ -161,10 +170,10 @@ func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript 
 	return transcript
 }
 
-func (r *Recorder) whole() string {
+func (r *Recorder) wholeText() string {
 	var whole strings.Builder
-	whole.Grow(r.headBytes)
-	for _, line := range r.head {
+	whole.Grow(r.wholeBytes)
+	for line := range r.whole.lines() {
 		whole.WriteString(r.options.Rewrite(line.whole))
 		if line.ended {
 			whole.WriteByte('\n')
@@ -173,14 +182,19 @@ func (r *Recorder) whole() string {
 	return whole.String()
 }
 
-// headWhere returns some lines of the head, without their envelopes.
-func (r *Recorder) headWhere(isWanted func(copiedLine) bool) (quotes []pipeline.Quote) {
-	for _, line := range r.head {
-		if isWanted(line) {
-			quotes = append(quotes, pipeline.Quote{Text: r.options.Rewrite(pipeline.Unpad(line.whole[line.envelopeWidth:])), Line: line.number})
+// linesWhere returns some lines of the whole input, without their envelopes.
+func (r *Recorder) linesWhere(isWanted func(*copiedLine) bool) iter.Seq[pipeline.Quote] {
+	lines, rewrite := r.whole.lines(), r.options.Rewrite // The transcript outlives the recorder.
+	return func(yield func(pipeline.Quote) bool) {
+		for line := range lines {
+			if !isWanted(line) {
+				continue
+			}
+			if !yield(pipeline.Quote{Text: rewrite(pipeline.Unpad(line.whole[line.envelopeWidth:])), Line: line.number}) {
+				return
+			}
 		}
 	}
-	return quotes
 }
 
 func (r *Recorder) shortLines() []pipeline.Quote {
