@@ -56,6 +56,8 @@ type sample struct {
 	breadth int
 	// quota is how many values a pruning keeps, and limit when the next is due.
 	quota, limit int
+	// growth is by what factor the sample grows between prunings.
+	growth int
 	// owned is how many values hold none of the input's memory.
 	owned int
 }
@@ -64,7 +66,11 @@ func newSample(budget int) sample {
 	// Few values take less of a report than this, with their key or comma.
 	const leastBytes = 4
 	quota := max(outline.DetailBudget(budget), 1<<10) / leastBytes
-	return sample{breadth: quota, quota: quota, limit: 4 * quota}
+	growth := 4
+	if outline.DetailBudget(budget) < budget {
+		growth = 2 // At this size, memory costs more than pruning does.
+	}
+	return sample{breadth: quota, quota: quota, limit: growth * quota, growth: growth}
 }
 
 // add leaves the value's key, text and variant for the caller to set. Clearing
@@ -129,5 +135,5 @@ func (s *sample) prune() {
 	keep(s.values)
 	s.values = kept
 	s.owned = 0
-	s.limit = 4 * max(s.quota, len(kept))
+	s.limit = s.growth * max(s.quota, len(kept))
 }
