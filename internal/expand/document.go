@@ -3,12 +3,10 @@ package expand
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 
-	"github.com/pith/pith/internal/jsonscan"
 	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
 )
@@ -32,8 +30,7 @@ func extract(out *printer, original *store.Original, p *pointer, dry bool) (*ext
 	if len(original.Documents) == 0 {
 		return nil, fmt.Errorf("%w: the input was not read as JSON, so select lines instead: L10-40", ErrNothingThere)
 	}
-	byStart := func(a, b pipeline.Document) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
-	for _, document := range slices.SortedFunc(slices.Values(original.Documents), byStart) {
+	for _, document := range documentsInOrder(original) {
 		if p.line > 0 {
 			if line, err := original.Text.LineAt(document.Span.Start); err != nil {
 				return nil, err
@@ -49,35 +46,25 @@ func extract(out *printer, original *store.Original, p *pointer, dry bool) (*ext
 	return nil, fmt.Errorf("%w: no JSON document in the input has %s", ErrNothingThere, p.text)
 }
 
+func documentsInOrder(original *store.Original) []pipeline.Document {
+	byStart := func(a, b pipeline.Document) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
+	return slices.SortedFunc(slices.Values(original.Documents), byStart)
+}
+
 // find visits what a pointer selects. If the document stops within it, that is
 // as much as there is, except that a range has only whole elements if it can.
 func find(ctx context.Context, text *documentText, p *pointer, visit func(match) error) error {
-	var scanner jsonscan.Scanner
-	search, found := newSearch(p), false
-	hasMore := func() bool { return scanner.Err == nil && (p.series || !scanner.Done()) }
-	for !search.over && hasMore() {
-		chunk, err := text.next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		err = cmp.Or(err, context.Cause(ctx))
-		if err != nil {
-			return err
-		}
-		for scanner.Feed(chunk, true); !search.over; {
-			if p.series && scanner.Done() {
-				scanner.Again()
+	tokens, search, found := newTokenReader(ctx, text, p.series), newSearch(p), false
+	for !search.over && tokens.next() {
+		if search.read(&tokens.scanner.Token) {
+			if err := visit(search.target); err != nil {
+				return err
 			}
-			if !scanner.Next() {
-				break
-			}
-			if search.read(&scanner.Token) {
-				if err := visit(search.target); err != nil {
-					return err
-				}
-				found = true
-			}
+			found = true
 		}
+	}
+	if tokens.err != nil {
+		return tokens.err
 	}
 	if search.within && !found {
 		return visit(search.target)

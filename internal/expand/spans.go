@@ -2,6 +2,8 @@ package expand
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/pipeline"
@@ -16,28 +18,26 @@ type Finder struct {
 // NewFinder resolves references. One that cannot be resolved stands for no bytes.
 func NewFinder(ctx context.Context, original *store.Original, refs []string) *Finder {
 	f := &Finder{original: original, selections: make([]selection, len(refs))}
-	for i, ref := range refs {
-		found, err := resolve(ctx, original, ref)
-		if err == nil {
+	targets := map[int]*target{}
+	for i, text := range refs {
+		ref, err := Parse(text)
+		if err != nil {
+			continue
+		}
+		if ref.pointer != nil {
+			targets[i] = &target{pointer: ref.pointer}
+		} else if found, err := ref.selectIn(original); err == nil {
 			f.selections[i] = found
 		}
 	}
+	// After an error, the targets that have both their bounds are still right.
+	_ = locate(ctx, original, slices.Collect(maps.Values(targets)))
+	for i, t := range targets {
+		if t.bounds.Start < t.bounds.End {
+			f.selections[i] = selection{original: original, bounds: t.bounds}
+		}
+	}
 	return f
-}
-
-func resolve(ctx context.Context, original *store.Original, text string) (selection, error) {
-	r, err := Parse(text)
-	if err != nil {
-		return selection{}, err
-	}
-	if r.pointer == nil {
-		return r.selectIn(original)
-	}
-	found, err := extract(&printer{ctx: ctx}, original, r.pointer, true)
-	if err != nil {
-		return selection{}, err
-	}
-	return selection{original: original, bounds: found.bounds}, nil
 }
 
 // Each visits the spans of every reference, with its place among those given to
