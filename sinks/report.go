@@ -313,13 +313,33 @@ func (l *layout) outlines() (nodes []*pipeline.Node) {
 }
 
 // rerank returns a copy of a tree with its ranks moved into a band.
-func rerank(node *pipeline.Node, base int) *pipeline.Node {
-	moved := *node
-	moved.Rank = base + node.Rank
-	moved.LongerRank = base + node.LongerRank
-	moved.Children = nil
-	for _, child := range node.Children {
-		moved.Children = append(moved.Children, rerank(child, base))
+func rerank(root *pipeline.Node, base int) *pipeline.Node {
+	// copies holds the nodes that others need. Those come before the ones that need them.
+	copies := map[*pipeline.Node]*pipeline.Node{}
+	markNeeded(root, copies)
+	var move func(*pipeline.Node) *pipeline.Node
+	move = func(node *pipeline.Node) *pipeline.Node {
+		moved := *node
+		moved.Rank = base + node.Rank
+		moved.LongerRank = base + node.LongerRank
+		moved.Needs = copies[node.Needs]
+		moved.Children = nil
+		if _, isNeeded := copies[node]; isNeeded {
+			copies[node] = &moved
+		}
+		for _, child := range node.Children {
+			moved.Children = append(moved.Children, move(child))
+		}
+		return &moved
 	}
-	return &moved
+	return move(root)
+}
+
+func markNeeded(node *pipeline.Node, needed map[*pipeline.Node]*pipeline.Node) {
+	if node.Needs != nil {
+		needed[node.Needs] = nil
+	}
+	for _, child := range node.Children {
+		markNeeded(child, needed)
+	}
 }

@@ -136,6 +136,18 @@ func TestADiffLetsGo(t *testing.T) {
 	})
 }
 
+func TestALongChangeIsShownFromItsStart(t *testing.T) {
+	const added = 900
+	hunk := fmt.Sprintf("@@ -0,0 +1,%d @@\n", added)
+	for i := range added {
+		hunk += fmt.Sprintf("+price %d is new\n", i)
+	}
+	text := formattest.Promises(t, []byte(patch("prices.txt", hunk)), pith.Options{NoStore: true}).Text
+	if !strings.Contains(text, "+price 0 is new\n+price 1 is new\n") || !strings.Contains(text, "+price 19 is new\n+price 20 is new\n") {
+		t.Errorf("got:\n%s", text)
+	}
+}
+
 func TestOneChangeStandsOutAmongThousands(t *testing.T) {
 	var input strings.Builder
 	for i := range 3000 {
