@@ -31,10 +31,11 @@ func Detect(g *pipeline.Graph, registry formats.Registry, keep ...Matcher) *Batc
 
 func markStructureAndSecrets(batch *pipeline.Batch) {
 	mayHoldKey := secrets.MayHoldKey(view(batch.Data))
+	mayHoldOlderCommand := secrets.MayHoldOlderCommand(view(batch.Data))
 	for i := range batch.Lines {
 		line := &batch.Lines[i]
 		line.OpensKey = mayHoldKey && secrets.OpensKey(line.Text) || secrets.IsHeadlessKey(line.Text)
-		line.Declares = secrets.Declares(line.Text)
+		line.Declares = (mayHoldOlderCommand || secrets.StartsAsCommand(line.Text)) && secrets.Declares(line.Text)
 		if !line.Continued && line.Mark != pipeline.FileStart {
 			line.Mark, _ = ci.Mark(line)
 		}

@@ -47,18 +47,12 @@ type utf8Check struct {
 }
 
 func (c *utf8Check) add(data []byte) {
-	const highBits, wordSize = 0x8080808080808080, 8
 	c.size += len(data)
 	if len(c.partial) > 0 {
 		data = append(c.partial, data...)
 	}
 	for {
-		for len(data) >= wordSize && binary.LittleEndian.Uint64(data)&highBits == 0 {
-			data = data[wordSize:]
-		}
-		for len(data) > 0 && data[0] < utf8.RuneSelf {
-			data = data[1:]
-		}
+		data = skipASCII(data)
 		if !utf8.FullRune(data) {
 			break
 		}
@@ -71,6 +65,19 @@ func (c *utf8Check) add(data []byte) {
 		data = data[width:]
 	}
 	c.partial = append(c.partial[:0], data...)
+}
+
+// skipASCII passes over four words at a time, since it sees every byte of the input on one core.
+func skipASCII(data []byte) []byte {
+	const highBits, step = 0x8080808080808080, 32
+	order := binary.LittleEndian
+	for len(data) >= step && (order.Uint64(data)|order.Uint64(data[8:])|order.Uint64(data[16:])|order.Uint64(data[24:]))&highBits == 0 {
+		data = data[step:]
+	}
+	for len(data) > 0 && data[0] < utf8.RuneSelf {
+		data = data[1:]
+	}
+	return data
 }
 
 func (c *utf8Check) isForeign() bool {

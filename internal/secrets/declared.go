@@ -26,12 +26,18 @@ type Declared struct {
 // Declares reports whether a line calls a value secret.
 func Declares(text string) bool {
 	// Nearly every line ends here.
-	if scan.At(text, scan.Indent(text)) != ':' && !strings.Contains(text, "##[") {
+	if !StartsAsCommand(text) && !MayHoldOlderCommand(text) {
 		return false
 	}
 	command, _ := FindCommand(text)
 	return command.IsMask()
 }
+
+// StartsAsCommand is a cheap test for a line such as "::add-mask::VALUE".
+func StartsAsCommand(text string) bool { return scan.At(text, scan.Indent(text)) == ':' }
+
+// MayHoldOlderCommand is a cheap test, on one line or many, for "##[add-mask]VALUE", which may stand anywhere.
+func MayHoldOlderCommand(text string) bool { return strings.Contains(text, "##[") }
 
 // Any reports whether a value has been declared.
 func (d *Declared) Any() bool { return d.replacer != nil }
