@@ -68,6 +68,10 @@ func (c *Collector) add(quote pipeline.Quote) {
 	if text == "" || ci.IsBookkeeping(text) {
 		return
 	}
+	if len(c.hashes) == maxLines && c.printed.Overflow {
+		c.addKind(text) // No more lines are kept, so their hashes would tell nothing.
+		return
+	}
 	c.buffer = normalize.AppendPrinted(c.buffer[:0], text)
 	hash := uint32(xxh3.Hash(c.buffer))
 	if c.hashes[hash] {
@@ -77,10 +81,7 @@ func (c *Collector) add(quote pipeline.Quote) {
 		c.hashes = map[uint32]bool{}
 		c.kinds = map[uint32]bool{}
 	}
-	kind := KindOf(text)
-	if len(c.kinds) < maxKinds {
-		c.kinds[kind] = true
-	}
+	kind := c.addKind(text)
 	if len(c.hashes) == maxLines {
 		c.printed.Overflow = true
 		return
@@ -88,6 +89,14 @@ func (c *Collector) add(quote pipeline.Quote) {
 	c.hashes[hash] = true
 	quote.Text = strings.Clone(pipeline.Clip(quote.Text, maxText))
 	c.printed.Lines = append(c.printed.Lines, pipeline.PrintedLine{Quote: quote, Hash: hash, Kind: kind})
+}
+
+func (c *Collector) addKind(text string) uint32 {
+	kind := KindOf(text)
+	if len(c.kinds) < maxKinds {
+		c.kinds[kind] = true
+	}
+	return kind
 }
 
 // KindOf hashes a line without its numbers. "0 failed" and "3 failed" stay apart, and so do status codes.
