@@ -117,7 +117,7 @@ func (c *call) dispatch(ctx context.Context, args []string) error {
 		return c.run(ctx, find(args[1]), slices.Concat(args[:1], args[2:]))
 	case find(first) != nil:
 		return c.run(ctx, find(first), args[1:])
-	case len(args) == 1 && isDirectory(first): // With more words, it is likelier a program of that name.
+	case len(args) == 1 && isFolder(first): // With more words, it is likelier a program of that name.
 	case !isFlagOrPath(first):
 		c.json = wantsJSON(first, args)
 		return usageErrorf("unknown command %q; see `pith help`, or to run a program, `pith run -- %s`", first, strings.Join(args, " "))
@@ -134,11 +134,6 @@ func isFlagOrPath(arg string) bool {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
-}
-
-func isDirectory(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // prepare declares a command's flags.

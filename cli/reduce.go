@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/pith/pith"
-	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/usage"
 	"github.com/pith/pith/sinks"
 )
@@ -54,7 +53,6 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 	if len(args) == 0 {
 		args = []string{"-"}
 	}
-	args = input.Distinct(args)
 	files, size, err := c.inputFiles(args)
 	if err != nil {
 		return err
@@ -71,7 +69,7 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 	options.Progress = status.update
 	var report *pith.Report
 	meter := usage.Meter{Options: *options}
-	if slices.Equal(args, []string{"-"}) {
+	if len(files) == 1 && args[0] == "-" {
 		report, err = pith.Reduce(ctx, c.stdin, c.withSettings(options))
 	} else {
 		meter.File = files[0].Name
@@ -88,7 +86,8 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 func (c *call) inputFiles(paths []string) (files []pith.File, size int64, _ error) {
 	files = pith.Files(paths...)
 	isKnown := true
-	for i, path := range paths {
+	for i := range files {
+		path := files[i].Name
 		info, err := os.Stat(path)
 		if path == "-" {
 			files[i] = pith.File{Name: "standard input", Open: func() (io.ReadCloser, error) { return io.NopCloser(c.stdin), nil }}

@@ -314,9 +314,8 @@ func (l *layout) outlines() (nodes []*pipeline.Node) {
 
 // rerank returns a copy of a tree with its ranks moved into a band.
 func rerank(root *pipeline.Node, base int) *pipeline.Node {
-	// copies holds the nodes that others need. Those come before the ones that need them.
+	// A node comes before those that need it, so its copy is known by then.
 	copies := map[*pipeline.Node]*pipeline.Node{}
-	markNeeded(root, copies)
 	var move func(*pipeline.Node) *pipeline.Node
 	move = func(node *pipeline.Node) *pipeline.Node {
 		moved := *node
@@ -324,22 +323,11 @@ func rerank(root *pipeline.Node, base int) *pipeline.Node {
 		moved.LongerRank = base + node.LongerRank
 		moved.Needs = copies[node.Needs]
 		moved.Children = nil
-		if _, isNeeded := copies[node]; isNeeded {
-			copies[node] = &moved
-		}
+		copies[node] = &moved
 		for _, child := range node.Children {
 			moved.Children = append(moved.Children, move(child))
 		}
 		return &moved
 	}
 	return move(root)
-}
-
-func markNeeded(node *pipeline.Node, needed map[*pipeline.Node]*pipeline.Node) {
-	if node.Needs != nil {
-		needed[node.Needs] = nil
-	}
-	for _, child := range node.Children {
-		markNeeded(child, needed)
-	}
 }

@@ -55,9 +55,7 @@ func (m *Masker) Mask(text string) string {
 	text = m.known.replace(text, m.mark)
 	// A format may have decoded a secret that the output spells in another way.
 	text = m.digests.find(text).replace(text, m.mark)
-	if m.declared.Any() {
-		text = m.declared.replacer.Replace(text)
-	}
+	text = m.declared.replace(text)
 	return replaceSecrets(text, m.mark)
 }
 

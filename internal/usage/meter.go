@@ -42,29 +42,31 @@ func (m Meter) Report(ctx context.Context, report *pith.Report, text string) {
 	}
 	original := output{bytes: report.Bytes, lines: int64(report.Lines), failed: failed}
 	limit := limitOf(m.Agent)
-	m.record(ctx, entry{
-		worktree: worktreeOf(project.Find(m.Dir)), kind: reportKind, id: report.Ref, command: m.shorten(m.name(report)),
+	here := project.Find(m.Dir)
+	m.record(ctx, here, entry{
+		worktree: worktreeOf(here), kind: reportKind, id: report.Ref, command: m.shorten(m.name(report)),
 		printed: report.Bytes, baseline: limit.shown(original), cost: min(int64(len(text)), limit.bytes),
 	})
 }
 
 // Peek records a peek as a cost alone, since the command's own report counts its output.
 func (m Meter) Peek(ctx context.Context, report *pith.PeekReport, text string) {
+	here := project.Find(m.Dir)
 	e := entry{kind: reportKind, command: m.shorten("peek: " + report.Run.Command), cost: int64(len(text))}
 	if report.Run.State != pith.Ended && report.Ref != "" { // An ended one only repeats the reference of the command's report.
 		e.id = report.Ref
-		e.worktree = worktreeOf(project.Find(m.Dir))
+		e.worktree = worktreeOf(here)
 	}
-	m.record(ctx, e)
+	m.record(ctx, here, e)
 }
 
 // Expansion records that the reader was given so many bytes for a reference.
 func (m Meter) Expansion(ctx context.Context, ref string, size int64) {
 	reference, _ := expand.Parse(ref) // Without an ID it is charged to no command.
-	m.record(ctx, entry{kind: expansionKind, id: reference.ID, cost: size})
+	m.record(ctx, project.Find(m.Dir), entry{kind: expansionKind, id: reference.ID, cost: size})
 }
 
-func (m Meter) record(ctx context.Context, e entry) {
+func (m Meter) record(ctx context.Context, here project.Project, e entry) {
 	if m.Options.NoStore && e.worktree == "" {
 		return
 	}
@@ -73,7 +75,7 @@ func (m Meter) record(ctx context.Context, e entry) {
 		return
 	}
 	e.time = time.Now().UnixMicro()
-	e.project = projectOf(m.Dir)
+	e.project = projectOf(here)
 	if m.Options.NoStore {
 		if !place.HasLedger() {
 			return
@@ -83,7 +85,7 @@ func (m Meter) record(ctx context.Context, e entry) {
 	_ = place.AppendToLedger(e.encode())
 }
 
-func projectOf(dir string) string { return checksum(project.Find(dir).Name) }
+func projectOf(here project.Project) string { return checksum(here.Name) }
 
 // name returns the command, or what is known of an input that came without one.
 func (m Meter) name(report *pith.Report) string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pith/pith/internal/project"
 	"github.com/pith/pith/internal/store"
 	"github.com/pith/pith/sinks"
 )
@@ -60,7 +61,7 @@ func Read(ctx context.Context, location string, filter Filter) (*Stats, error) {
 	}
 	ledger, faults := place.ReadLedger()
 	entries, skipped := parseLedger(string(ledger))
-	here := projectOf("")
+	here := projectOf(project.Find(""))
 	stats := sum(entries, func(e entry) bool {
 		isRecent := !time.UnixMicro(e.time).Before(filter.Since)
 		return isRecent && (!filter.Here || e.project == here)

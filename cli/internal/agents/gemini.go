@@ -8,7 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+
+	"github.com/pith/pith/internal/project"
 )
 
 // geminiProbe is probeLine as Gemini CLI hands it to Bash.
@@ -114,10 +117,7 @@ func probeGemini(ctx context.Context, scratch probeDir, startup string) (string,
 // geminiEnvFile returns the one file of variables, if any, that Gemini CLI reads when
 // it starts in dir. It passes over the user's file if that has nothing but pith's line.
 func geminiEnvFile(dir, home string) string {
-	dirs := []string{dir}
-	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		dirs = append(dirs, filepath.Dir(dir))
-	}
+	dirs := slices.Collect(project.Ancestors(dir))
 	userFile := filepath.Join(home, ".gemini", ".env")
 	for _, dir := range append(dirs, home) {
 		for _, path := range []string{filepath.Join(dir, ".gemini", ".env"), filepath.Join(dir, ".env")} {
