@@ -45,6 +45,10 @@ type Format struct {
 	// the next lines of the same lane from ahead, which delays the stream until
 	// they come. It must keep nothing. If it is nil, a sign is enough.
 	Opens func(line *pipeline.Line, ahead iter.Seq[string]) bool
+	// Lex, if set, knows the tool's commonest lines by their text alone, such as
+	// those of tests that pass. It is called on all cores, for short lines that have a
+	// sign, and must give a glued line no token. The parser is then a [TokenReader].
+	Lex func(text string) pipeline.Token
 	// New returns the parser of one stretch, which first gets the opening line.
 	New func(out *Output) Parser
 	// Glue lists the tool's lines that may stand behind a test's output.
@@ -133,6 +137,14 @@ type Previewer interface {
 	// get only some of them, or changed, and must answer as if there were no preview.
 	// The slice is good only for the call.
 	Preview(lines []pipeline.Line)
+}
+
+// A TokenReader is the [Parser] of a format that has a Lex. A line that has a
+// token, and follows one that the parser took, may come here and not to Read.
+type TokenReader interface {
+	// ReadToken does what Read would do to take the line. If that is not plain, it
+	// changes nothing and reports false, and the line is offered as any other.
+	ReadToken(line *pipeline.Line) (taken bool)
 }
 
 // A Verdict is a parser's answer to a line.

@@ -31,6 +31,8 @@ type SignIndex struct {
 	// short are the Contains signs that sampling could miss.
 	short          []indexedSign
 	place, leading *pipeline.FormatSet
+	// lexers has the Lex of each format.
+	lexers []func(text string) pipeline.Token
 }
 
 type indexedSign struct {
@@ -47,13 +49,14 @@ type indexedSign struct {
 
 // Index returns the index of the registry's signs.
 func (r Registry) Index() *SignIndex {
-	index := &SignIndex{byGram: map[uint32][]indexedSign{}}
+	index := &SignIndex{lexers: make([]func(string) pipeline.Token, len(r)), byGram: map[uint32][]indexedSign{}}
 	count := 0
 	for _, format := range r {
 		count += len(format.Signs)
 	}
 	sets := make(map[Sign]*pipeline.FormatSet, count)
 	for i, format := range r {
+		index.lexers[i] = format.Lex
 		for _, sign := range format.Signs {
 			set := sets[sign]
 			if set == nil {
@@ -137,11 +140,40 @@ func (x *SignIndex) nextGram(text string, at int) int {
 	return -1
 }
 
-// Mark sets each line's Signs.
+// Mark sets each line's Signs and Token.
 func (x *SignIndex) Mark(lines []pipeline.Line) {
 	matcher := signMatcher{index: x}
+	for len(lines) > 0 {
+		lines = lines[matcher.mark(lines):]
+	}
+}
+
+// mark returns how many lines it is done with. It stops after one on which a Lex
+// panics. That line gets no token, and the parser can read it without.
+func (m *signMatcher) mark(lines []pipeline.Line) (done int) {
+	defer func() { _ = recover() }()
 	for i := range lines {
-		lines[i].Signs = matcher.match(&lines[i])
+		line := &lines[i]
+		done++
+		line.Signs = m.match(line)
+		if line.Signs != nil && len(line.Text) <= pipeline.MaxTokenText {
+			m.index.lex(line)
+		}
+	}
+	return done
+}
+
+// lex gives the line the token of the first format that knows it.
+func (x *SignIndex) lex(line *pipeline.Line) {
+	for _, index := range line.Signs.Indexes {
+		lex := x.lexers[index]
+		if lex == nil {
+			continue
+		}
+		if token := lex(line.Text); token != pipeline.NoToken {
+			line.SetToken(token, index)
+			return
+		}
 	}
 }
 

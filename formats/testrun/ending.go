@@ -61,7 +61,7 @@ func (r *Run) End(ending pipeline.Ending) {
 	if ending.Totals != nil {
 		r.counts = counts{}
 	}
-	r.running = running{spare: r.running.spare}
+	r.running.forgetAll()
 	r.detailBytes = 0
 	r.namesakes.endings++
 	r.ended = true

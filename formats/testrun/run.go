@@ -253,7 +253,7 @@ func (r *Run) emitPassed(test *Test, line *pipeline.Line, level pipeline.Level) 
 	r.counts.named.Count(level)
 	r.out.Emit(&test.Record)
 	r.release(test)
-	r.running.spare = test
+	r.running.recycle(test)
 }
 
 // bound counts the detail of a test that is left waiting, and shortens it if

@@ -5,19 +5,32 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/pipeline"
 )
+
+// maxSpare is how many passed tests are kept for their memory. It is more than most tests have subtests.
+const maxSpare = 4096
 
 // running is the set of tests that have started and have no result yet. Most
 // end before the next one starts, and so never enter the map.
 type running struct {
 	newest *Test
-	others map[key]*Test
-	// spare is a test that has passed, whose memory the next one uses.
-	spare *Test
+	// others goes by the hash of the key.
+	others map[uint64]*Test
+	// spare are tests that have passed, whose memory the next ones use.
+	spare []*Test
 	// overflowed says that a test was forgotten for lack of room.
 	overflowed bool
+}
+
+func (k key) hash() uint64 {
+	if k.scope == "" {
+		return xxh3.HashString(k.name)
+	}
+	return xxh3.HashStringSeed(k.name, xxh3.HashString(k.scope))
 }
 
 func (s *running) find(k key) *Test {
@@ -27,7 +40,7 @@ func (s *running) find(k key) *Test {
 	if len(s.others) == 0 {
 		return nil
 	}
-	return s.others[k]
+	return s.others[k.hash()]
 }
 
 // take removes a test and returns it, or nil if it is not running.
@@ -36,8 +49,37 @@ func (s *running) take(k key) *Test {
 	if test == s.newest {
 		s.newest = nil
 	} else if test != nil {
-		delete(s.others, k)
+		delete(s.others, test.keyHash)
 	}
+	return test
+}
+
+// forgetAll keeps the memory of an empty map, which the next scope would have to grow again.
+func (s *running) forgetAll() {
+	s.newest = nil
+	s.overflowed = false
+	if len(s.others) > 0 {
+		s.others = nil
+	}
+}
+
+// recycle takes a test that has been emitted.
+func (s *running) recycle(test *Test) {
+	if len(s.spare) < maxSpare {
+		test.body.Detail = pipeline.Detail{}
+		test.weigher = nil
+		s.spare = append(s.spare, test)
+	}
+}
+
+// unused returns a test that must be reset.
+func (s *running) unused() *Test {
+	last := len(s.spare) - 1
+	if last < 0 {
+		return &Test{}
+	}
+	test := s.spare[last]
+	s.spare = s.spare[:last]
 	return test
 }
 
@@ -54,11 +96,7 @@ func (s *running) hasRoomFor(test *Test) bool {
 }
 
 func (r *Run) blankTest(id *ID) *Test {
-	test := r.running.spare
-	r.running.spare = nil
-	if test == nil {
-		test = &Test{}
-	}
+	test := r.running.unused()
 	test.reset(r, id)
 	return test
 }
@@ -77,11 +115,12 @@ func (r *Run) keepRunning(test *Test) {
 		return
 	}
 	if r.running.others == nil {
-		r.running.others = map[key]*Test{}
+		r.running.others = map[uint64]*Test{}
 	}
 	test.detach()
 	r.bound(test)
-	r.running.others[test.key] = test
+	test.keyHash = test.key.hash()
+	r.running.others[test.keyHash] = test
 }
 
 // Running returns the test with that ID if it has started and has no result,

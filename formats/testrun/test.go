@@ -26,8 +26,10 @@ type Test struct {
 	// Parallel says that the test runs beside its siblings. It is for the format's use.
 	Parallel bool
 
-	run     *Run
-	key     key
+	run *Run
+	key key
+	// keyHash is set while the test waits among the running ones.
+	keyHash uint64
 	body    pipeline.Body
 	weigher Weigher
 	folder  *trace.Folder

@@ -3,6 +3,7 @@ package input
 import (
 	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -73,6 +74,11 @@ func skipASCII(data []byte) []byte {
 	order := binary.LittleEndian
 	for len(data) >= step && (order.Uint64(data)|order.Uint64(data[8:])|order.Uint64(data[16:])|order.Uint64(data[24:]))&highBits == 0 {
 		data = data[step:]
+	}
+	for ; len(data) >= 8; data = data[8:] {
+		if high := order.Uint64(data) & highBits; high != 0 {
+			return data[bits.TrailingZeros64(high)/8:]
+		}
 	}
 	for len(data) > 0 && data[0] < utf8.RuneSelf {
 		data = data[1:]

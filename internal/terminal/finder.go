@@ -3,7 +3,8 @@ package terminal
 import (
 	"bytes"
 	"slices"
-	"unicode/utf8"
+
+	"github.com/segmentio/asm/utf8"
 )
 
 // marks are what makes a line need cleaning. "^[[" is what `gh run view --log` writes for ESC [.

@@ -14,9 +14,10 @@ var testText = &formats.Format{
 	Title:  "go test output",
 	Family: pipeline.Tests,
 	About:  "go test, plain and -v: subtests, parallel tests, panics, races, timeouts, build errors",
-	Signs: append(formats.Prefixes("=== RUN ", "--- PASS: ", "--- SKIP: ", "ok ", "FAIL\t", "FAIL ", "? ", "# ", "panic: ", raceRuler),
+	Signs: append(formats.Prefixes("=== RUN ", pauseMarker, continueMarker, "--- PASS: ", "--- SKIP: ", "ok ", "FAIL\t", "FAIL ", "? ", "# ", "panic: ", raceRuler),
 		formats.Sign{Contains: "--- FAIL: "}, formats.Sign{Suffix: "s)"}, formats.Sign{Contains: timeoutTitle}, formats.Sign{Contains: quitTitle}),
 	Opens: opensText,
+	Lex:   lex,
 	Glue:  glue,
 	// See [textParser.repeatsResults].
 	Resumes: startsSummary,
@@ -26,8 +27,10 @@ var testText = &formats.Format{
 }
 
 const (
-	runMarker = "=== RUN   "
-	raceRuler = "=================="
+	runMarker      = "=== RUN   "
+	pauseMarker    = "=== PAUSE "
+	continueMarker = "=== CONT  "
+	raceRuler      = "=================="
 )
 
 var glue = formats.Glue{

@@ -26,6 +26,7 @@ var pytest = &formats.Format{
 	Signs: append(formats.Prefixes("=", "!!!", ".", "F.", internalError, conftestTrouble, coverageTrouble, sugarHeader, "bringing up nodes"),
 		formats.Sign{Suffix: internalError + " Traceback (most recent call last):"}, formats.Sign{Suffix: "%]"}, formats.Sign{Suffix: "s"}, formats.Sign{Suffix: "=="}),
 	Opens: opensPytest,
+	Lex:   lexPytest,
 	New: func(out *formats.Output) formats.Parser {
 		return &session{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true, CountsPhases: true})}
 	},

@@ -63,7 +63,7 @@ func (r *Reader) Add(lines []pipeline.Line) {
 			r.previous = ""
 			continue
 		}
-		if len(r.blocks) > 0 || mayStart(line.Text) {
+		if len(r.blocks) > 0 || line.Token == pipeline.NoToken && mayStart(line.Text) {
 			r.read(line)
 		}
 		r.previous = line.Text

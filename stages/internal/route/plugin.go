@@ -12,9 +12,11 @@ import (
 // and in [stretch], where a panic costs the format its place, not the user the report.
 type plugin struct {
 	format *formats.Format
-	tool   *pipeline.Tool
-	glue   glueFilter
-	warn   func(notice string)
+	// index is the format's position in the registry.
+	index int
+	tool  *pipeline.Tool
+	glue  glueFilter
+	warn  func(notice string)
 	// announced says that the later stages know that it has read something.
 	announced bool
 	panicked  bool

@@ -46,6 +46,7 @@ func replaceText(line *pipeline.Line, text string) {
 	if text != line.Text {
 		line.Whole = line.Envelope() + text
 		line.Text = text
+		line.Token = pipeline.NoToken
 		line.Padding = 0
 		line.Altered = true
 	}

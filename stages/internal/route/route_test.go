@@ -196,3 +196,58 @@ func TestAFormatsTroubleIsReported(t *testing.T) {
 		t.Errorf("got %v and the notices %q", err, notices)
 	}
 }
+
+// A tokenParser marks the lines that it got as tokens.
+type tokenParser struct {
+	formats.Parser
+	out *formats.Output
+}
+
+func (p tokenParser) ReadToken(line *pipeline.Line) bool {
+	switch line.TokenName() {
+	case "doubtful":
+		return false
+	case "panic":
+		panic("on purpose")
+	}
+	record := pipeline.Record{Text: "token " + line.TokenName()}
+	record.Cover(line)
+	p.out.Emit(&record)
+	return true
+}
+
+// lexingTool is a tool that has a token for each line that starts with "pass ".
+func lexingTool(name string) *formats.Format {
+	format := tool(name)
+	format.Signs = append(format.Signs, formats.Sign{Prefix: "pass "})
+	format.Lex = func(text string) pipeline.Token {
+		test, isPass := strings.CutPrefix(text, "pass ")
+		switch {
+		case !isPass:
+			return pipeline.NoToken
+		case test == "unlexed":
+			panic("on purpose")
+		}
+		return pipeline.NewToken(1, pipeline.Pass, test, len("pass "))
+	}
+	format.New = func(out *formats.Output) formats.Parser { return tokenParser{tool(name).New(out), out} }
+	return format
+}
+
+func TestATokenIsReadOnlyRightAfterALineOfItsStretch(t *testing.T) {
+	expect(t, formats.Registry{lexingTool("a")},
+		"pass early\na start\npass 1\npass 2\nother\npass 3\npass 4\npass doubtful\npass unlexed\npass 5\na end\npass late\n",
+		"logs: pass early", "a: a start", "a: token 1", "a: token 2", "logs: other", "a: pass 3", "a: token 4",
+		"a: pass doubtful", "a: pass unlexed", "a: token 5", "a: a end", "logs: pass late")
+}
+
+func TestATokenStaysInItsLaneAndItsFormat(t *testing.T) {
+	expect(t, formats.Registry{lexingTool("a"), tool("b")},
+		"web-1 | a start\nweb-2 | pass 1\nweb-1 | a end\nb start\npass 2\n",
+		"a: a start", "logs: pass 1", "a: a end", "b: b start", "b: pass 2")
+}
+
+func TestAPanicOnATokenEndsTheStretch(t *testing.T) {
+	expect(t, formats.Registry{lexingTool("a")}, "a start\npass 1\npass panic\npass 2\n",
+		"a: a start", "a: token 1", "logs: pass panic", "logs: pass 2")
+}

@@ -24,6 +24,8 @@ type router struct {
 	lanesByName map[string]*lane
 	// lastLogged is the lane whose log took the line before, if any did.
 	lastLogged *lane
+	// lastClaimed is the lane in which a stretch last took a line.
+	lastClaimed *lane
 	// loggedInBatch are the lanes whose logs may hold text of the current batch.
 	loggedInBatch []*lane
 
@@ -44,8 +46,9 @@ func newRouter(registry formats.Registry, options Options, send func(*pipeline.R
 		options: options, send: send,
 		logs: newPlugin(logs.Format, options), lanesByName: map[string]*lane{}, ahead: newLookahead(),
 	}
-	for _, format := range registry {
+	for i, format := range registry {
 		r.plugins = append(r.plugins, newPlugin(format, options))
+		r.plugins[i].index = i
 		r.hasUntrusted = r.hasUntrusted || format.Untrusted
 	}
 	r.addLane("")
@@ -231,6 +234,7 @@ func (r *router) feed(lane *lane, stretch *stretch, line *pipeline.Line) bool {
 		lane.log.Flush()
 		lane.unclaimed = formats.LastLines{}
 		r.lastLogged = nil
+		r.lastClaimed = lane
 		if line.Printed && stretch.candidate != nil {
 			lane.tally.addLine(line.Text)
 		}

@@ -18,6 +18,8 @@ type stretch struct {
 	candidate *candidate
 	// isGlued confirms a cut that the format's Glue proposes.
 	isGlued func(printed, own string) bool
+	// tokenReader is the parser, if it is one.
+	tokenReader formats.TokenReader
 	// lastLine is the number of the last line that it took, or 0 before the first.
 	lastLine int
 
@@ -33,6 +35,7 @@ const minPreview = 512
 func newStretch(plugin *plugin, parser formats.Parser, out *formats.Output, opening opening) *stretch {
 	s := &stretch{plugin: plugin, parser: parser, out: out, opening: opening, isGlued: func(_, _ string) bool { return true }}
 	s.host, _ = parser.(formats.Host)
+	s.tokenReader, _ = parser.(formats.TokenReader)
 	s.previewer, _ = parser.(formats.Previewer)
 	if checker, ok := parser.(formats.GlueChecker); ok {
 		s.isGlued = checker.IsGlued

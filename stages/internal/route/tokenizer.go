@@ -100,7 +100,13 @@ func (t *tokenizer) read(batch *pipeline.Batch, emit func(*pipeline.Batch), isLa
 		batch.Records = slices.Grow(batch.Records, cap(batch.Lines))
 	}
 	t.router.beginBatch(batch, isLast)
-	for i := range batch.Lines {
+	for i := 0; i < len(batch.Lines); i++ {
+		if batch.Lines[i].Token != pipeline.NoToken {
+			i += t.router.takeTokens(i)
+		}
+		if i == len(batch.Lines) {
+			break
+		}
 		decided := t.router.route(i)
 		if !decided {
 			batch.Pin()

@@ -28,9 +28,10 @@ var Format = &formats.Format{
 	Title:  "Jest output",
 	Family: pipeline.Tests,
 	About:  "Jest, verbose or not: failures with their diffs, suites that fail to run, console output",
-	Signs: append(formats.Prefixes("PASS ", "FAIL ", "RUNS ", "console.", "● ", recapTitle, retryTitle, suitesLabel, nothingFound),
+	Signs: append(formats.Prefixes("PASS ", "FAIL ", "RUNS ", "console.", "● ", "✓ ", "√ ", recapTitle, retryTitle, suitesLabel, nothingFound),
 		formats.Sign{Suffix: ".js"}, formats.Sign{Suffix: ".ts"}, formats.Sign{Suffix: "sx"}),
 	Opens: opens,
+	Lex:   lex,
 	Glue:  formats.Glue{{Start: "PASS "}, {Start: "FAIL "}},
 	New: func(out *formats.Output) formats.Parser {
 		return newRound(out)
@@ -272,37 +273,6 @@ func (p *parser) endFile(cutOff bool) {
 	if !p.early {
 		p.printed.Reset()
 	}
-}
-
-// listed reads the verbose listing of a file's suites and tests.
-func (p *parser) listed(line *pipeline.Line, indent int) bool {
-	depth := indent/2 - 1
-	mark, title, _ := strings.Cut(line.Text[indent:], " ")
-	_, isConsole := consoleLabel(line.Text[indent:])
-	fitsTree := indent%2 == 0 && depth >= 0 && depth <= p.path.Depth()
-	if isConsole || !fitsTree || mark == "●" {
-		return false
-	}
-	title, _ = runner.CutDuration(title)
-	p.path.Leave(depth)
-	switch mark {
-	case "✓", "√":
-		p.result(line, title, pipeline.Pass)
-	case "✕", "×":
-		p.result(line, title, pipeline.Fail)
-	case "○", "✎":
-		title, _ = scan.CutPrefix(title, "skipped ", "todo ")
-		p.result(line, title, pipeline.Skip)
-	default:
-		p.path.Enter(depth, line.Text[indent:], separator)
-		return true
-	}
-	p.verbose = true
-	return true
-}
-
-func (p *parser) result(line *pipeline.Line, title string, level pipeline.Level) {
-	p.run.Result(line, testrun.ID{Scope: p.file, Name: p.names.Of(&p.path, title)}, level)
 }
 
 func (p *parser) Yield() { p.summary.followed = true }
