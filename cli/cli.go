@@ -59,7 +59,7 @@ type call struct {
 	args []string
 	// json says that results and errors go to standard output as JSON.
 	json bool
-	// isAgents says that the call is `pith shell`, whose output an agent reads.
+	// isAgents says that the call is `pith shell`, where even a terminal is read by an agent.
 	isAgents bool
 	// status is the exit status of a call that succeeds.
 	status int

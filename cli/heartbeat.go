@@ -50,8 +50,8 @@ func eachMinute(last time.Duration) time.Duration {
 }
 
 // scheduleFor returns nil if the command is to have no heartbeat.
-func scheduleFor(w *wrapped, isCI, onTerminal bool) schedule {
-	hasLiveLine := onTerminal && !w.isAgents
+func (c *call) scheduleFor(w *wrapped, isCI, onTerminal bool) schedule {
+	hasLiveLine := onTerminal && !c.isAgents
 	switch {
 	case isCI:
 		return eachMinute

@@ -10,19 +10,20 @@ import (
 
 func TestWhoGetsAHeartbeatAndWhen(t *testing.T) {
 	for _, c := range []struct {
+		call             call
 		command          wrapped
 		isCI, onTerminal bool
 		want             string
 	}{
 		{want: "[15s 5m0s 10m0s 20m0s]"},
-		{command: wrapped{isAgents: true}, onTerminal: true, want: "[15s 5m0s 10m0s 20m0s]"},
+		{call: call{isAgents: true}, onTerminal: true, want: "[15s 5m0s 10m0s 20m0s]"},
 		{isCI: true, want: "[15s 1m0s 2m0s 3m0s]"},
 		{onTerminal: true, want: "[]"},
 		{command: wrapped{tee: true}, want: "[]"},
 	} {
 		var times []time.Duration
 		var last time.Duration
-		next := scheduleFor(&c.command, c.isCI, c.onTerminal)
+		next := c.call.scheduleFor(&c.command, c.isCI, c.onTerminal)
 		for next != nil && len(times) < 4 {
 			last = next(last)
 			times = append(times, last)

@@ -87,8 +87,6 @@ var execCommand = &command{
 type wrapped struct {
 	pith.Command
 	tee bool
-	// isAgents says that the command is under `pith shell`, where even a terminal is read by an agent.
-	isAgents bool
 	// copy gets the raw output as it comes, and print the report.
 	copy  io.Writer
 	print func(context.Context, *pith.Report, usage.Meter) error
@@ -109,14 +107,14 @@ func (c *call) wrap(ctx context.Context, w *wrapped, options *pith.Options) erro
 		return err
 	}
 	pendingSignal := holdSignals()
-	status := c.startStatus(!w.tee && !w.isAgents)
+	status := c.startStatus(!w.tee && !c.isAgents)
 	w.Tee = io.MultiWriter(status, w.copy)
 	w.OnTerminal = status.yield
 	options.Progress = status.update
 	if w.tee {
 		w.Tee = io.MultiWriter(status, c.stderr)
 	}
-	if next := scheduleFor(w, inCI(), isTerminal(c.stderr)); next != nil {
+	if next := c.scheduleFor(w, inCI(), isTerminal(c.stderr)); next != nil {
 		options.Started = status.startHeartbeat(next, options.Store).live.Store
 	}
 	report, err := pith.Run(ctx, w.Command, c.withSettings(options))

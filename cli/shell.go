@@ -141,7 +141,7 @@ func (c *call) wrapLine(ctx context.Context, line *agentLine, args []string, opt
 	}
 	c.isAgents = true
 	var raw heldOutput
-	w := &wrapped{isAgents: true, copy: &raw, Command: pith.Command{
+	w := &wrapped{copy: &raw, Command: pith.Command{
 		Args: args, Script: line.command, HidesFailure: line.HidesFailure, Stdin: c.stdin, Attached: true, SharesGroup: true,
 	}}
 	w.print = func(ctx context.Context, report *pith.Report, meter usage.Meter) error {
