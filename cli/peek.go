@@ -6,7 +6,6 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/internal/usage"
-	"github.com/pith/pith/sinks"
 )
 
 var peekCommand = &command{
@@ -26,23 +25,12 @@ var peekCommand = &command{
 			if err != nil {
 				return err
 			}
-			var text strings.Builder
-			if c.json {
-				err = sinks.WriteJSON(&text, report.Document())
-			} else {
-				for _, notice := range report.Notices {
-					c.say("warning: " + notice)
-				}
-				text.WriteString(report.Text)
-			}
+			out, err := preparePrintout(c, report.Report, report.Document, *options)
 			if err != nil {
 				return err
 			}
-			usage.Meter{Options: *options}.Peek(ctx, report, text.String())
-			if c.json {
-				return c.print(text.String())
-			}
-			return c.print(c.textOf(report.Report, *options))
+			usage.Meter{Options: *options}.Peek(ctx, report, out.plain)
+			return c.print(out.text)
 		}
 	},
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/internal/usage"
-	"github.com/pith/pith/sinks"
 )
 
 var reduceCommand = &command{
@@ -111,24 +110,13 @@ func (c *call) inputFiles(paths []string) (files []pith.File, size int64, _ erro
 
 // report prints a report, and records all that its reader was given.
 func (c *call) report(ctx context.Context, report *pith.Report, meter usage.Meter) error {
-	var given strings.Builder
-	stdout := io.MultiWriter(c.stdout, &given)
-	var text string // A large report is not worth a copy.
-	var err error
-	if c.json {
-		err = sinks.WriteJSON(stdout, report.Document())
-	} else {
-		for _, notice := range report.Notices {
-			if notice != sinks.OverBroad { // That one ends the excerpt itself.
-				c.say("warning: " + notice)
-				given.WriteString(notice)
-			}
-		}
-		text = report.Text
-		_, err = io.WriteString(c.stdout, c.textOf(report, meter.Options))
+	out, err := preparePrintout(c, report, report.Document, meter.Options)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		meter.Report(ctx, report, given.String()+text)
+	if err := c.print(out.text); err != nil {
+		return err
 	}
-	return err
+	meter.Report(ctx, report, out.warnings+out.plain)
+	return nil
 }
