@@ -73,6 +73,14 @@ func (r *Reference) parseSelector(selector string) (ok bool) {
 	return ok && rest == "" && 0 < first && first <= last
 }
 
+// NamesGroup reports whether the reference selects a group by its number or its level.
+func (r Reference) NamesGroup(group *pipeline.Group) bool {
+	if r.level != pipeline.Unrated {
+		return group.Level == r.level
+	}
+	return group.Number > 0 && r.groups.first <= group.Number && group.Number <= r.groups.last
+}
+
 // windowSize is how much of the text is looked up in the index at a time,
 // which bounds the spans in memory.
 const windowSize = 4 << 20

@@ -1,13 +1,13 @@
 package action
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
+	"github.com/pith/pith/internal/expand"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -50,15 +50,15 @@ func selectorsIn(report, id string) (selectors []string) {
 
 // startsOf lists where the first groups of a selector start. It is empty for a selector of lines.
 func startsOf(summary *pipeline.Summary, selector string) string {
-	from, to, _ := strings.Cut(strings.TrimPrefix(selector, "g"), "-")
-	first, _ := strconv.Atoi(from) // A level has no number.
-	last, _ := strconv.Atoi(cmp.Or(to, from))
+	ref, err := expand.Parse(summary.Ref + ":" + selector)
+	if err != nil {
+		return ""
+	}
 	var lines []int
 	hasMore := false
 	for _, group := range summary.Groups {
-		isNumbered := first > 0 && group.Number >= first && group.Number <= last
 		// The leftover group does not know where its lines are.
-		if group != summary.Leftover && group.First > 0 && (isNumbered || group.Level.String() == selector) {
+		if group != summary.Leftover && group.First > 0 && ref.NamesGroup(group) {
 			lines = append(lines, group.First)
 			hasMore = hasMore || group.Count > 1
 		}
