@@ -2,7 +2,6 @@ package expand
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -39,7 +38,8 @@ func extract(out *printer, original *store.Original, p *pointer, dry bool) (*ext
 			}
 		}
 		e := &extraction{out: out, text: newDocumentText(original.Text, document), dry: dry, commas: p.series && len(p.steps) == 1}
-		if err := find(out.ctx, newDocumentText(original.Text, document), p, e.add); err != nil || e.count > 0 {
+		err := follow(out.ctx, newDocumentText(original.Text, document), p.series, []*target{{pointer: p, visit: e.add}})
+		if err != nil || e.count > 0 {
 			return e, err
 		}
 	}
@@ -49,27 +49,6 @@ func extract(out *printer, original *store.Original, p *pointer, dry bool) (*ext
 func documentsInOrder(original *store.Original) []pipeline.Document {
 	byStart := func(a, b pipeline.Document) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
 	return slices.SortedFunc(slices.Values(original.Documents), byStart)
-}
-
-// find visits what a pointer selects. If the document stops within it, that is
-// as much as there is, except that a range has only whole elements if it can.
-func find(ctx context.Context, text *documentText, p *pointer, visit func(match) error) error {
-	tokens, search, found := newTokenReader(ctx, text, p.series), newSearch(p), false
-	for !search.over && tokens.next() {
-		if search.read(&tokens.scanner.Token) {
-			if err := visit(search.target); err != nil {
-				return err
-			}
-			found = true
-		}
-	}
-	if tokens.err != nil {
-		return tokens.err
-	}
-	if search.within && !found {
-		return visit(search.target)
-	}
-	return nil
 }
 
 // An extraction copies matches out of a document.

@@ -18,23 +18,23 @@ type Finder struct {
 // NewFinder resolves references. One that cannot be resolved stands for no bytes.
 func NewFinder(ctx context.Context, original *store.Original, refs []string) *Finder {
 	f := &Finder{original: original, selections: make([]selection, len(refs))}
-	targets := map[int]*target{}
+	locations := map[int]*location{}
 	for i, text := range refs {
 		ref, err := Parse(text)
 		if err != nil {
 			continue
 		}
 		if ref.pointer != nil {
-			targets[i] = &target{pointer: ref.pointer}
+			locations[i] = newLocation(ref.pointer)
 		} else if found, err := ref.selectIn(original); err == nil {
 			f.selections[i] = found
 		}
 	}
-	// After an error, the targets that have both their bounds are still right.
-	_ = locate(ctx, original, slices.Collect(maps.Values(targets)))
-	for i, t := range targets {
-		if t.bounds.Start < t.bounds.End {
-			f.selections[i] = selection{original: original, bounds: t.bounds}
+	// After an error, the locations that have both their bounds are still right.
+	_ = locate(ctx, original, slices.Collect(maps.Values(locations)))
+	for i, l := range locations {
+		if l.bounds.Start < l.bounds.End {
+			f.selections[i] = selection{original: original, bounds: l.bounds}
 		}
 	}
 	return f
