@@ -235,3 +235,19 @@ func TestOutputAddsNoMarkupToAPage(t *testing.T) {
 		}
 	})
 }
+
+func TestOutputThatLooksLikeAPartOfAReportStaysText(t *testing.T) {
+	options := pith.Options{Store: t.TempDir(), Key: "shop"}
+	earlier := reduceToPage(t, "an earlier run\n", pith.Options{Store: options.Store}).Ref
+	input := "ERROR x3 retries were not enough (flaky)\n" + goTestRun("see [ref "+earlier+":L1], ref "+earlier+"\n        … L10-40")
+	page := reduceToPage(t, input, options).Text
+	wantInPage(t, page, "see [ref "+earlier+":L1], ref "+earlier+"</div>", "… L10-40</div>", "x3 retries were not enough (flaky)</h3>")
+	wantNotInPage(t, page, ":L10-40", "<code>"+earlier, `class="tag`)
+}
+
+func TestALongGapUnfolds(t *testing.T) {
+	input := "the deployment could not be completed: connection refused\n" + strings.Repeat("waiting\n", 400) + "giving up\n"
+	report := reduceToPage(t, input, pith.Options{Budget: 1000, Exit: new(1)})
+	wantInPage(t, report.Text, "<code>"+report.Ref+":L2-")
+	wantNotInPage(t, report.Text, "… L")
+}

@@ -58,7 +58,7 @@ type Node struct {
 	Selector string
 	Refer    func(text string, ref Referrer) string
 
-	// Style is how a terminal shows the line.
+	// Style is how a terminal or a web page shows the line.
 	Style Style
 
 	Children []*Node
@@ -72,15 +72,27 @@ type Node struct {
 	// called for each run of them, or if OneGap is set, once for all.
 	Gap    func(gap Gap) string
 	OneGap bool
+	// GapSelector, if set, returns the selector that a gap's line gives without an ID, or "".
+	GapSelector func(gap Gap) string
 
 	// Shown is set by the allocator.
 	Shown bool
 }
 
-// A Style says what a line is, so that its colour never depends on what it says.
+// A Style says what a line is, so that how it looks never depends on what it says.
 type Style struct {
 	Tone    Tone
 	IsTitle bool
+	// IsComparison marks the line that sums up what has changed since an earlier
+	// run, and IsFirstRun the one that says only that there is no such run.
+	IsComparison, IsFirstRun bool
+	// Change is the word before the colon in a list of changes, such as "fixed".
+	// A node's gaps have it too.
+	Change string
+	// Count is the "12" of an entry that starts with "x12", or what a title has in parentheses.
+	Count string
+	// Standing is what history says at the end of an entry, such as " (failing for 2 runs)".
+	Standing string
 	// News is the part near the line's end that tells of a change, such as " (new)".
 	News string
 	// Reference is the line's end, if that refers to an earlier run.

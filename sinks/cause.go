@@ -31,12 +31,14 @@ func (e *causeEntry) heading() *pipeline.Node {
 		node = e.testNode("- ", e.Example, 0)
 	} else {
 		e.inHeading = headlineOf(e.reading)
-		before := "- x" + words.Number(len(e.Tests)) + " "
+		count := words.Number(len(e.Tests))
+		before := "- " + times(count)
 		node = line(before+messageOf(e.reading, e.inHeading, e.lineWidth())+standings(e.Tests), 0)
 		allowLonger(node, before+messageOf(e.reading, e.inHeading, e.longerWidth())+standings(e.Tests), e.longerRank())
+		node.Style = pipeline.Style{Count: count, Standing: sharedStanding(e.Tests), News: newsOf(standings(e.Tests), e.Tests...)}
 	}
 	node.Selector = selectorOf(e.Tests)
-	node.Style = pipeline.Style{Tone: pipeline.Bad, News: newsOf(standings(e.Tests), e.Tests...)}
+	node.Style.Tone = pipeline.Bad
 	return node
 }
 

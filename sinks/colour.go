@@ -40,7 +40,8 @@ func (p *Page) coloured() string {
 
 // paint styles a line as its node says. Only the references in it are searched for,
 // by an ID that the input cannot hold, since that is a hash of the input.
-func (p *Page) paint(line string, style pipeline.Style) string {
+func (p *Page) paint(line string, from origin) string {
+	style := from.style
 	var painted strings.Builder
 	write := func(text string) {
 		if at := strings.LastIndex(text, style.News); style.News != "" && at >= 0 {

@@ -24,7 +24,7 @@ func (l *layout) errors() *pipeline.Node {
 	for nth, i := range l.byImportance(groups) {
 		entries[i] = l.errorEntry(groups[i], nth)
 	}
-	section := l.section(kindsTitle("ERRORS", groups), entries)
+	section := l.section("ERRORS", countKinds(groups), entries)
 	section.Style.Tone = l.toneOf(pipeline.Error)
 	for _, entry := range entries {
 		if nodes := l.nodes[entry.Group]; entry.isRepeat && len(nodes) > 0 {
@@ -116,7 +116,7 @@ func (l *layout) warnings() *pipeline.Node {
 			entries[i] = entry{Group: group, rank: rankLateWarnings + nth, late: rankRound4}
 		}
 	}
-	section := l.section(kindsTitle("WARNINGS", groups), entries)
+	section := l.section("WARNINGS", countKinds(groups), entries)
 	section.Style.Tone = l.toneOf(pipeline.Warn)
 	return section
 }

@@ -64,7 +64,8 @@ func selectorOf(tests []*pipeline.Group) string {
 func (l *layout) failures() *pipeline.Node {
 	tests := l.listed(pipeline.Fail)
 	causes := causesOf(tests)
-	section := &pipeline.Node{Text: l.failedTitle(tests, len(causes)), WithChildren: true, Style: pipeline.Style{Tone: pipeline.Bad, IsTitle: true}}
+	section := countedTitle("FAILED", l.countFailed(tests, len(causes)))
+	section.Style.Tone = pipeline.Bad
 	entries, size := map[*pipeline.FailureCause]*causeEntry{}, frameSize
 	for turn, cause := range inTurn(causes, l.budget/shortestLine) {
 		entry := &causeEntry{
@@ -98,8 +99,8 @@ func inTurn(causes []*pipeline.FailureCause, limit int) []*pipeline.FailureCause
 	return causes[:min(len(causes), limit)]
 }
 
-// failedTitle accounts for the difference between the tests listed and the line of counts.
-func (l *layout) failedTitle(tests []*pipeline.Group, causes int) string {
+// countFailed accounts for the difference between the tests listed and the line of counts.
+func (l *layout) countFailed(tests []*pipeline.Group, causes int) string {
 	repeats, parents := -len(tests), 0
 	for _, test := range tests {
 		repeats += test.Count
@@ -109,20 +110,20 @@ func (l *layout) failedTitle(tests []*pipeline.Group, causes int) string {
 			parents += group.Count
 		}
 	}
-	title, missing := words.Number(len(tests)), l.Counts.Failed-len(tests)
+	count, missing := words.Number(len(tests)), l.Counts.Failed-len(tests)
 	if missing > 0 && parents > 0 {
-		title += " and " + words.Count(min(parents, missing), "parent test")
+		count += " and " + words.Count(min(parents, missing), "parent test")
 		missing -= min(parents, missing)
 	}
 	if missing > 0 && repeats > 0 {
-		title += " and " + words.Count(min(repeats, missing), "repeat")
+		count += " and " + words.Count(min(repeats, missing), "repeat")
 		missing -= min(repeats, missing)
 	}
 	if missing != 0 { // Such as a test that fails again in its teardown.
-		title += " named, " + words.Number(l.Counts.Failed) + " counted by the runner"
+		count += " named, " + words.Number(l.Counts.Failed) + " counted by the runner"
 	}
 	if causes < len(tests) {
-		title += ", " + words.Count(causes, "cause")
+		count += ", " + words.Count(causes, "cause")
 	}
-	return "FAILED (" + title + "):"
+	return count
 }

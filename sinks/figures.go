@@ -34,7 +34,7 @@ func (l *layout) figureSection(title string, kind pipeline.FigureKind) *pipeline
 		slices.SortStableFunc(figures, byLowestCoverage)
 	}
 	slices.SortStableFunc(figures, func(a, b pipeline.Figure) int { return byChange(a) - byChange(b) })
-	section := referringTitle(title+" ("+words.Number(count)+")", lines)
+	section := referringTitle(title, words.Number(count), lines)
 	section.Items = count
 	figures, covered := withoutFullyCovered(figures)
 	section.Gap = func(gap pipeline.Gap) string {
@@ -84,8 +84,11 @@ func byChange(figure pipeline.Figure) int {
 
 // referringTitle returns a section whose title refers to all its lines, and
 // which counts what it leaves out in one last line.
-func referringTitle(title string, lines pipeline.LineRange) *pipeline.Node {
-	return &pipeline.Node{Text: title, WithChildren: true, OneGap: true, Refer: referTo(lines), Style: pipeline.Style{IsTitle: true}}
+func referringTitle(name, count string, lines pipeline.LineRange) *pipeline.Node {
+	return &pipeline.Node{
+		Text: name + pipeline.Parenthesize(count), WithChildren: true, OneGap: true,
+		Refer: referTo(lines), Style: pipeline.Style{IsTitle: true, Count: count},
+	}
 }
 
 // standFor makes a section answer for the information that starts at one of its own lines.

@@ -35,17 +35,15 @@ func (l *layout) clipped(before, text, after string, rank int) *pipeline.Node {
 // groupNode lays out a group that is no failed test.
 func (l *layout) groupNode(entry entry) *pipeline.Node {
 	group := entry.Group
-	var before string
-	if group.Count > 1 {
-		before = "x" + words.Number(group.Count) + " "
-	}
+	count := repeatsOf(group)
+	before := times(count)
 	if origin := words.Join(", ", l.onlyInput(group), group.Lane); origin != "" {
 		before += "[" + origin + "] "
 	}
 	text := strings.TrimSpace(l.wording(group))
 	after := pipeline.Clip(pipeline.Parenthesize(group.Scope, group.Note), l.lineWidth())
 	node := l.clipped("- "+before, text, after+standing(group), entry.rank)
-	node.Style.News = newsOf(standing(group), group)
+	node.Style = pipeline.Style{Count: count, Standing: standing(group), News: newsOf(standing(group), group)}
 	if group.Level >= pipeline.Error && !group.Explained {
 		node.Style.Tone = l.toneOf(group.Level)
 	}
@@ -62,6 +60,22 @@ func (l *layout) groupNode(entry entry) *pipeline.Node {
 	l.addDetail(node, entry, group.Detail)
 	l.addVariety(node, entry)
 	return node
+}
+
+// repeatsOf is empty for a group that came once.
+func repeatsOf(group *pipeline.Group) string {
+	if group.Count <= 1 {
+		return ""
+	}
+	return words.Number(group.Count)
+}
+
+// times writes "x12 ", or nothing without a count.
+func times(count string) string {
+	if count == "" {
+		return ""
+	}
+	return "x" + count + " "
 }
 
 func standing(group *pipeline.Group) string {

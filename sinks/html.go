@@ -16,31 +16,30 @@ type Parts struct {
 	// Verdict is as the Markdown view's heading has it, without the symbol.
 	Verdict string
 	// Lead is the lines before the first section: the header, the changes and the counts.
-	Lead     []string
+	Lead     []Line
 	Sections []Section
 	// Whole is the input, if it is shown as it came.
 	Whole string
 	// Footer counts what the budget had no room for.
-	Footer []string
+	Footer []Line
 }
 
 // A Section is a title with either a list of entries or plain lines.
 type Section struct {
-	Title string
-	Lines []string
+	Title Line
+	Lines []Line
 	// Entries are those that fit the budget, and More the others, each as its lines.
-	Entries, More [][]string
+	Entries, More [][]Line
 }
 
 // Parts returns what [Page.String] prints, and the entries that it leaves out.
 func (p *Page) Parts() Parts {
 	parts := Parts{Verdict: strings.TrimLeft(verdict(p.Summary), "❌✅ "), Whole: p.Verbatim}
-	ref := p.referrer()
 	for _, node := range p.Root.Children {
-		lines := shownLines(node, ref)
+		lines := p.linesBelow(node)
 		switch {
 		case isList(node):
-			parts.Sections = append(parts.Sections, listSection(node, ref))
+			parts.Sections = append(parts.Sections, p.listSection(node))
 		case len(lines) == 0:
 		case node.Text != "" && len(node.Children) > 0:
 			parts.Sections = append(parts.Sections, Section{Title: lines[0], Lines: lines[1:]})
@@ -48,12 +47,13 @@ func (p *Page) Parts() Parts {
 			parts.Sections = append(parts.Sections, Section{Lines: lines})
 		default:
 			for _, line := range lines {
-				parts.Lead = append(parts.Lead, strings.TrimPrefix(line, tag))
+				line.Pieces[0].Text = strings.TrimPrefix(line.Pieces[0].Text, tag)
+				parts.Lead = append(parts.Lead, line)
 			}
 		}
 	}
-	for line := range strings.Lines(p.footer(-1)) {
-		parts.Footer = append(parts.Footer, strings.TrimSuffix(line, "\n"))
+	for text := range strings.Lines(p.footer(-1)) {
+		parts.Footer = append(parts.Footer, p.line(strings.TrimSuffix(text, "\n"), origin{}))
 	}
 	return parts
 }
@@ -62,13 +62,13 @@ func isList(node *pipeline.Node) bool {
 	return isSection(node) && node.Gap == nil && len(node.Children) > 0 && strings.HasPrefix(node.Children[0].Text, Bullet)
 }
 
-func listSection(node *pipeline.Node, ref pipeline.Referrer) Section {
-	section := Section{Title: lineOf(node, ref)}
+func (p *Page) listSection(node *pipeline.Node) Section {
+	section := Section{Title: p.line(lineOf(node, p.referrer()), origin{style: node.Style})}
 	for _, child := range node.Children {
 		if child.Shown {
-			section.Entries = append(section.Entries, shownLines(child, ref))
+			section.Entries = append(section.Entries, p.linesBelow(child))
 		} else {
-			section.More = append(section.More, shownLines(shownInBrief(child), ref))
+			section.More = append(section.More, p.linesBelow(shownInBrief(child)))
 		}
 	}
 	return section

@@ -46,7 +46,7 @@ func (l *layout) newLines() *pipeline.Node {
 	if len(lines) == 0 {
 		return &pipeline.Node{WithChildren: true}
 	}
-	section := referringTitle("NEW LINES", pipeline.LineRange{First: max(lines[0].Line, 1), Last: max(lines[len(lines)-1].Line, 1)})
+	section := referringTitle("NEW LINES", "", pipeline.LineRange{First: max(lines[0].Line, 1), Last: max(lines[len(lines)-1].Line, 1)})
 	byLine := map[int]*pipeline.Node{}
 	for nth, line := range lines {
 		rank := rankLastLines + nth

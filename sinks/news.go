@@ -96,7 +96,9 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 	}
 	run := prefix + "run " + strconv.Itoa(c.Run)
 	if c.Base == 0 && !l.hasNews() && c.Still == 0 {
-		return []*pipeline.Node{line(run+"; "+cmp.Or(l.otherFailures(), "nothing earlier to compare with"), rankRequired)}
+		node := line(run+"; "+cmp.Or(l.otherFailures(), "nothing earlier to compare with"), rankRequired)
+		node.Style.IsFirstRun = c.OtherFailures == 0
+		return []*pipeline.Node{node}
 	}
 	var (
 		tallies []string
@@ -122,7 +124,7 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 	}
 	since = words.Join("; ", since, l.otherFailures())
 	nodes := []*pipeline.Node{line(run+"; since "+l.base()+": "+since, rankRequired)}
-	nodes[0].Style.IsTitle = l.hasNews()
+	nodes[0].Style = pipeline.Style{IsTitle: l.hasNews(), IsComparison: true}
 	for _, caveat := range c.Caveats {
 		nodes = append(nodes, line(caveat, rankNews))
 	}
@@ -154,7 +156,7 @@ func (l *layout) notRunCount() *pipeline.Node {
 	if at := slices.IndexFunc(c.New, func(change pipeline.Change) bool { return !change.Test }); at >= 0 {
 		text += ", behind " + pipeline.Clip(c.New[at].Name, l.lineWidth())
 	}
-	return line(text, rankNews+earlyNews)
+	return withStyle(line(text, rankNews+earlyNews), pipeline.Style{Change: notRun})
 }
 
 func (l *layout) otherFailures() string {
@@ -177,6 +179,9 @@ func (l *layout) still() string {
 
 func (l *layout) changeNode(list changeList) *pipeline.Node {
 	node := &pipeline.Node{WithChildren: true, OneGap: true, Items: len(list.changes)}
+	if len(list.changes) == 0 {
+		return node
+	}
 	limit := l.budget / shortestLine
 	if list.repeated {
 		limit = maxRepeatedNews
@@ -200,7 +205,7 @@ func (l *layout) changeNode(list changeList) *pipeline.Node {
 			ref = " [ref " + change.Ref + "]"
 		}
 		child := line(list.word(change)+": "+pipeline.Clip(change.Name, l.lineWidth())+ref, rank)
-		child.Style = pipeline.Style{Tone: list.tone, Reference: ref}
+		child.Style = pipeline.Style{Tone: list.tone, Change: list.word(change), Reference: ref}
 		if list.tone == pipeline.Bad {
 			child.Style.Tone = l.toneOf(pipeline.Error)
 		}
@@ -208,9 +213,9 @@ func (l *layout) changeNode(list changeList) *pipeline.Node {
 		child.To = i + 1
 		node.Children = append(node.Children, child)
 	}
-	node.Gap = func(gap pipeline.Gap) string {
-		return list.word(list.changes[len(list.changes)-1]) + ": " + words.Number(gap.Count) + " more"
-	}
+	word := list.word(list.changes[len(list.changes)-1])
+	node.Style.Change = word
+	node.Gap = func(gap pipeline.Gap) string { return word + ": " + words.Number(gap.Count) + " more" }
 	return node
 }
 

@@ -25,7 +25,6 @@ func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
 		isCalm := g.Level == pipeline.Info && g.Alarm < pipeline.Alarming
 		return isToolOutput && isCalm && (echoes[g.First] || isNoise(g.Text))
 	})
-	title := kindsTitle("OTHER", groups)
 	standsOut := func(g *pipeline.Group) bool { return g.Alarm >= pipeline.Alarming && len(l.Evidence) == 0 }
 	order := func(g *pipeline.Group) int { return slices.Index([]bool{standsOut(g), true}, true) }
 	slices.SortStableFunc(groups, func(a, b *pipeline.Group) int {
@@ -44,5 +43,5 @@ func (l *layout) other(groups []*pipeline.Group, few bool) *pipeline.Node {
 			entries = append(entries, entry{Group: group, rank: rankOther + i, late: rankOther + rankBand})
 		}
 	}
-	return l.section(title, entries)
+	return l.section("OTHER", countKinds(groups), entries)
 }

@@ -51,10 +51,12 @@ func (p *passage) node(title string, marker func(lines pipeline.LineRange, ref p
 		node.Children = append(node.Children, pick)
 	}
 	slices.SortFunc(node.Children, func(a, b *pipeline.Node) int { return cmp.Compare(a.From, b.From) })
-	node.Gap = func(gap pipeline.Gap) string {
-		return marker(pipeline.LineRange{First: first + gap.From, Last: first + gap.To - 1}, gap.Ref)
-	}
+	node.Gap = func(gap pipeline.Gap) string { return marker(p.linesIn(gap), gap.Ref) }
 	return node
+}
+
+func (p *passage) linesIn(gap pipeline.Gap) pipeline.LineRange {
+	return pipeline.LineRange{First: p.lines.First + gap.From, Last: p.lines.First + gap.To - 1}
 }
 
 func countLines(lines pipeline.LineRange) string {
@@ -64,18 +66,23 @@ func countLines(lines pipeline.LineRange) string {
 // titled returns the passage under a title that refers to all of it. A long gap
 // states its lines, to be expanded with the title's ID.
 func (p *passage) titled(title string) *pipeline.Node {
-	const longGap = 20
 	node := p.node(title, func(gap pipeline.LineRange, _ pipeline.Referrer) string {
-		switch {
-		case gap.First == p.lines.First || gap.Last == p.lines.Last:
+		if gap.First == p.lines.First || gap.Last == p.lines.Last {
 			return ""
-		case gap.Last-gap.First < longGap:
-			return "  " + pipeline.Ellipsis
 		}
-		return "  " + pipeline.Ellipsis + " " + gap.Selector()
+		return "  " + words.Join(" ", pipeline.Ellipsis, selectorIfLong(gap))
 	})
+	node.GapSelector = func(gap pipeline.Gap) string { return selectorIfLong(p.linesIn(gap)) }
 	node.Refer = referTo(p.lines)
 	return node
+}
+
+func selectorIfLong(gap pipeline.LineRange) string {
+	const longGap = 20
+	if gap.Last-gap.First < longGap {
+		return ""
+	}
+	return gap.Selector()
 }
 
 // referTo ends a title with the reference to some lines.

@@ -51,21 +51,29 @@ func referrerOf(summary *pipeline.Summary) pipeline.Referrer {
 }
 
 func shownLines(node *pipeline.Node, ref pipeline.Referrer) []string {
-	plain := func(line string, _ pipeline.Style) string { return line }
+	plain := func(line string, _ origin) string { return line }
 	return printer{ref: ref, paint: plain}.appendLines(nil, node)
 }
 
 // A printer turns the nodes that are shown into lines.
 type printer struct {
-	ref   pipeline.Referrer
-	paint func(line string, style pipeline.Style) string
+	ref pipeline.Referrer
+	// paint is called for each line, in their order.
+	paint func(line string, from origin) string
+}
+
+// An origin is what the nodes say of a line.
+type origin struct {
+	style pipeline.Style
+	// leftOut is what [pipeline.Node.GapSelector] says of a gap.
+	leftOut string
 }
 
 func (p printer) appendLines(lines []string, node *pipeline.Node) []string {
 	if !node.Shown {
 		return lines
 	}
-	lines = appendLine(lines, p.paint(lineOf(node, p.ref), node.Style))
+	lines = p.appendLine(lines, lineOf(node, p.ref), origin{style: node.Style})
 	first := len(lines)
 	// item adds a child or a gap, and the separator to the one before it.
 	item := func(add func()) {
@@ -76,10 +84,7 @@ func (p printer) appendLines(lines []string, node *pipeline.Node) []string {
 		}
 	}
 	gap := func(from, to, count int) {
-		item(func() {
-			text := gapOf(node, pipeline.Gap{From: from, To: to, Count: count, Ref: p.ref})
-			lines = appendLine(lines, p.paint(text, pipeline.Style{Tone: pipeline.Faint}))
-		})
+		item(func() { lines = p.appendGap(lines, node, pipeline.Gap{From: from, To: to, Count: count, Ref: p.ref}) })
 	}
 	items := itemCount(node)
 	next, hidden := 0, items
@@ -100,14 +105,22 @@ func (p printer) appendLines(lines []string, node *pipeline.Node) []string {
 	} else {
 		gap(next, items, items-next)
 	}
-	return appendLine(lines, node.Close)
+	return p.appendLine(lines, node.Close, origin{})
 }
 
-func appendLine(lines []string, line string) []string {
+func (p printer) appendGap(lines []string, node *pipeline.Node, gap pipeline.Gap) []string {
+	from := origin{style: pipeline.Style{Tone: pipeline.Faint, Change: node.Style.Change}}
+	if node.GapSelector != nil {
+		from.leftOut = node.GapSelector(gap)
+	}
+	return p.appendLine(lines, gapOf(node, gap), from)
+}
+
+func (p printer) appendLine(lines []string, line string, from origin) []string {
 	if line == "" {
 		return lines
 	}
-	return append(lines, line)
+	return append(lines, p.paint(line, from))
 }
 
 func lineOf(node *pipeline.Node, ref pipeline.Referrer) string {

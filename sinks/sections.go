@@ -57,8 +57,13 @@ type entry struct {
 	isRepeat bool
 }
 
+// countedTitle returns a section under a title such as "FAILED (7):".
+func countedTitle(name, count string) *pipeline.Node {
+	return &pipeline.Node{Text: name + " (" + count + "):", WithChildren: true, Style: pipeline.Style{IsTitle: true, Count: count}}
+}
+
 // section lists the best entries in the order given, under a title.
-func (l *layout) section(title string, entries []entry) *pipeline.Node {
+func (l *layout) section(name, count string, entries []entry) *pipeline.Node {
 	if limit := l.budget / shortestLine; len(entries) > limit {
 		ranks := make([]int, len(entries))
 		for i, entry := range entries {
@@ -67,7 +72,7 @@ func (l *layout) section(title string, entries []entry) *pipeline.Node {
 		slices.Sort(ranks)
 		entries = slices.DeleteFunc(entries, func(c entry) bool { return c.rank > ranks[limit] })
 	}
-	section := &pipeline.Node{Text: title, WithChildren: true, Style: pipeline.Style{IsTitle: true}}
+	section := countedTitle(name, count)
 	for _, entry := range entries {
 		section.Children = append(section.Children, l.groupNode(entry))
 	}
@@ -80,15 +85,15 @@ func (l *layout) matches() *pipeline.Node {
 	for i, group := range groups {
 		entries[i] = entry{Group: group, rank: rankMatches + i}
 	}
-	return l.section(kindsTitle("MATCHED --keep", groups), entries)
+	return l.section("MATCHED --keep", countKinds(groups), entries)
 }
 
-func kindsTitle(title string, groups []*pipeline.Group) string {
+func countKinds(groups []*pipeline.Group) string {
 	lines := 0
 	for _, group := range groups {
 		lines += linesOf(group)
 	}
-	return title + " (" + words.Count(len(groups), "kind") + ", " + words.Count(lines, "line") + "):"
+	return words.Count(len(groups), "kind") + ", " + words.Count(lines, "line")
 }
 
 // byImportance returns the indexes of groups in the order that they deserve

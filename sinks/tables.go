@@ -38,7 +38,7 @@ func (l *layout) tables() (nodes []*pipeline.Node) {
 }
 
 func (l *layout) table(table pipeline.Table, isMain bool) *pipeline.Node {
-	section := referringTitle("TABLE ("+words.Count(table.Rows(), "row")+")", table.Lines)
+	section := referringTitle("TABLE", words.Count(table.Rows(), "row"), table.Lines)
 	rows := &pipeline.Node{Text: "  " + pipeline.Clip(table.Header.Text, l.budget/4), WithChildren: true, OneGap: true, Items: table.Rows()}
 	offer := func(row pipeline.Quote, rank int) {
 		if l.quoted[row.Line] != nil {

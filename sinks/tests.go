@@ -20,11 +20,11 @@ const (
 
 // testNode returns the line that names a test.
 func (l *layout) testNode(before string, test *pipeline.Group, rank int) *pipeline.Node {
-	if test.Count > 1 {
-		before += "x" + words.Number(test.Count) + " "
-	}
+	count := repeatsOf(test)
 	after := pipeline.Clip(pipeline.Parenthesize(test.Lane, test.Scope, noteOf(test)), l.lineWidth())
-	return withStyle(l.clipped(before, test.Text, after+standing(test), rank), pipeline.Style{News: newsOf(standing(test), test)})
+	node := l.clipped(before+times(count), test.Text, after+standing(test), rank)
+	node.Style = pipeline.Style{Count: count, Standing: standing(test), News: newsOf(standing(test), test)}
+	return node
 }
 
 // noteOf returns a test's note without a time that says nothing.
@@ -36,11 +36,19 @@ func noteOf(test *pipeline.Group) string {
 	return strings.Join(parts, ", ")
 }
 
+// sharedStanding returns the mark that all of the tests have, or "".
+func sharedStanding(tests []*pipeline.Group) string {
+	first := standing(tests[0])
+	if slices.ContainsFunc(tests, func(test *pipeline.Group) bool { return standing(test) != first }) {
+		return ""
+	}
+	return first
+}
+
 // standings sums up the marks of several tests: " (new)" or " (2 new, 1 flaky)".
 func standings(tests []*pipeline.Group) string {
-	first := standing(tests[0])
-	if !slices.ContainsFunc(tests, func(test *pipeline.Group) bool { return standing(test) != first }) {
-		return first
+	if shared := sharedStanding(tests); shared != "" {
+		return shared
 	}
 	counts := map[string]int{}
 	for _, test := range tests {

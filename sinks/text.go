@@ -93,5 +93,5 @@ func (l *layout) kinds(groups []*pipeline.Group) *pipeline.Node {
 			entries[i].rank = rankEvidence + i
 		}
 	}
-	return l.section(kindsTitle("OTHER", groups), entries)
+	return l.section("OTHER", countKinds(groups), entries)
 }

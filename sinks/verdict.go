@@ -54,7 +54,7 @@ func (l *layout) verdict() *pipeline.Node {
 	if len(quotes) == 0 {
 		return &pipeline.Node{WithChildren: true}
 	}
-	section := referringTitle("LAST LINES", pipeline.LineRange{First: quotes[0].Line, Last: l.Lines})
+	section := referringTitle("LAST LINES", "", pipeline.LineRange{First: quotes[0].Line, Last: l.Lines})
 	byLine := map[int]*pipeline.Node{}
 	for i, quote := range quotes {
 		node := l.indented(quote.Text, rankRound1+len(quotes)-i)

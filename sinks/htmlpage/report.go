@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/pith/pith/internal/history"
-	"github.com/pith/pith/internal/lazy"
 	"github.com/pith/pith/internal/words"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/sinks"
@@ -116,22 +115,22 @@ func (b *builder) build(parts sinks.Parts) *reportPage {
 	case b.summary.Passed:
 		page.Outcome = "pass"
 	}
-	for _, text := range parts.Lead {
-		label, rest, _ := strings.Cut(text, ": ")
-		switch class := classOfNews(label); {
-		case class != "":
-			change := b.line(rest)
-			change.Label = label
-			change.Class = class
+	for _, source := range parts.Lead {
+		switch style := source.Style; {
+		case style.Change != "":
+			change := b.line(source, style.Change+": ")
+			change.Label = style.Change
+			change.Class = classOfNews(style.Change)
 			if len(parts.Sections) > 0 {
 				change.Folds = nil // Its entry below has the same.
 			}
 			page.Changes = append(page.Changes, change)
-		case strings.HasPrefix(text, "run ") && strings.Contains(text, "; since "):
-			page.Changes = append(page.Changes, line{Text: text, Class: "prose"})
-		case strings.HasSuffix(text, "; nothing earlier to compare with"):
-		default:
-			page.Lead = append(page.Lead, b.line(text))
+		case style.IsComparison:
+			comparison := b.line(source, "")
+			comparison.Class = "prose"
+			page.Changes = append(page.Changes, comparison)
+		case !style.IsFirstRun:
+			page.Lead = append(page.Lead, b.line(source, ""))
 		}
 	}
 	// The header's fold holds the whole input, and would push the counts out of sight.
@@ -144,8 +143,8 @@ func (b *builder) build(parts sinks.Parts) *reportPage {
 	if parts.Whole != "" {
 		page.Sections = append(page.Sections, section{Title: "Output", Lines: []line{{Text: strings.TrimSuffix(parts.Whole, "\n")}}})
 	}
-	for _, text := range parts.Footer {
-		page.Footer = append(page.Footer, b.omission(text))
+	for _, source := range parts.Footer {
+		page.Footer = append(page.Footer, b.omission(source))
 	}
 	if b.History != nil && len(b.History.Runs) > 1 {
 		page.History = viewOf(b.History)
@@ -154,8 +153,8 @@ func (b *builder) build(parts sinks.Parts) *reportPage {
 }
 
 // omission makes a line of the footer the label of its own fold.
-func (b *builder) omission(text string) line {
-	l := b.line(strings.TrimPrefix(text, "not shown: "))
+func (b *builder) omission(source sinks.Line) line {
+	l := b.line(source, "not shown: ")
 	if len(l.Folds) == 1 {
 		l.Folds[0].Label = l.Text
 		l.Text = ""
@@ -218,14 +217,15 @@ func (b *builder) notes() (notes []string) {
 	return notes
 }
 
-var sectionTitle = lazy.Regexp(`^([A-Z][A-Z ]*[A-Z])(?: \((.*)\))?$`)
-
 func (b *builder) section(part sinks.Section) section {
-	title := b.line(part.Title)
-	s := section{Title: strings.TrimSuffix(title.Text, ":"), Lines: b.lines(part.Lines)}
-	if match := sectionTitle().FindStringSubmatch(s.Title); match != nil {
-		s.Title = match[1][:1] + strings.ToLower(match[1][1:])
-		s.Count = match[2]
+	title := b.line(part.Title, "")
+	s := section{Title: strings.TrimSuffix(title.Text, ":"), Lines: b.lines(part.Lines, "")}
+	style := part.Title.Style
+	name := strings.TrimSuffix(s.Title, pipeline.Parenthesize(style.Count))
+	// A title that names a file or a flag keeps its spelling.
+	if style.IsTitle && name != "" && name == strings.ToUpper(name) {
+		s.Title = name[:1] + strings.ToLower(name[1:])
+		s.Count = style.Count
 	}
 	switch s.Title {
 	case "Failed", "Errors":
@@ -249,21 +249,20 @@ func (b *builder) section(part sinks.Section) section {
 	return s
 }
 
-var heading = lazy.Regexp(`(?s)^(?:x([\d,]+) )?(.*?)(?: \((new|changed|flaky|intermittent|(?:failing|recurring) for [\d,]+ runs)\))?$`)
-
 // entry puts the heading's reference last, so that its lines unfold below the message.
-func (b *builder) entry(texts []string) entry {
-	if len(texts) == 0 {
+func (b *builder) entry(sources []sinks.Line) entry {
+	if len(sources) == 0 {
 		return entry{}
 	}
-	first := b.line(strings.TrimPrefix(texts[0], sinks.Bullet))
-	match := heading().FindStringSubmatch(first.Text)
-	e := entry{Times: match[1], Heading: match[2], Standing: match[3], StandingClass: classOfNews(match[3])}
-	if b.summary.Changes == nil && e.Standing != "" { // Without a history, these are the output's own words.
-		e = entry{Times: e.Times, Heading: e.Heading + " (" + e.Standing + ")"}
+	first, style := b.line(sources[0], sinks.Bullet), sources[0].Style
+	e := entry{Times: style.Count, Heading: first.Text, Lines: b.lines(sources[1:], "    ")}
+	if style.Count != "" {
+		e.Heading = strings.TrimPrefix(e.Heading, "x"+style.Count+" ")
 	}
-	for _, text := range texts[1:] {
-		e.Lines = append(e.Lines, b.line(strings.TrimPrefix(text, "    ")))
+	if heading, isAtEnd := strings.CutSuffix(e.Heading, style.Standing); isAtEnd {
+		e.Heading = heading
+		e.Standing = strings.Trim(style.Standing, " ()")
+		e.StandingClass = classOfNews(e.Standing)
 	}
 	if len(first.Folds) > 0 {
 		e.Lines = append(e.Lines, line{Folds: first.Folds})
@@ -271,45 +270,46 @@ func (b *builder) entry(texts []string) entry {
 	return e
 }
 
-func (b *builder) lines(texts []string) (lines []line) {
-	for _, text := range texts {
-		lines = append(lines, b.line(text))
+func (b *builder) lines(sources []sinks.Line, prefix string) (lines []line) {
+	for _, source := range sources {
+		lines = append(lines, b.line(source, prefix))
 	}
 	return lines
 }
 
-var (
-	reference = lazy.Regexp(` \[ref ([0-9a-f]+(?::[^\]]*)?)\]|, ref ([0-9a-f]+)`)
-	longGap   = lazy.Regexp(`^ *` + pipeline.Ellipsis + ` (L\d+-\d+)$`)
-)
-
-// line takes the references to this run's input out of a text, and makes folds of them.
-// The input cannot forge one, since their ID is its hash.
-func (b *builder) line(text string) line {
-	var l line
-	if gap := longGap().FindStringSubmatch(text); gap != nil && b.addFold(&l, b.summary.Ref+":"+gap[1]) {
-		return l
+// line makes folds of a line's references, and drops a prefix that the page has no use for.
+func (b *builder) line(source sinks.Line, prefix string) line {
+	b.want(source.LeftOut)
+	if whole, unfolds := b.fold(source.LeftOut); unfolds {
+		return line{Folds: []fold{whole}}
 	}
-	l.Text = reference().ReplaceAllStringFunc(text, func(found string) string {
-		match := reference().FindStringSubmatch(found)
-		ref := match[1] + match[2]
-		id, _, _ := strings.Cut(ref, ":")
-		if id == b.summary.Ref && (b.IsOriginalLost || b.addFold(&l, ref)) {
-			return ""
+	var l line
+	for _, piece := range source.Pieces {
+		b.want(piece.Ref)
+		f, unfolds := b.fold(piece.Ref)
+		switch {
+		case unfolds:
+			l.Folds = append(l.Folds, f)
+		case piece.Ref == "" || !b.IsOriginalLost:
+			l.Text += piece.Text
 		}
-		return found
-	})
+	}
+	l.Text = strings.TrimPrefix(l.Text, prefix)
 	return l
 }
 
-func (b *builder) addFold(l *line, ref string) bool {
-	if !slices.Contains(b.refs, ref) {
-		b.refs = append(b.refs, ref)
-	}
+// fold returns the fold of a reference, if its lines are known.
+func (b *builder) fold(ref string) (_ fold, unfolds bool) {
 	excerpt := b.excerpts[ref]
 	if excerpt == nil || len(excerpt.Lines) == 0 {
-		return false
+		return fold{}, false
 	}
-	l.Folds = append(l.Folds, fold{Ref: ref, Label: excerpt.label(), Lines: excerpt.Lines, LeftOut: words.Size(excerpt.LeftOut)})
-	return true
+	return fold{Ref: ref, Label: excerpt.label(), Lines: excerpt.Lines, LeftOut: words.Size(excerpt.LeftOut)}, true
+}
+
+// want notes a reference for Unfold.
+func (b *builder) want(ref string) {
+	if ref != "" && !slices.Contains(b.refs, ref) {
+		b.refs = append(b.refs, ref)
+	}
 }
