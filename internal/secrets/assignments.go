@@ -52,7 +52,7 @@ func assignedSecret(text string, at int) (start, end int) {
 		from++ // The letter of an escape.
 	}
 	a := assignment{name: text[from:to], before: text[:from], secrecy: secrecyOf(text[from:to])}
-	if a.secrecy == public || strings.HasPrefix(text[to:], "::") {
+	if a.secrecy == public || strings.HasPrefix(text[to:], "::") || isSessionInProse(a.name, text[to:]) {
 		return 0, 0
 	}
 	a.separator = separator().FindString(text[to:min(to+shortReach, len(text))])

@@ -54,6 +54,9 @@ func isSecretVariable(name, value string) bool {
 	switch secrecyOf(strings.TrimSuffix(name, "_URL")) {
 	case public:
 		return false
+	case likeSession:
+		// Tools put the UUID of their own session in the environment, and in paths that output needs.
+		return !isUUID(value) && likeSession.isSecret(value)
 	case likeKey:
 		return likeKey.isSecret(value)
 	}

@@ -12,6 +12,8 @@ type secrecy uint8
 
 const (
 	public secrecy = iota
+	// likeSession names hold what signs a user in, or a mere label.
+	likeSession
 	// likeKey names are also used for what is no secret, so only a generated value is one.
 	likeKey
 	// likeToken names hold generated values, or the symbols of a parser.
@@ -21,7 +23,7 @@ const (
 )
 
 // nameHints are in every name that is not public.
-const nameHints = "pass|pw|secret|token|key|auth|cred|_pat|psk|salt|webhook"
+const nameHints = "pass|pw|secret|token|key|auth|cred|_pat|psk|salt|webhook|sess|.sid"
 
 var (
 	// qualifiers may follow the word that makes a name secret, as in SECRET_KEY_BASE.
@@ -80,6 +82,8 @@ func secrecyOf(name string) secrecy {
 		return likeToken
 	case slices.Contains([]string{"auth", "credential", "credentials", "creds", "pat", "salt", "webhook"}, last):
 		return likeKey
+	case isSessionName(words):
+		return likeSession
 	}
 	return public
 }

@@ -87,9 +87,13 @@ var rules = []rule{
 	newRule("redis-cli ", `redis-cli +`+arguments+`-a +`+argument).atWordStart(),
 	newRule("sqlcmd |zip |unzip ", `\w+ +`+arguments+`-P *`+argument).atWordStart(),
 	newRule("ldap", `ldap[a-z]+ +`+arguments+`-w +`+argument).atWordStart(),
+	// These commands store a secret that no name on their line gives away.
+	newRule("secret set ", `secret set +`+arguments+`(?:(?:--body|--value)[ =]+|-b[ =]*|<<< *)`+argument).atWordStart(),
+	newRule("user-secrets ", `user-secrets +set +[^\s-]\S* +`+argument).atWordStart(),
 	newRule("-pass", `-pass(?:in|out|word)? +pass:`+argument),
 	newRule("identified ", `(?i)identified (?:with \w+ )?by +(?:'([^']+)'|"([^"]+)")`).atWordStart(),
 	newRule("?key=|&key=", `.key=([\w-]{20,})`),
+	newRule("?sid=|&sid=", `.sid=([\w%.-]{16,})`).ifGenerated(),
 	newRule("discord", `discord(?:app)?\.com/api/webhooks/\d+/([\w-]+)`),
 	newRule(`"auth"|_auth`, `(?:"auth"\s*:\s*"|_auth ?= ?"?)([A-Za-z0-9+/]{11,}=*)`),
 	newRule("sig=|signature=|sessionid=|jsessionid=|phpsessid=", `(?i)\w+=([\w%+/=.-]{16,})`).atWordStart(),

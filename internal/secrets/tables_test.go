@@ -45,12 +45,77 @@ openssl rsa -passin pass:***
 curl -subob:*** host
 | password | *** |
 vault login --token ***
+gh secret set DEPLOY --body ***
++ gh secret set API_TOKEN --repo acme/shop --env prod --body "***" --app actions
+gh secret set DEPLOY --body=***
+gh secret set -b'***' DEPLOY
+gh secret set DEPLOY <<< ***
+az keyvault secret set --vault-name shop --name db --value ***
+aws secretsmanager create-secret --name db --secret-string ***
+kubectl create secret generic db --from-literal=password=***
+dotnet user-secrets set "Shop:Db" "***"
 connect(user=bob, password=***)`
 	for _, value := range []string{made, "hunter22", "k3Vd90aQmZr71Lx", "S3c#r!t+9x", "0f3a9c1d77e2b6a48c5d"} {
 		for want := range strings.SplitSeq(forms, "\n") {
 			if got := secrets.Mask(strings.Replace(want, secrets.Masked, value, 1)); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
+		}
+	}
+}
+
+func TestSessionTokensAreMasked(t *testing.T) {
+	const forms = `session_id=***
+level=info sessionId=*** user=bob
+GET /cart?session-id=***&page=2
+GET /socket?transport=polling&sid=***
+{"session_id": "***", "n": 1}
+{\"sessionID\":\"***\"}
+{'session': '***'}
+  session_id: ***
+X-Session-Id: ***
+ASP.NET_SessionId=***; path=/
+PHPSESSID: ***
+sess_id = "***"
+_shop_session=***
+session=***
+connect.sid=***
+export BW_SESSION="***"
+SESSION_COOKIE=***
+shop login --session-id ***`
+	for _, value := range []string{made, "k3Vd90aQmZr71LxT", "0f3a9c1d77e2b6a48c5d", "3f2b8c1e-9d4a-4e7b-a1c5-6d8e0f2a4b7c"} {
+		for want := range strings.SplitSeq(forms, "\n") {
+			if got := secrets.Mask(strings.Replace(want, secrets.Masked, value, 1)); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	}
+}
+
+func TestLabelsOfSessionsAreNotMasked(t *testing.T) {
+	const lines = `session_id=42 session_id=abc123 session_id=None
+session_id=172839405162738495061728
+session_id=2027-01-03T14:05:02Z
+session_id=checkout-test-session-1
+Established session 0x14ed93111f20005, sessionid = 0x14ed93111f20005
+new session: 0f3a9c1d77e2b6a48c5d
+TERM_SESSION_ID=0f3a9c1d77e2b6a48c5d
+upload_session_id=0f3a9c1d77e2b6a48c5d
+request_id=0f3a9c1d77e2b6a48c5d session_count=0f3a9c1d77e2b6a48c5d
+AccountSid=AC0f3a9c1d77e2b6a48c5d message.sid=SM0f3a9c1d77e2b6a48c5d
+session_id = request.cookies.get("session_id")
+const sessionId = generateSessionIdentifier();
+session_id=self.current_session_id
+assert response.session_id == expected_session_id
+assert session_id == "test-session-0001"
+session=<sqlalchemy.orm.session.Session object at 0x7f3a9c1d77e2>
+session = boto3.session.Session(region_name=region)
+sessionId: AuthenticatedSessionIdentifier,
+session_id=${{ steps.login.outputs.id }}
+tests/test_a.py::test_session[0f3a9c1d77e2b6a48c5d] PASSED`
+	for line := range strings.SplitSeq(lines, "\n") {
+		if got := secrets.Mask(line); got != line {
+			t.Errorf("got %q, want %q", got, line)
 		}
 	}
 }
@@ -83,6 +148,10 @@ DB_PASSWORD=$DB_PASSWORD
 docker login -u bob -p "$REGISTRY_PASSWORD" example.test
 docker login --password-stdin example.test
 docker run -p 8080:80 web
+gh secret set DEPLOY --body "$DEPLOY_KEY"
+gh secret set DEPLOY -b "$(cat key.pem)"
+gh secret set DEPLOY < key.pem && gh pr create --body done
+gh variable set REGION --body eu-west-1
 postgres://app:${DB_PASS}@db/shop
 Authorization: Bearer $TOKEN
 api_key=settings.TEST_KEY,
@@ -128,11 +197,14 @@ func TestEnvironmentValuesAreMaskedAnywhere(t *testing.T) {
 	masker := secrets.NewMasker([]string{
 		"SHOP_TOKEN=k3Vd90/aQmZr", "DB_PASS=swordfish", "DB_URL=postgres://app:tiger-lily@db/x",
 		"PWD=/home/bob/shop", "POSTGRES_PASSWORD=postgres", "USE_TOKEN=true", "HOME_TOWN=springfield",
+		"BW_SESSION=0f3a9c1d77e2b6a48c5d", "DESKTOP_SESSION=ubuntu", "TOOL_SESSION_ID=3f2b8c1e-9d4a-4e7b-a1c5-6d8e0f2a4b7c",
 	})
 	for text, want := range map[string]string{
 		"as k3Vd90/aQmZr, swordfish and k3Vd90/aQmZr": "as ***#1, ***#2 and ***#1",
 		"GET /k3Vd90%2FaQmZr":                         "GET /***",
 		"cut at k3Vd90/a…":                            "cut at ***…",
+		"ubuntu unlocks with 0f3a9c1d77e2b6a48c5d":    "ubuntu unlocks with ***",
+		"/tmp/3f2b8c1e-9d4a-4e7b-a1c5-6d8e0f2a4b7c":   "/tmp/3f2b8c1e-9d4a-4e7b-a1c5-6d8e0f2a4b7c",
 		"tried tiger-lily":                            "tried ***",
 		"password=swordfish is swordfish":             "password=*** is ***",
 		"/home/bob/shop postgres true springfield":    "/home/bob/shop postgres true springfield",

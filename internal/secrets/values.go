@@ -81,6 +81,8 @@ func IsPlaceholder(text string) bool {
 // isSecret judges a literal: a value that is known not to be code.
 func (s secrecy) isSecret(literal string) bool {
 	switch {
+	case s == likeSession:
+		return IsSessionToken(literal) && !IsPlaceholder(literal)
 	case s == public || len(literal) < minPassword || IsPlaceholder(literal):
 		return false
 	case s == likePassword || looksGenerated(literal):

@@ -129,6 +129,16 @@ func TestSecretsAreMaskedByTheirKeys(t *testing.T) {
 	}
 }
 
+func TestSessionTokensAreMaskedAndLabelsAreNot(t *testing.T) {
+	text := reduce(t, `{"sessionId": "0f3a9c1d77e2b6a48c5d", "env": [{"name": "SESSION_ID", "value": "9b1e4d7a20c3f5e86a4b"}],
+"session": "nightly-import-of-orders", "session_id": 1728394051, "rows": `+rows(200, nil)+`}`).Text
+	for value, isShown := range map[string]bool{"0f3a9c": false, "9b1e4d": false, "nightly-import": true, "1728394051": true} {
+		if strings.Contains(text, value) != isShown {
+			t.Errorf("%q shown: want %t in:\n%s", value, isShown, text)
+		}
+	}
+}
+
 func TestADocumentThatStops(t *testing.T) {
 	start := rows(2000, map[int]string{700: `{"error": "early"}`})[:100_000]
 	if report := reduce(t, start); !report.CutOff || !strings.Contains(report.Text, `cut off"`) || !strings.Contains(report.Text, `{"error": "early"}`) {

@@ -17,6 +17,8 @@ const (
 	aboutSecret
 	// aboutToken is a secret if it is long enough to be one.
 	aboutToken
+	// aboutSession is a secret if it looks like a session's token.
+	aboutSession
 	// aboutCursor is a token that only says where the next page is.
 	aboutCursor
 	// aboutValue is the value of a pair, whose name is in the member before.
@@ -49,6 +51,8 @@ func topicOf(key string) topic {
 	case scan.HasSuffix(word, "password", "passwd", "passphrase", "secret", "secretkey", "secretstring", "apikey", "accesskey",
 		"privatekey", "keydata", "authorization", "cookie"):
 		return aboutSecret
+	case scan.Contains(word, "sess", ".sid") && secrets.NamesSession(key):
+		return aboutSession
 	case !scan.HasSuffix(word, "token"):
 		return plain
 	case scan.Contains(word, "page", "next", "prev", "continu", "cursor", "sync"):
@@ -82,6 +86,8 @@ func (r *Reader) isSecret(topic topic) bool {
 		topic = topicOf(name.text)
 	}
 	switch {
+	case topic == aboutSession:
+		return token.Kind == jsonscan.String && secrets.IsSessionToken(jsonscan.Unquote(token.Text))
 	case topic != aboutSecret && topic != aboutToken && topic != aboutCursor:
 		return false
 	case token.Kind == jsonscan.String && secrets.IsPlaceholder(jsonscan.Unquote(token.Text)):
