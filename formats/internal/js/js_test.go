@@ -53,6 +53,7 @@ func TestEdges(t *testing.T) {
 	const nodeRestart = "\nRestarted at 1/2/2027, 8:15:21 PM\n"
 	nodeRed := "✖ sums (0.123456ms)\n" + nodeCounts("ℹ", 0, 1)
 	nodeGreen := "✔ sums (0.123456ms)\n" + nodeCounts("ℹ", 1, 0)
+	nodeOtherRun := strings.Replace(nodeGreen, "duration_ms 1.5", "duration_ms 1.75", 1)
 	tapRed := "TAP version 13\n# Subtest: sums\nnot ok 1 - sums\n1..1\n" + nodeCounts("#", 0, 1)
 	tapGreen := "# Subtest: sums\nok 1 - sums\n1..1\n" + nodeCounts("#", 1, 0)
 	jestRed := jestFailure + jestCounts("1 failed, 1", "1 failed, 1") + "Ran all test suites.\n"
@@ -117,7 +118,6 @@ func TestEdges(t *testing.T) {
 		{"mocha without a trace", mochaCounts + "  1) cart:\n       sums:\n     Error: first\nError: second\n\n\n" + nextTool,
 			[]string{"0/1/0", "fail: cart: sums", nextError}},
 		{"node spec killed", "▶ cart\n  ✖ sums (0.123456ms)\n" + nextTool, []string{"0/1/0 cut off", "fail: cart > sums", nextError}},
-		{"node spec twice", strings.Repeat("✔ sums (0.123456ms)\n"+nodeCounts("ℹ", 1, 0), 2), []string{"2/0/0"}},
 		{"node parent with its own error", "▶ cart\n  ✔ adds (0.123456ms)\n✖ cart (1.123456ms)\n\n  Error: no total\n" + nodeCounts("ℹ", 1, 1),
 			[]string{"1/1/0", "fail: cart"}},
 		{"TAP from Bats", "1..3\nok 1 adds\nnot ok 2 sums\n# (in test file a.bats, line 6)\nok 3 rounds # skip later\n" + nextTool,
@@ -127,6 +127,16 @@ func TestEdges(t *testing.T) {
 		{"node's last round has no tests", nodeRed + nodeRestart + nodeCounts("ℹ", 0, 0), []string{"0/1/0", "fail: sums"}},
 		{"node stopped in a round", nodeGreen + nodeRestart + "✔ sums (0.123456ms)\n", []string{"1/0/0 cut off"}},
 		{"node's unannounced rounds", nodeRed + nodeGreen + nodeGreen, []string{"1/0/0"}},
+		{"node's green rounds", nodeGreen + nodeGreen + "hello\n\n" + nodeGreen, []string{"1/0/0"}},
+		{"node's red round after a green one", nodeGreen + "hello\n▶ cart\n  ✖ sums (0.123456ms)\n✖ cart (1.123456ms)\n" + nodeCounts("ℹ", 0, 1),
+			[]string{"0/1/0", "fail: cart > sums"}},
+		{"node prints after a red round", nodeRed + "hello\n" + nodeGreen, []string{"1/0/0"}},
+		{"node's error in an unannounced round", nodeGreen + "✔ sums (0.123456ms)\nℹ Error: it generated asynchronous activity\n" + nodeCounts("ℹ", 1, 0),
+			[]string{"1/0/0", "error: ℹ Error: it generated asynchronous activity"}},
+		{"node spec twice", nodeGreen + nodeOtherRun + "hello\n" + nodeGreen, []string{"3/0/0"}},
+		{"node stopped in what may be another run", nodeGreen + "✔ adds (0.123456ms)\n", []string{"2/0/0 cut off"}},
+		{"another tool's marks after node", nodeGreen + "▶ upload\n" + nextTool + "✔ done\n", []string{"1/0/0", nextError}},
+		{"another tool's marks after node's rounds", nodeGreen + nodeGreen + nextTool + "✔ done\n", []string{"1/0/0", nextError}},
 		{"node twice", nodeRed + "\n✖ failing tests:\n\n✖ sums (0.123456ms)\n  no total\n" + nodeGreen, []string{"1/1/0", "fail: sums"}},
 		{"node's last round in TAP", tapRed + "# hello\n" + tapGreen, []string{"1/0/0"}},
 		{"node twice in TAP", tapRed + "TAP version 13\n" + tapGreen, []string{"1/1/0", "fail: sums"}},

@@ -26,6 +26,7 @@ type totals struct {
 	pipeline.TestCounts
 	// complete says that the last of them, which other producers of TAP lack, has come.
 	complete bool
+	duration string
 }
 
 // read takes a line such as "pass 2", without its mark.
@@ -46,6 +47,7 @@ func (t *totals) read(text string) bool {
 		t.Skipped += count
 	case "duration_ms":
 		t.complete = true
+		t.duration = pipeline.Copy(value)
 	default:
 		return label == "suites"
 	}

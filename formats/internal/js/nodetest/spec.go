@@ -145,6 +145,9 @@ type specParser struct {
 	watching, restarted bool
 	// followsTotals says that the last line was one of the counts.
 	followsTotals bool
+	// idleLines counts the lines since a green round that were not Node's.
+	idleLines int
+	undecided *undecidedRound
 }
 
 // IsGlued accepts a timed result or a suite's title, unless the line starts with a symbol, as Node's own do.
@@ -159,10 +162,11 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 	indent := scan.Indent(line.Text)
 	text := line.Text[indent:]
 	result, isResult := parseSpecResult(text)
-	if isResult && indent == 0 && text != recapTitle && p.isBetweenRounds() {
-		p.endRound()
-		*p = *newSpecRound(p.out)
-		p.watching = true
+	if isResult && indent == 0 && text != recapTitle {
+		p.startRoundIfDue(result, text)
+	}
+	if p.hasOnlyTitles() {
+		p.undecided.hasResult = isTimed(text)
 	}
 	blanks := p.blanks
 	followsUntimed := p.untimed
@@ -170,12 +174,17 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 	p.followsTotals = false
 	p.untimed = isResult && result.time == ""
 	switch {
+	case (p.totals.complete || p.watching) && strings.HasPrefix(line.Text, restartLabel):
+		p.restarted = true
+		p.idleLines = 0
+		return formats.Take
+	case p.idleLines > 0:
+		return p.idle(text, isResult)
 	case text == "":
 		p.blanks = blanks + 1
 		return formats.Take
-	case (p.totals.complete || p.watching) && strings.HasPrefix(line.Text, restartLabel):
-		p.restarted = true
-		return formats.Take
+	case p.hasOnlyTitles() && isOutsideTree(line.Text):
+		return formats.Leave
 	case p.restarted && strings.HasPrefix(line.Text, "ℹ "):
 		return formats.Take // A round with no tests withdraws nothing.
 	case p.restarted && !runner.Interrupts(text):
@@ -198,29 +207,35 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 		p.recapPlace = pipeline.Copy(line.Text[len("test at "):])
 	case p.inRecap && isResult && indent == 0 && result.isNotPassed():
 		p.recap(line, result)
-	case p.inRecap, p.restarted, p.totals.complete && (isResult || !p.awaitsRecap(text)):
+	case p.inRecap, p.restarted:
 		return formats.Leave
+	case p.totals.complete && (isResult || !p.awaitsRecap(text)):
+		return p.idle(text, isResult)
 	case isResult && result.fitsTree(indent):
 		p.result(line, result, indent/2)
 	case strings.HasPrefix(line.Text, "ℹ ") && p.totals.read(text[len("ℹ "):]):
 		p.followsTotals = true
+		if p.totals.complete {
+			p.decideRound()
+		}
 	case strings.HasPrefix(text, "ℹ ") && strings.Contains(text, "generated asynchronous activity"):
-		p.out.EmitLine(line, pipeline.Entry, pipeline.Error)
+		p.emit(line, pipeline.Entry, pipeline.Error, line.Text)
 	default:
 		return formats.Pass
 	}
 	return formats.Take
 }
 
-// isBetweenRounds reports whether a result would be the first of another round of watch mode.
-// Old versions announce none, but only in that mode do they end a failed run with no closing list.
-func (p *specParser) isBetweenRounds() bool {
-	if p.restarted {
-		return true
+// emit sends the record of a pass, a skip or an error of one line.
+func (p *specParser) emit(line *pipeline.Line, role pipeline.Role, level pipeline.Level, text string) {
+	switch {
+	case p.undecided != nil:
+		p.hold(line, pipeline.Record{Role: role, Level: level, Text: text})
+	case role == pipeline.Test:
+		p.out.EmitTest(line, level, "", text)
+	default:
+		p.out.EmitLine(line, role, level)
 	}
-	isUnlisted := p.totals.complete && !p.inRecap
-	skipsList := p.totals.Failed > 0 && p.followsTotals
-	return isUnlisted && (p.watching || skipsList)
 }
 
 func (p *specParser) isRecapComplete() bool {
@@ -251,7 +266,7 @@ func (p *specParser) result(line *pipeline.Line, result specResult, depth int) {
 	// Old versions close a suite with "▶", whatever became of it.
 	if result.level != pipeline.Fail && result.mark != "▶" {
 		// The run would look for each pass among the parents that wait, and none is there.
-		p.out.EmitTest(line, result.level, "", p.names.Of(&p.path, result.title))
+		p.emit(line, pipeline.Test, result.level, p.names.Of(&p.path, result.title))
 		return
 	}
 	p.sawFailure = true
@@ -339,6 +354,7 @@ func isThroughSubtests(failure *runner.Failure) bool {
 }
 
 func (p *specParser) endRound() {
+	p.decideRound()
 	p.endError()
 	p.tellSuitesFromTests()
 	p.run.Flush()
@@ -348,8 +364,9 @@ func (p *specParser) endRound() {
 }
 
 func (p *specParser) Close() {
+	owesTotals := !p.totals.complete && !p.inRecap && !p.hasOnlyTitles()
 	p.endRound()
-	if !p.totals.complete && !p.inRecap {
+	if owesTotals {
 		p.out.CutOff()
 	}
 }
