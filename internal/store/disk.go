@@ -55,8 +55,8 @@ func (d *Disk) Put(_ context.Context, name string, spool *os.File) error {
 	return d.install(name, spool)
 }
 
-// install moves a spool file that has been synced into place. Its folder is not
-// synced: a power cut may undo the move, which costs no more than pruning would.
+// install moves a spool file into place. Its folder is not synced: a power cut
+// may undo the move, which costs no more than pruning would.
 func (d *Disk) install(name string, spool *os.File) error {
 	if err := spool.Close(); err != nil {
 		return err
@@ -131,6 +131,8 @@ func (d *Disk) Swap(ctx context.Context, name, version string, data []byte) erro
 		return err
 	case current != version:
 		return ErrConflict
+	case errors.Is(err, ErrNotFound):
+		return d.install(name, spool) // There is nothing yet that a power cut could destroy.
 	}
 	return d.Put(ctx, name, spool)
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -16,10 +15,6 @@ import (
 
 	"github.com/pith/pith/pipeline"
 )
-
-// writebackSize is how much is written before the disk is asked to catch up,
-// so that the last sync has little left to wait for.
-const writebackSize = 4 << 20
 
 // A Writer stores one original while it is being read. A failure on the way
 // stops nothing but the storing, and is reported by Commit.
@@ -43,11 +38,6 @@ type Writer struct {
 	// release lets other runs remove the spool file.
 	release func()
 	size    int64
-	// synced is the size at the last sync. Syncing is held while one runs in the
-	// background, and guards its error.
-	synced  int64
-	syncing sync.Mutex
-	syncErr error
 	blocks  []block
 	digests [streams][]byte
 }
@@ -57,8 +47,6 @@ type part struct {
 	block
 	data, stored []byte
 	digest       [16]byte
-	// last says that the input ends with it.
-	last bool
 }
 
 var parts = sync.Pool{New: func() any { return &part{} }}
@@ -67,7 +55,6 @@ func newPart(of stream) *part {
 	fresh, _ := parts.Get().(*part)
 	fresh.block = block{Stream: of}
 	fresh.data = fresh.data[:0]
-	fresh.last = false
 	return fresh
 }
 
@@ -87,13 +74,10 @@ func (s *Store) Create(ctx context.Context) *Writer {
 // Input takes the input as it comes.
 func (w *Writer) Input() io.Writer { return &w.input }
 
-// EndInput lets the disk catch up while the report is being made.
+// EndInput lets the last block be written while the report is being made.
 func (w *Writer) EndInput() {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if w.input.part != nil {
-		w.input.part.last = true
-	}
 	w.send(&w.input.part)
 }
 
@@ -152,26 +136,7 @@ func (w *Writer) write(ctx context.Context, p *part) error {
 	p.Offset = w.size
 	w.blocks = append(w.blocks, p.block)
 	w.digests[p.Stream] = append(w.digests[p.Stream], p.digest[:]...)
-	if err := w.append(p.stored); err != nil {
-		return err
-	}
-	unsynced := w.size - w.synced
-	if unsynced >= writebackSize || p.last && unsynced >= blockSize {
-		w.startSync()
-	}
-	return nil
-}
-
-// startSync syncs the spool file in the background, unless a sync is running.
-func (w *Writer) startSync() {
-	if !w.syncing.TryLock() {
-		return
-	}
-	w.synced = w.size
-	go func() {
-		defer w.syncing.Unlock()
-		w.syncErr = cmp.Or(w.syncErr, w.spool.Sync())
-	}()
+	return w.append(p.stored)
 }
 
 func (w *Writer) openSpool() (err error) {
@@ -207,13 +172,7 @@ func (w *Writer) finish() error {
 	w.send(&w.index.rest.part)
 	w.closed = true
 	close(w.parts)
-	return cmp.Or(w.graph.Wait(), w.awaitSync())
-}
-
-func (w *Writer) awaitSync() error {
-	w.syncing.Lock()
-	defer w.syncing.Unlock()
-	return w.syncErr
+	return w.graph.Wait()
 }
 
 // Commit stores the original on this machine and returns its ID, which is a hash
@@ -253,7 +212,7 @@ func (w *Writer) Commit(ctx context.Context, manifest Manifest) (id string, err 
 	}
 	sumOfTable := checksum(table)
 	table = order.AppendUint32(order.AppendUint64(table, uint64(len(table))), sumOfTable)
-	if err := cmp.Or(w.append(order.AppendUint32(append(table, magic...), Version)), w.awaitSync()); err != nil {
+	if err := w.append(order.AppendUint32(append(table, magic...), Version)); err != nil {
 		return "", err
 	}
 	return id, w.put(ctx, originalName(id))
