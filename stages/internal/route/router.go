@@ -37,6 +37,8 @@ type router struct {
 	// untried are the formats that may still open at a line that waits for the
 	// next batch. The open stretches have passed on that line already.
 	untried []int
+	// prefixed is the line that offerToOuterLane tries, which would otherwise be allocated each time.
+	prefixed pipeline.Line
 	// longLine is a line in pieces that no format takes piece by piece.
 	longLine pieceJoiner
 }
@@ -150,15 +152,16 @@ func (r *router) offer(lane *lane, line *pipeline.Line, kind lineKind) bool {
 // offerToOuterLane tries the line with its prefix put back. What looks like a
 // lane prefix within a tool's output, such as a test's "[db] ready", is that tool's.
 func (r *router) offerToOuterLane(inner *lane, line *pipeline.Line, kind lineKind) bool {
-	prefixed := ci.Outer(line)
+	prefixed := &r.prefixed
+	*prefixed = ci.Outer(line)
 	outer := r.lanesByName[prefixed.Lane]
 	if outer == nil || outer == inner || len(outer.stretches) == 0 {
 		return false
 	}
-	if !r.offer(outer, &prefixed, kind) {
+	if !r.offer(outer, prefixed, kind) {
 		return false
 	}
-	*line = prefixed
+	*line = *prefixed
 	r.ahead.lane = outer.name
 	return true
 }
