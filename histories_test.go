@@ -47,6 +47,37 @@ func TestABranchStartsFromItsBaseAndThenGoesItsOwnWay(t *testing.T) {
 	}
 }
 
+func TestATestThatHasChangedIsCountedOnce(t *testing.T) {
+	location := t.TempDir()
+	fails := func(name, message string) string {
+		return "--- FAIL: " + name + " (0.00s)\n    a_test.go:4: " + message + "\n"
+	}
+	const passes = "--- PASS: TestA (0.00s)\n"
+	for _, step := range []struct {
+		results, inReport, inHistory string
+		still                        int
+	}{
+		{fails("TestA", "no total"), "no total", "-", 0},
+		{fails("TestA", "no rate"), ": 1 still failing (1 changed, longest for 2 runs)", "1 still failing (1 changed)", 1},
+		{passes + fails("TestB", "no tax"), ": 1 new, 1 fixed", "1 new, 1 fixed", 0},
+		{fails("TestA", "no rate") + fails("TestB", "no tax"), ": 1 new, 1 still failing (longest", "1 new, 1 still failing", 1},
+		{passes + fails("TestB", "no tax"), ": 1 flaky, 1 still failing (longest", "1 flaky, 1 still failing", 1},
+		{fails("TestA", "no till") + fails("TestB", "no tax"), ": 1 flaky (1 changed), 1 still failing (longest", "1 flaky, 1 still failing (1 of these 2 changed)", 1},
+	} {
+		report := formattest.Reduce(t, []byte(step.results+"FAIL\nFAIL\tshop\t0.003s\n"), pith.Options{Store: location, Key: "shop"})
+		if !strings.Contains(report.Text, step.inReport) || report.Document().History.Still != step.still {
+			t.Errorf("want %q, and %d still in JSON:\n%s", step.inReport, step.still, report.Text)
+		}
+		h, err := catalog.BranchHistory(t.Context(), location, "shop", "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := h.Runs[len(h.Runs)-1].News(); got != step.inHistory {
+			t.Errorf("got %q, want %q", got, step.inHistory)
+		}
+	}
+}
+
 func TestFindHistory(t *testing.T) {
 	location := t.TempDir()
 	for _, name := range [][2]string{{"go test", "main"}, {"go test -race", ""}, {"go test -race", "main"}, {"make", "main"}, {"make", "tax"}} {

@@ -19,7 +19,9 @@ const (
 	// oneLineSize is the most bytes in the one-line report.
 	oneLineSize = 400
 
-	notRun = "not run"
+	notRun  = "not run"
+	changed = "changed"
+	flaky   = "flaky"
 )
 
 // A changeList is a list of changes with its words for tests and for errors.
@@ -35,10 +37,10 @@ func (l *layout) changeLists() []changeList {
 	c := l.Changes
 	return []changeList{
 		{c.New, "new", "new", true, pipeline.Bad},
-		{c.Changed, "changed", "changed", true, pipeline.Doubtful},
+		{c.Changed, changed, changed, true, pipeline.Doubtful},
 		{c.Fixed, "fixed", "gone", false, pipeline.Good},
 		{c.NotRun, notRun, notRun, false, pipeline.Doubtful},
-		{c.Flaky, "flaky", "intermittent", false, pipeline.Doubtful},
+		{c.Flaky, flaky, "intermittent", false, pipeline.Doubtful},
 		{c.NewWarnings, "new warning", "new warning", true, pipeline.Doubtful},
 		{c.GoneWarnings, "gone warning", "gone warning", false, pipeline.Good},
 	}
@@ -64,6 +66,31 @@ func (c changeList) tally() string {
 		return words.IfAny(len(c.changes), c.other)
 	}
 	return words.Join(", ", words.IfAny(counts[c.forTest], c.forTest), words.IfAny(counts[c.other], c.other))
+}
+
+// tally counts a list for the line of changes. What has changed is also flaky or
+// still failing, so it is told within those counts, lest one test read as two.
+func (l *layout) tally(list changeList) string {
+	switch list.forTest {
+	case changed:
+		return ""
+	case flaky:
+		return list.tally() + pipeline.Parenthesize(words.IfAny(l.changedAndFlaky(), changed))
+	}
+	return list.tally()
+}
+
+func (l *layout) changedAndFlaky() (count int) {
+	isFlaky := map[pipeline.Change]bool{}
+	for _, change := range l.Changes.Flaky {
+		isFlaky[change] = true
+	}
+	for _, change := range l.Changes.Changed {
+		if isFlaky[change] {
+			count++
+		}
+	}
+	return count
 }
 
 // hasNews reports whether there is something to say that the input does not.
@@ -103,7 +130,7 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 		lists   []*pipeline.Node
 	)
 	for _, list := range l.changeLists() {
-		tallies = append(tallies, list.tally())
+		tallies = append(tallies, l.tally(list))
 		if list.forTest == notRun && len(list.changes) > earlyNews {
 			lists = append(lists, l.notRunCount())
 		} else {
@@ -172,7 +199,8 @@ func (l *layout) still() string {
 	if c.Still == 0 {
 		return ""
 	}
-	return words.IfAny(c.Still, word) + " (longest for " + words.Count(c.Longest, "run") + ")"
+	differently := words.IfAny(len(c.Changed)-l.changedAndFlaky(), changed)
+	return words.IfAny(c.Still, word) + pipeline.Parenthesize(differently, "longest for "+words.Count(c.Longest, "run"))
 }
 
 func (l *layout) changeNode(list changeList) *pipeline.Node {

@@ -46,8 +46,16 @@ func (r Run) News() string {
 	if r.Unchanged {
 		return "no change"
 	}
-	return cmp.Or(words.Join(", ", words.IfAny(r.New, "new"), words.IfAny(r.Changed, "changed"), words.IfAny(r.Fixed, "fixed"),
-		words.IfAny(r.NotRun, "not run"), words.IfAny(r.Flaky, "flaky"), words.IfAny(r.Still, "still failing")), "-")
+	return cmp.Or(words.Join(", ", words.IfAny(r.New, "new"), words.IfAny(r.Fixed, "fixed"), words.IfAny(r.NotRun, "not run"), r.lasting()), "-")
+}
+
+// lasting counts what is flaky or still failing. What has changed is among those, but a run does not store among which.
+func (r Run) lasting() string {
+	changed := words.IfAny(r.Changed, "changed")
+	if r.Flaky > 0 && r.Still > 0 {
+		changed = words.IfAny(r.Changed, "of these "+words.Number(r.Flaky+r.Still)+" changed")
+	}
+	return words.Join(", ", words.IfAny(r.Flaky, "flaky"), words.IfAny(r.Still, "still failing")) + pipeline.Parenthesize(changed)
 }
 
 // NewTable returns a writer that lines up tab-separated columns. Flush it.
