@@ -1,6 +1,7 @@
 package sinks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -125,7 +126,7 @@ func markGap(gap pipeline.LineRange, ref pipeline.Referrer, known map[int]string
 // knownLines returns the text of the lines that could fill a short gap, by number.
 func (e *excerpt) knownLines() map[int]string {
 	known := map[int]string{}
-	for _, quote := range slices.Concat(e.Transcript.Head, e.Transcript.Tail, e.Transcript.Kept, e.Transcript.Short) {
+	for _, quote := range slices.Concat(e.Transcript.Short, e.Transcript.Head, e.Transcript.Tail, e.Transcript.Kept) {
 		known[quote.Line] = pipeline.Unpad(quote.Text)
 	}
 	return known
@@ -144,14 +145,29 @@ func (e *excerpt) offerFailures(passage *passage) {
 	groups := slices.DeleteFunc(slices.Clone(e.Groups), func(g *pipeline.Group) bool {
 		return !e.Failures || g.Level < pipeline.Error || g.Bulk
 	})
+	indented := e.indentedLines()
 	for i, group := range groups[:min(len(groups), e.budget/shortestLine)] {
 		passage.offer(group.Heading, rankFailures+i)
 		for nth, at := range group.Detail.Order() {
 			if quote := group.Detail.Quotes[at]; quote.Weight <= pipeline.Clue {
+				quote.Text = cmp.Or(indented[unindent(quote)], quote.Text)
 				passage.offer(quote, detailRank(nth))
 			}
 		}
 	}
+}
+
+// indentedLines returns lines with the indentation that a format takes off its quotes.
+func (e *excerpt) indentedLines() map[pipeline.Quote]string {
+	indented := map[pipeline.Quote]string{}
+	for _, line := range e.Transcript.Short {
+		indented[unindent(line)] = line.Text
+	}
+	return indented
+}
+
+func unindent(quote pipeline.Quote) pipeline.Quote {
+	return pipeline.Quote{Text: strings.TrimSpace(quote.Text), Line: quote.Line}
 }
 
 // savings is the last line. For a size of -1 it is as long as it can be.

@@ -58,6 +58,8 @@ type Recorder struct {
 	// short is the lines after kept ones, and shortRoom how many more bytes of them are wanted.
 	short     []copiedLine
 	shortRoom int
+	// margins is nil unless the view is an excerpt.
+	margins *margins
 }
 
 // New returns a recorder before the first batch.
@@ -68,12 +70,18 @@ func New(options Options) *Recorder {
 	r.endLines = max(minEndLines, min(endBytes, maxEndBytes)/ShortLine, askedLines)
 	r.window = window{maxLines: max(windowLines, r.endLines), maxBytes: int64(max(windowBytes, 4*endBytes))}
 	r.Job = steps.NewJob(r.window.hold)
+	if options.Stamps {
+		r.margins = newMargins()
+	}
 	return r
 }
 
 // Add reads a batch with the edits that custom stages made to it, and takes over
 // the duty to release it.
 func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
+	if r.margins != nil {
+		r.margins.add(batch)
+	}
 	if len(batch.Lines) == 0 {
 		r.postpone(batch.Records, edits)
 		batch.Release()
@@ -197,6 +205,7 @@ func (r *Recorder) linesWhere(isWanted func(*copiedLine) bool) iter.Seq[pipeline
 	}
 }
 
+// shortLines returns the further lines that an excerpt may need. Of two with one number, the later is exact.
 func (r *Recorder) shortLines() []pipeline.Quote {
 	if !r.options.Stamps {
 		return nil // Only an excerpt has markers.
@@ -207,7 +216,7 @@ func (r *Recorder) shortLines() []pipeline.Quote {
 			lines = append(lines, copyLine(line, maxCopied))
 		}
 	}
-	return r.quotes(lines, len(lines))
+	return append(r.margins.restored(r.options.Rewrite), r.quotes(lines, len(lines))...)
 }
 
 func (r *Recorder) tail() []pipeline.Quote {
