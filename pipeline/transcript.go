@@ -20,6 +20,8 @@ type Transcript struct {
 	// Short is lines that could be shorter than an excerpt's marker in their place:
 	// those that follow a kept line, and those near the end.
 	Short []Quote
+	// Indented is, for an excerpt, the lines of failures with the indentation that their formats took off.
+	Indented []Quote
 
 	// IsJob says that the input is the log of a CI job, and JobPassed that the
 	// log ends by saying so. Job is its name, if the log states it.

@@ -126,7 +126,7 @@ func markGap(gap pipeline.LineRange, ref pipeline.Referrer, known map[int]string
 // knownLines returns the text of the lines that could fill a short gap, by number.
 func (e *excerpt) knownLines() map[int]string {
 	known := map[int]string{}
-	for _, quote := range slices.Concat(e.Transcript.Short, e.Transcript.Head, e.Transcript.Tail, e.Transcript.Kept) {
+	for _, quote := range slices.Concat(e.Transcript.Head, e.Transcript.Tail, e.Transcript.Kept, e.Transcript.Short) {
 		known[quote.Line] = pipeline.Unpad(quote.Text)
 	}
 	return known
@@ -160,7 +160,7 @@ func (e *excerpt) offerFailures(passage *passage) {
 // indentedLines returns lines with the indentation that a format takes off its quotes.
 func (e *excerpt) indentedLines() map[pipeline.Quote]string {
 	indented := map[pipeline.Quote]string{}
-	for _, line := range e.Transcript.Short {
+	for _, line := range e.Transcript.Indented {
 		indented[unindent(line)] = line.Text
 	}
 	return indented

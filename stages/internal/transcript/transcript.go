@@ -160,6 +160,9 @@ func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript 
 	if !job.IsJob || r.options.Stamps {
 		transcript.Head = r.quotes(r.head, r.endLines)
 	}
+	if r.margins != nil {
+		transcript.Indented = r.margins.restored(r.options.Rewrite)
+	}
 	if r.whole != nil {
 		transcript.Whole = r.wholeText()
 		transcript.Unread = r.linesWhere(func(line *copiedLine) bool { return !line.claimed })
@@ -205,7 +208,6 @@ func (r *Recorder) linesWhere(isWanted func(*copiedLine) bool) iter.Seq[pipeline
 	}
 }
 
-// shortLines returns the further lines that an excerpt may need. Of two with one number, the later is exact.
 func (r *Recorder) shortLines() []pipeline.Quote {
 	if !r.options.Stamps {
 		return nil // Only an excerpt has markers.
@@ -216,7 +218,7 @@ func (r *Recorder) shortLines() []pipeline.Quote {
 			lines = append(lines, copyLine(line, maxCopied))
 		}
 	}
-	return append(r.margins.restored(r.options.Rewrite), r.quotes(lines, len(lines))...)
+	return r.quotes(lines, len(lines))
 }
 
 func (r *Recorder) tail() []pipeline.Quote {
