@@ -9,18 +9,10 @@ import (
 // Most commands end before that, and a collection would add a fifth to their time.
 const firstHeapFactor = 4
 
-// largeInput is the size from which an input fills enough memory for huge pages to pay.
-const largeInput = 128 << 10
-
 // delayFirstCollection leaves later collections as $GOGC or the default has them.
 func delayFirstCollection() {
 	usual := debug.SetGCPercent(-1)
 	debug.SetGCPercent(usual * firstHeapFactor)
 	// The first collection finds this object unreachable, and so runs its cleanup.
-	runtime.AddCleanup(new(*byte), afterFirstCollection, usual)
-}
-
-func afterFirstCollection(usualPercent int) {
-	debug.SetGCPercent(usualPercent)
-	useHugePages()
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

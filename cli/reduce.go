@@ -56,9 +56,6 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 	if err != nil {
 		return err
 	}
-	if size >= largeInput {
-		useHugePages()
-	}
 	readsTerminal := slices.Contains(args, "-") && isTerminal(c.stdin)
 	if readsTerminal {
 		c.say("reading the terminal; end with Ctrl-D, or see `pith help`")
