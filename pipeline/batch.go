@@ -77,13 +77,40 @@ func (retirer) Flush(func(*Batch)) error { return nil }
 func (b *Batch) Release() {
 	b.Retire()
 	if b.recycled {
+		b.ReleaseRecords()
 		if b.buffer == nil { // Left as they are, these would keep the pinned text alive.
 			clear(b.Lines)
-			clear(b.Records)
 		}
-		*b = Batch{Lines: b.Lines[:0], Records: b.Records[:0], Numbers: b.Numbers[:0], buffer: b.buffer}
+		*b = Batch{Lines: b.Lines[:0], Numbers: b.Numbers[:0], buffer: b.buffer}
 		batches.Put(b)
 	}
+}
+
+// recordLists are pooled apart from batches, which live several times as long.
+var recordLists sync.Pool
+
+// ReserveRecords makes room for a record for each line.
+func (b *Batch) ReserveRecords() {
+	if b.recycled && b.Records == nil {
+		if list, ok := recordLists.Get().(*[]Record); ok {
+			b.Records = *list
+		}
+	}
+	if cap(b.Records) < len(b.Lines) {
+		b.Records = slices.Grow(b.Records, cap(b.Lines))
+	}
+}
+
+// ReleaseRecords lets later batches have the memory of the records, while the lines are still in use.
+func (b *Batch) ReleaseRecords() {
+	if !b.recycled || b.Records == nil {
+		return
+	}
+	if b.buffer == nil {
+		clear(b.Records)
+	}
+	recordLists.Put(new(b.Records[:0]))
+	b.Records = nil
 }
 
 // hold copies data into the batch's buffer. A new buffer is no larger than it

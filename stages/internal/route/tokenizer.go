@@ -96,9 +96,7 @@ func (t *tokenizer) read(batch *pipeline.Batch, emit func(*pipeline.Batch), isLa
 		batch.Lines = slices.Insert(batch.Lines, 0, t.waiting...)
 		t.waiting = t.waiting[:0]
 	}
-	if cap(batch.Records) < len(batch.Lines) {
-		batch.Records = slices.Grow(batch.Records, cap(batch.Lines))
-	}
+	batch.ReserveRecords()
 	t.router.beginBatch(batch, isLast)
 	for i := 0; i < len(batch.Lines); i++ {
 		if batch.Lines[i].Token != pipeline.NoToken {

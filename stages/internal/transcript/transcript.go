@@ -97,6 +97,7 @@ func (r *Recorder) Add(batch *pipeline.Batch, edits []edits.Edit) {
 	r.rate(batch.Records, batch.Lines)
 	r.markResults(batch.Records)
 	r.edit(edits)
+	batch.ReleaseRecords()
 	for i := range batch.Lines {
 		if line := &batch.Lines[i]; line.Mark != pipeline.NoMark {
 			r.Job.Read(line)
