@@ -30,6 +30,8 @@ const (
 	// no newline in the first maxFirstLine bytes: then they are the line ends.
 	minReturns   = 3
 	maxFirstLine = 256 << 10
+	// firstLineStep keeps small what is read ahead for that, since it is copied once more.
+	firstLineStep = 4 << 10
 )
 
 // ErrBinary says that the input is plainly not text.
@@ -124,7 +126,7 @@ func (r *Reader) start() {
 // a little past it. The reader must repeat the error.
 func firstLine(text io.Reader, line []byte, size int) (_ []byte, err error) {
 	for n := size; err == nil && size < len(line) && bytes.IndexByte(line[size-n:size], '\n') < 0; size += n {
-		n, err = text.Read(line[size:])
+		n, err = text.Read(line[size:min(size+firstLineStep, len(line))])
 	}
 	return line[:size], err
 }

@@ -4,6 +4,7 @@ package terminal
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -58,13 +59,28 @@ func lastState(line []byte) []byte {
 
 var controls = [256]bool{escape: true, 0: true, '\b': true, '^': true, 0xef: true}
 
+// nextControl returns the position of the next of the controls, or the length of line.
+func nextControl(line []byte, at int) int {
+	for ; at+8 <= len(line); at += 8 {
+		octet := scan.Octet(binary.LittleEndian.Uint64(line[at:]))
+		isOrdinary := octet.Between(' ', '^'-1) | octet.Between('^'+1, '~')
+		for marks := isOrdinary.Others(); marks != 0; marks = marks.Rest() {
+			if controls[line[at+marks.First()]] {
+				return at + marks.First()
+			}
+		}
+	}
+	for at < len(line) && !controls[line[at]] {
+		at++
+	}
+	return at
+}
+
 func removeControls(line []byte) []byte {
 	out := line[:0]
 	for at := 0; at < len(line); {
 		start := at
-		for at < len(line) && !controls[line[at]] {
-			at++
-		}
+		at = nextControl(line, at)
 		out = append(out, line[start:at]...)
 		rest := line[at:]
 		switch {
