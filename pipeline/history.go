@@ -24,9 +24,9 @@ type Identity struct {
 
 // TestResults are what test runners said beyond their failures.
 type TestResults struct {
-	// Passed, Skipped and Parents hold the keys of those tests, sorted.
+	// Passed, Skipped and Parents hold the keys of those tests.
 	// They are kept only for a history.
-	Passed, Skipped, Parents []uint64
+	Passed, Skipped, Parents KeySet
 	// Ran says that some scope ran all its tests.
 	Ran bool
 	// LastLine is the last line in which a runner said anything.

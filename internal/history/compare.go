@@ -181,12 +181,7 @@ func (c *comparison) mayBeSameTest(old *Trouble, now *occurrence) bool {
 
 func (c *comparison) named(key uint64) bool {
 	tests := &c.summary.Tests
-	return holds(tests.Passed, key) || holds(tests.Skipped, key) || holds(tests.Parents, key)
-}
-
-func holds(sorted []uint64, key uint64) bool {
-	_, found := slices.BinarySearch(sorted, key)
-	return found
+	return tests.Passed.Has(key) || tests.Skipped.Has(key) || tests.Parents.Has(key)
 }
 
 // failedBefore reports whether the trouble with that key failed in the base run.

@@ -77,12 +77,12 @@ func (e *evidence) outcome(trouble *Trouble) byte {
 	switch {
 	case trouble.Kind != Test:
 		passed = !e.summary.Stopped() && !e.overflowed[pipeline.Error] && !e.stoppedBefore(trouble)
-	case holds(tests.Parents, trouble.Key):
+	case tests.Parents.Has(trouble.Key):
 		return Failed
 	case trouble.isAmong(tests.Passed):
 		passed = true
 	default:
-		passed = !holds(tests.Skipped, trouble.Key) && !e.overflowed[pipeline.Fail] && e.passedUnnamed(trouble)
+		passed = !tests.Skipped.Has(trouble.Key) && !e.overflowed[pipeline.Fail] && e.passedUnnamed(trouble)
 	}
 	if passed && !e.restsOnRepository(trouble) {
 		return Passed

@@ -170,8 +170,8 @@ func (t *Trouble) failedWhenLastRun() bool {
 }
 
 // isAmong reports whether the sorted keys of the tests that passed name this one.
-func (t *Trouble) isAmong(passed []uint64) bool {
-	return holds(passed, t.Key) || t.PassKey != 0 && holds(passed, t.PassKey)
+func (t *Trouble) isAmong(passed pipeline.KeySet) bool {
+	return passed.Has(t.Key) || t.PassKey != 0 && passed.Has(t.PassKey)
 }
 
 func (t *Trouble) record(outcome byte) {

@@ -70,7 +70,7 @@ func (h *History) Borrow(results Results, summary *pipeline.Summary, now time.Ti
 			loan.take(&h.Troubles[len(h.Troubles)-1], result)
 		}
 		sameTool := slices.ContainsFunc(summary.Tools, func(tool *pipeline.Tool) bool { return tool.Name == result.Scope.Tool })
-		if failed && sameTool && !isFollowed && !holds(summary.Tests.Parents, result.Key) {
+		if failed && sameTool && !isFollowed && !summary.Tests.Parents.Has(result.Key) {
 			loan.foreign = append(loan.foreign, result)
 		}
 	}

@@ -67,9 +67,9 @@ type testResults struct {
 type unscopedTests struct {
 	// serial stands for the scope until it is known.
 	serial uint64
-	// TestResults holds fingerprints, which become keys with the scope.
-	pipeline.TestResults
-	failed []*group
+	// fingerprints are those of the tests that did not fail, by level. They become keys with the scope.
+	fingerprints [pipeline.Levels][]uint64
+	failed       []*group
 }
 
 func newTestResults(forHistory bool, show func(string) string) *testResults {
@@ -141,20 +141,22 @@ func (t *testResults) remember(record *pipeline.Record) {
 	if !t.forHistory {
 		return
 	}
-	lists, key := &t.TestResults, record.Fingerprint
 	if isScoped(record) {
-		key = testKey(key, t.shownScope(record.Scope))
-	} else {
-		lists = &t.unscopedOf(record.Stretch).TestResults
+		t.keysOf(record.Level).Add(testKey(record.Fingerprint, t.shownScope(record.Scope)))
+		return
 	}
-	switch record.Level {
+	waiting := &t.unscopedOf(record.Stretch).fingerprints[record.Level]
+	*waiting = append(*waiting, record.Fingerprint)
+}
+
+func (t *testResults) keysOf(level pipeline.Level) *pipeline.KeySet {
+	switch level {
 	case pipeline.Pass:
-		lists.Passed = append(lists.Passed, key)
+		return &t.Passed
 	case pipeline.Skip:
-		lists.Skipped = append(lists.Skipped, key)
-	default:
-		lists.Parents = append(lists.Parents, key)
+		return &t.Skipped
 	}
+	return &t.Parents
 }
 
 // isTrusted reports whether a record may say that tests ran, and until where. The judge excuses errors on that word.
@@ -210,25 +212,18 @@ func (t *testResults) giveScope(stretch *pipeline.Stretch, scope string) {
 	for _, failed := range waiting.failed {
 		failed.Scope = scope
 	}
-	t.Passed = appendKeys(t.Passed, waiting.Passed, scope)
-	t.Skipped = appendKeys(t.Skipped, waiting.Skipped, scope)
-	t.Parents = appendKeys(t.Parents, waiting.Parents, scope)
-}
-
-func appendKeys(keys, fingerprints []uint64, scope string) []uint64 {
-	for _, fingerprint := range fingerprints {
-		keys = append(keys, testKey(fingerprint, scope))
+	for level, fingerprints := range waiting.fingerprints {
+		keys := t.keysOf(pipeline.Level(level))
+		for _, fingerprint := range fingerprints {
+			keys.Add(testKey(fingerprint, scope))
+		}
 	}
-	return keys
 }
 
 func (t *testResults) finish() pipeline.TestResults {
 	for stretch := range t.unscoped {
 		t.giveScope(stretch, "")
 	}
-	slices.Sort(t.Passed)
-	slices.Sort(t.Skipped)
-	slices.Sort(t.Parents)
 	slices.Sort(t.FurtherScopes)
 	return t.TestResults
 }
