@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/internal/usage"
 )
 
@@ -69,6 +70,7 @@ func (c *call) reduce(ctx context.Context, args []string, options *pith.Options)
 	var report *pith.Report
 	meter := usage.Meter{Options: *options}
 	if len(files) == 1 && args[0] == "-" {
+		input.WidenPipe(c.stdin)
 		report, err = pith.Reduce(ctx, c.stdin, c.withSettings(options))
 	} else {
 		meter.File = files[0].Name

@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/pith/pith/internal/input"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -88,6 +89,7 @@ func Start(ctx context.Context, command Command) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
+	input.WidenPipe(reader)
 	cmd := command.prepare(writer)
 	tree, err := startTree(cmd, command)
 	if errors.Is(err, syscall.ENOEXEC) && isText(cmd) { // As shells do, take a file with no #! line for a script.
