@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
@@ -21,7 +22,8 @@ type evidence struct {
 	before  map[pipeline.Scope]Totals
 	// firstNew is the first thing to fail that did not fail before.
 	firstNew *occurrence
-	reach    *reach
+	// reach is measured when a diagnostic is missing, which in many runs none is.
+	reach func() *reach
 }
 
 func wholeRun(scope pipeline.Scope) pipeline.Scope {
@@ -32,7 +34,7 @@ func wholeRun(scope pipeline.Scope) pipeline.Scope {
 func (c *comparison) weighEvidence() *evidence {
 	e := &evidence{
 		comparison: c, scoped: map[pipeline.Scope]bool{}, vanished: map[pipeline.Scope]int{}, appeared: map[pipeline.Scope]int{},
-		failing: map[pipeline.Scope]map[string]bool{}, before: map[pipeline.Scope]Totals{}, reach: c.measureReach(),
+		failing: map[pipeline.Scope]map[string]bool{}, before: map[pipeline.Scope]Totals{}, reach: sync.OnceValue(c.measureReach),
 	}
 	count := func(counts map[pipeline.Scope]int, scope pipeline.Scope) {
 		counts[scope]++

@@ -47,8 +47,13 @@ var (
 		`illegal start|end of file while parsing|no required module|is not in std|could not import|import cycle|missing go\.sum`)
 	goTypeError = lazy.Regexp(`undefined|cannot (use|convert|infer|assign|range|index)|(declared|imported)( as \w+)? and not used|missing return|` +
 		`(not enough|too many) (arguments|return values)|invalid (operation|argument)|assignment mismatch|redeclared|unknown field|no new variables|\(typecheck\)`)
-	errorLimit = lazy.Regexp(`too many errors|only showing the first \d+ errors|-fmax-errors`)
 )
+
+func speaksOfErrorLimit(text string) bool {
+	_, rest, _ := strings.Cut(text, "only showing the first ")
+	_, counted, _ := scan.Number(rest)
+	return strings.HasPrefix(counted, " errors") || scan.Contains(text, "too many errors", "-fmax-errors")
+}
 
 // unitOf returns what a diagnostic's file is checked with: its package, its
 // module, the whole project, or nothing but itself.
@@ -120,7 +125,7 @@ func (c *comparison) measureReach() *reach {
 		r.built[path.Base(scope.Name)] = true
 	}
 	for _, group := range c.summary.Groups {
-		r.gaveUp = r.gaveUp || errorLimit().MatchString(group.Text)
+		r.gaveUp = r.gaveUp || speaksOfErrorLimit(group.Text)
 		if name, isUnbuilt := strings.CutSuffix(group.Text, " [build failed]"); isUnbuilt {
 			r.built[path.Base(strings.TrimPrefix(name, "FAIL "))] = false
 			r.someUnbuilt = true
@@ -133,7 +138,7 @@ func (r *reach) addError(now *occurrence, isNew bool) {
 	place, home := placeOf(&now.Trouble), unitOf(&now.Trouble)
 	r.lastError[place.File] = max(r.lastError[place.File], place.Line)
 	r.errors[home] += now.countIn(place.File)
-	if isNew && earlyError().MatchString(now.Name) {
+	if isNew && !r.unparsed[home] && earlyError().MatchString(now.Name) {
 		r.unparsed[home] = true
 	}
 	if isNew && home.checker == ".go" && goTypeError().MatchString(now.Name) {
@@ -167,17 +172,21 @@ func (r *reach) isHidden(diagnostic *Trouble) bool {
 	if r.unparsed[home] && !earlyError().MatchString(diagnostic.Name) {
 		return true
 	}
-	isFinding := !goTypeError().MatchString(diagnostic.Name) && !earlyError().MatchString(diagnostic.Name)
-	if r.untyped[home] && isFinding {
+	if r.untyped[home] && isFinding(diagnostic) {
 		return true
 	}
 	gaveUp := r.gaveUp || home.checker == ".go" && r.errors[home] >= goErrorLimit
 	return gaveUp && lastError <= place.Line
 }
 
+// isFinding reports whether a diagnostic in Go code is from vet or a linter, and not from the compiler.
+func isFinding(diagnostic *Trouble) bool {
+	return !goTypeError().MatchString(diagnostic.Name) && !earlyError().MatchString(diagnostic.Name)
+}
+
 // compiledAgain reports whether a failed run has checked the code that a diagnostic was about.
 func (e *evidence) compiledAgain(diagnostic *Trouble) bool {
-	r, home := e.reach, unitOf(diagnostic)
+	r, home := e.reach(), unitOf(diagnostic)
 	switch {
 	case r.errors[home] > 0:
 		return !r.isHidden(diagnostic)
@@ -195,7 +204,7 @@ func (e *evidence) compiledAgain(diagnostic *Trouble) bool {
 func (e *evidence) comesAfter(obstacle *occurrence, diagnostic *Trouble) bool {
 	if obstacle.Kind != Diagnostic {
 		cameToTests := e.summary.Tests.Ran || e.summary.Counts.Failed > 0
-		return cameToTests && !diagnostic.AfterTests && !e.reach.someUnbuilt
+		return cameToTests && !diagnostic.AfterTests && !e.reach().someUnbuilt
 	}
 	file := placeOf(&obstacle.Trouble).File
 	if isSettings(placeOf(diagnostic).File) {
