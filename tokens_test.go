@@ -87,6 +87,12 @@ func FuzzTokens(f *testing.F) {
 	f.Add([]byte("=== RUN   TestA\n=== PAUSE TestA\n=== CONT  TestA\n=== RUN   TestA/b\n--- PASS: TestA (0.00s)\n    --- SKIP: TestA/b (0.00s)\nPASS\nok  \ta\t0.001s\n"))
 	f.Add([]byte("=== test session starts ===\na.py::test_a PASSED [ 33%]\na.py::test_b[x y] SKIPPED (no) [ 66%]\na.py::test_c PASSED [100%]\n=== 2 passed in 0.01s ===\n"))
 	f.Add([]byte("PASS a.test.js\n  cart\n    ✓ adds (3 ms)\n    √ sums\n  ✓ opens\n\nTest Suites: 1 passed, 1 total\nTests:       3 passed, 3 total\n"))
+	f.Add([]byte(`{"Action":"run","Package":"a","Test":"TestA"}
+{"Action":"output","Package":"a","Test":"TestA","Output":"=== RUN   TestA\n"}
+{"Action":"run","Package":"b/a","Test":"TestB"}
+{"Action":"output","Package":"a","Test":"TestA","Output":"--- PASS: TestA (0.00s)\n"}
+{"Action":"pass","Package":"a","Test":"TestA","Elapsed":0}
+`))
 	lexing := formatsWithTokens()
 	f.Fuzz(func(t *testing.T, input []byte) {
 		for _, format := range lexing {

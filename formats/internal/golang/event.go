@@ -15,11 +15,12 @@ type event struct {
 	// quotedOutput and elapsed are as they stand in the line. Most are never needed.
 	quotedOutput, elapsed string
 	buildFailed           bool
+	// testEnd is where in the line the quote after the test's name stands.
+	testEnd int
 }
 
 // parseEvent relies on an event's being flat. That lets it jump from quote to
-// quote, three times as fast as a general decoder, in the one stage that cannot
-// be spread over cores.
+// quote, three times as fast as a general decoder.
 func parseEvent(text string) (e event, ok bool) {
 	rest, ok := strings.CutPrefix(text, "{")
 	if !ok || !strings.HasSuffix(text, "}") {
@@ -36,6 +37,7 @@ func parseEvent(text string) (e event, ok bool) {
 			e.pkg = unquote(value)
 		case `"Test"`:
 			e.test = unquote(value)
+			e.testEnd = len(text) - len(rest) - len(`",`)
 		case `"Output"`:
 			e.quotedOutput = value
 		case `"Elapsed"`:

@@ -21,6 +21,7 @@ var testJSON = &formats.Format{
 		event, ok := parseEvent(line.Text)
 		return ok && event.pkg+event.test+event.quotedOutput != ""
 	},
+	Lex: lexEvent,
 	New: func(out *formats.Output) formats.Parser {
 		return &jsonParser{out: out, suites: map[string]*jsonSuite{}, build: build{out: out}}
 	},
@@ -56,12 +57,16 @@ func (p *jsonParser) Read(line *pipeline.Line) formats.Verdict {
 		return formats.Pass
 	case event.action == "build-output":
 		p.build.add(line, strings.TrimRight(event.output(), "\r\n"))
-		return formats.Take
+	case event.action == "build-fail":
+		p.build.flush()
+	default:
+		p.readEvent(line, event)
 	}
+	return formats.Take
+}
+
+func (p *jsonParser) readEvent(line *pipeline.Line, event event) {
 	p.build.flush()
-	if event.action == "build-fail" {
-		return formats.Take
-	}
 	suite := p.suite(event.pkg)
 	level := levelOf(event.action)
 	if event.action != "output" {
@@ -81,7 +86,6 @@ func (p *jsonParser) Read(line *pipeline.Line) formats.Verdict {
 		suite.dismissCrash()
 		suite.run.Start(line, suite.id(event.test))
 	}
-	return formats.Take
 }
 
 func (p *jsonParser) suite(name string) *jsonSuite {
