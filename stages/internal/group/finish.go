@@ -17,6 +17,7 @@ import (
 // Finish puts the numbered groups into the summary, whose size must be set.
 func (g *Grouper) Finish(job *steps.Job) {
 	g.summary.Tests = g.tests.finish()
+	g.keepRounds()
 	g.finishInputs(job)
 	neighbours := g.neighboursOfAlarms(job)
 	g.foldSingles()

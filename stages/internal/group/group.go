@@ -62,6 +62,8 @@ type Grouper struct {
 	// printed holds a hash of each diagnostic so far, with its place.
 	printed map[uint64]bool
 	rounds  map[*pipeline.Stretch]*round
+	// roundBulks are the groups in which rounds keep their tests that did not fail.
+	roundBulks []*group
 	// quieted are the records of this batch that a custom stage has rated below an error.
 	quieted map[*pipeline.Record]bool
 
@@ -132,7 +134,7 @@ func (g *Grouper) Add(records []pipeline.Record, changes []edits.Edit) {
 
 func (g *Grouper) add(record *pipeline.Record) {
 	key := record.Fingerprint
-	if record.Stretch != nil && record.Stretch.Round > 0 {
+	if isRound(record.Stretch) {
 		// A round is withdrawn by its groups, so it shares none with another file's.
 		const roundBits = 32
 		key = normalize.Mix(key, uint64(len(g.summary.Inputs))<<roundBits|uint64(record.Stretch.Round))

@@ -10,22 +10,6 @@ import (
 // lines of further ones are still counted.
 const maxOutlines = 200
 
-// A round is what one compilation of a watch mode has added, in case it is withdrawn.
-type round struct {
-	groups []*group
-	tests  pipeline.TestCounts
-}
-
-func (g *Grouper) roundOf(stretch *pipeline.Stretch) *round {
-	if stretch == nil || stretch.Round == 0 {
-		return nil
-	}
-	if g.rounds[stretch] == nil {
-		g.rounds[stretch] = &round{}
-	}
-	return g.rounds[stretch]
-}
-
 func toolOf(record *pipeline.Record) *pipeline.Tool {
 	if record.Stretch == nil {
 		return nil
@@ -58,23 +42,6 @@ func (g *Grouper) readStatement(record *pipeline.Record) {
 		g.startInput(record.Note)
 	case record.Event == pipeline.Superseded:
 		g.withdraw(record.Stretch)
-	}
-}
-
-func (g *Grouper) withdraw(stretch *pipeline.Stretch) {
-	round := g.rounds[stretch]
-	if round == nil {
-		return
-	}
-	delete(g.rounds, stretch)
-	tests := round.tests
-	g.summary.Counts.Add(pipeline.TestCounts{Passed: -tests.Passed, Failed: -tests.Failed, Skipped: -tests.Skipped})
-	bulk := g.bulkOf(pipeline.Info)
-	for _, withdrawn := range round.groups {
-		g.levels[withdrawn.Level].kinds--
-		delete(g.byKey, withdrawn.key)
-		bulk.absorb(withdrawn)
-		g.slots[withdrawn.slot] = bulk
 	}
 }
 

@@ -2,11 +2,7 @@ package group
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/zeebo/xxh3"
-
-	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 	"github.com/pith/pith/stages/internal/normalize"
 )
@@ -22,7 +18,7 @@ func (g *Grouper) groupForTest(record *pipeline.Record, key uint64) *group {
 		g.tests.remember(record)
 	}
 	if record.Level < pipeline.Fail {
-		return g.bulkOf(record.Level)
+		return g.bulkOfTest(record)
 	}
 	key = normalize.Mix(key, g.tests.scopeKey(record)+uint64(record.Role))
 	if slot, known := g.byKey[key]; known {
@@ -49,186 +45,4 @@ func (g *Grouper) countTests(stretch *pipeline.Stretch, counts pipeline.TestCoun
 	if round := g.roundOf(stretch); round != nil {
 		round.tests.Add(counts)
 	}
-}
-
-// testResults gives tests their scopes, and for a history's sake remembers the
-// tests that did not fail, at eight bytes each.
-type testResults struct {
-	pipeline.TestResults
-	forHistory bool
-	// unscoped holds, for each stretch, the tests that wait for an ending.
-	unscoped map[*pipeline.Stretch]*unscopedTests
-	serial   uint64
-	show     func(string) string
-	// lastShown is what show made of lastScope, which most tests share with the one before.
-	lastScope, lastShown string
-}
-
-type unscopedTests struct {
-	// serial stands for the scope until it is known.
-	serial uint64
-	// TestResults holds fingerprints, which become keys with the scope.
-	pipeline.TestResults
-	failed []*group
-}
-
-func newTestResults(forHistory bool, show func(string) string) *testResults {
-	return &testResults{
-		TestResults: pipeline.TestResults{Endings: map[pipeline.Scope]pipeline.Ending{}},
-		forHistory:  forHistory,
-		show:        show,
-		unscoped:    map[*pipeline.Stretch]*unscopedTests{},
-	}
-}
-
-func testKey(fingerprint uint64, scope string) uint64 {
-	return normalize.Mix(fingerprint, xxh3.HashString(scope))
-}
-
-// firstNamesakeOf returns the fingerprint of "name" for the test "name #2", and else 0.
-func firstNamesakeOf(record *pipeline.Record) uint64 {
-	name, number, found := scan.CutLast(record.Text, " #")
-	if !found || !scan.All(number, scan.IsDigit) {
-		return 0
-	}
-	return normalize.Test(name, record.Lane)
-}
-
-// passKey returns the key under which a namesake is named once it passes, and else 0.
-func (g *group) passKey() uint64 {
-	if g.firstNamesake == 0 {
-		return 0
-	}
-	return testKey(g.firstNamesake, g.Scope)
-}
-
-func isScoped(record *pipeline.Record) bool { return record.Body != nil && record.Scope != "" }
-
-func (t *testResults) unscopedOf(stretch *pipeline.Stretch) *unscopedTests {
-	if t.unscoped[stretch] == nil {
-		t.serial++
-		t.unscoped[stretch] = &unscopedTests{serial: t.serial}
-	}
-	return t.unscoped[stretch]
-}
-
-// scopeKey tells apart failed tests of one name, even before their scopes are known.
-func (t *testResults) scopeKey(record *pipeline.Record) uint64 {
-	if isScoped(record) {
-		return xxh3.HashString(record.Scope)
-	}
-	return normalize.Mix(t.unscopedOf(record.Stretch).serial, 1)
-}
-
-// awaitScope has a failure's group named with its scope, when that comes.
-func (t *testResults) awaitScope(record *pipeline.Record, failed *group) {
-	if !isScoped(record) && !failed.Bulk {
-		waiting := t.unscopedOf(record.Stretch)
-		waiting.failed = append(waiting.failed, failed)
-	}
-}
-
-// shownScope returns a scope as failures and endings hold it, so that their keys agree.
-func (t *testResults) shownScope(scope string) string {
-	if scope != t.lastScope {
-		t.lastScope = strings.Clone(scope)
-		t.lastShown = t.show(scope)
-	}
-	return t.lastShown
-}
-
-func (t *testResults) remember(record *pipeline.Record) {
-	if !t.forHistory {
-		return
-	}
-	lists, key := &t.TestResults, record.Fingerprint
-	if isScoped(record) {
-		key = testKey(key, t.shownScope(record.Scope))
-	} else {
-		lists = &t.unscopedOf(record.Stretch).TestResults
-	}
-	switch record.Level {
-	case pipeline.Pass:
-		lists.Passed = append(lists.Passed, key)
-	case pipeline.Skip:
-		lists.Skipped = append(lists.Skipped, key)
-	default:
-		lists.Parents = append(lists.Parents, key)
-	}
-}
-
-// isTrusted reports whether a record may say that tests ran, and until where. The judge excuses errors on that word.
-func isTrusted(record *pipeline.Record) bool {
-	return record.Stretch == nil || record.Stretch.Tool == nil || !record.Stretch.Tool.Untrusted
-}
-
-// end takes an ending, whose scope is named as the summary may hold it.
-func (t *testResults) end(record *pipeline.Record, name string) {
-	ending := record.Ending
-	t.giveScope(record.Stretch, name)
-	if isTrusted(record) {
-		t.Ran = t.Ran || !ending.Partial
-	}
-	if !t.forHistory {
-		return
-	}
-	scope := pipeline.Scope{Lane: record.Lane, Name: name}
-	if tool := toolOf(record); tool != nil {
-		scope.Tool = tool.Name
-	}
-	merged, known := t.Endings[scope]
-	if !known && name != "" && len(t.Endings) >= MaxKinds {
-		t.addFurther(scope, ending)
-		return
-	}
-	merged.Partial = merged.Partial || ending.Partial
-	merged.NamesPasses = merged.NamesPasses || ending.NamesPasses
-	if ending.Totals != nil {
-		if merged.Totals == nil {
-			merged.Totals = &pipeline.TestCounts{}
-		}
-		merged.Totals.Add(*ending.Totals)
-		merged.Extra += ending.Extra
-	}
-	t.Endings[scope] = merged
-}
-
-// addFurther keeps eight bytes of an ending. Leaving one out is safe, since a
-// history then calls only those tests fixed that the output names.
-func (t *testResults) addFurther(scope pipeline.Scope, ending *pipeline.Ending) {
-	if !ending.Partial && !ending.NamesPasses && ending.Totals == nil {
-		t.FurtherScopes = append(t.FurtherScopes, scope.Hash())
-	}
-}
-
-func (t *testResults) giveScope(stretch *pipeline.Stretch, scope string) {
-	waiting := t.unscoped[stretch]
-	if waiting == nil {
-		return
-	}
-	delete(t.unscoped, stretch)
-	for _, failed := range waiting.failed {
-		failed.Scope = scope
-	}
-	t.Passed = appendKeys(t.Passed, waiting.Passed, scope)
-	t.Skipped = appendKeys(t.Skipped, waiting.Skipped, scope)
-	t.Parents = appendKeys(t.Parents, waiting.Parents, scope)
-}
-
-func appendKeys(keys, fingerprints []uint64, scope string) []uint64 {
-	for _, fingerprint := range fingerprints {
-		keys = append(keys, testKey(fingerprint, scope))
-	}
-	return keys
-}
-
-func (t *testResults) finish() pipeline.TestResults {
-	for stretch := range t.unscoped {
-		t.giveScope(stretch, "")
-	}
-	slices.Sort(t.Passed)
-	slices.Sort(t.Skipped)
-	slices.Sort(t.Parents)
-	slices.Sort(t.FurtherScopes)
-	return t.TestResults
 }

@@ -1,0 +1,83 @@
+package group
+
+import "github.com/pith/pith/pipeline"
+
+// A round is what one compilation of a watch mode has added, in case it is withdrawn.
+type round struct {
+	groups []*group
+	tests  pipeline.TestCounts
+	// bulks hold its tests that did not fail, by level.
+	bulks [pipeline.Fail]*group
+}
+
+func isRound(stretch *pipeline.Stretch) bool { return stretch != nil && stretch.Round > 0 }
+
+func (g *Grouper) roundOf(stretch *pipeline.Stretch) *round {
+	if !isRound(stretch) {
+		return nil
+	}
+	if g.rounds[stretch] == nil {
+		g.rounds[stretch] = &round{}
+	}
+	return g.rounds[stretch]
+}
+
+// bulkOfTest returns the group for a test that did not fail.
+func (g *Grouper) bulkOfTest(record *pipeline.Record) *group {
+	round := g.roundOf(record.Stretch)
+	if round == nil {
+		return g.bulkOf(record.Level)
+	}
+	if round.bulks[record.Level] == nil {
+		if len(g.roundBulks) >= MaxKinds {
+			return g.bulkOf(record.Level)
+		}
+		bulk := g.newGroup(record.Level, pipeline.Entry)
+		bulk.Bulk = true
+		round.bulks[record.Level] = bulk
+		g.roundBulks = append(g.roundBulks, bulk)
+	}
+	return round.bulks[record.Level]
+}
+
+// withdraw turns a round's records into information, and forgets its results.
+func (g *Grouper) withdraw(stretch *pipeline.Stretch) {
+	g.tests.withdraw(stretch)
+	round := g.rounds[stretch]
+	if round == nil {
+		return
+	}
+	delete(g.rounds, stretch)
+	tests := round.tests
+	g.summary.Counts.Add(pipeline.TestCounts{Passed: -tests.Passed, Failed: -tests.Failed, Skipped: -tests.Skipped})
+	information := g.bulkOf(pipeline.Info)
+	for _, withdrawn := range round.groups {
+		g.levels[withdrawn.Level].kinds--
+		delete(g.byKey, withdrawn.key)
+		g.moveInto(information, withdrawn)
+	}
+	for _, withdrawn := range round.bulks {
+		if withdrawn != nil {
+			g.moveInto(information, withdrawn)
+		}
+	}
+}
+
+// keepRounds counts the tests of the rounds that stand with all the others.
+func (g *Grouper) keepRounds() {
+	for _, kept := range g.roundBulks {
+		level := &g.levels[kept.Level]
+		switch {
+		case kept.mergedInto != nil:
+		case level.bulk == nil:
+			level.bulk = kept
+		default:
+			g.moveInto(level.bulk, kept)
+		}
+	}
+}
+
+func (g *Grouper) moveInto(bulk, moved *group) {
+	bulk.absorb(moved)
+	g.slots[moved.slot] = bulk
+}
