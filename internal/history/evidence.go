@@ -3,8 +3,8 @@ package history
 import (
 	"cmp"
 	"slices"
+	"strings"
 
-	"github.com/pith/pith/formats/scan"
 	"github.com/pith/pith/pipeline"
 )
 
@@ -16,12 +16,21 @@ type evidence struct {
 	// vanished and appeared count the tests that stopped and started failing,
 	// in each scope and in each run of a tool.
 	vanished, appeared map[pipeline.Scope]int
-	// failing holds the names of the failed tests of each scope.
-	failing map[pipeline.Scope]map[string]bool
-	before  map[pipeline.Scope]Totals
+	// failing holds the names of the failed tests of each scope, and failingInRun those of each run of a tool.
+	failing, failingInRun testNames
+	before                map[pipeline.Scope]Totals
 	// firstNew is the first thing to fail that did not fail before.
 	firstNew *occurrence
 	reach    *reach
+}
+
+type testNames map[pipeline.Scope]map[string]bool
+
+func (t testNames) add(scope pipeline.Scope, name string) {
+	if t[scope] == nil {
+		t[scope] = map[string]bool{}
+	}
+	t[scope][name] = true
 }
 
 func wholeRun(scope pipeline.Scope) pipeline.Scope {
@@ -32,7 +41,7 @@ func wholeRun(scope pipeline.Scope) pipeline.Scope {
 func (c *comparison) weighEvidence() *evidence {
 	e := &evidence{
 		comparison: c, scoped: map[pipeline.Scope]bool{}, vanished: map[pipeline.Scope]int{}, appeared: map[pipeline.Scope]int{},
-		failing: map[pipeline.Scope]map[string]bool{}, before: map[pipeline.Scope]Totals{}, reach: c.measureReach(),
+		failing: testNames{}, failingInRun: testNames{}, before: map[pipeline.Scope]Totals{}, reach: c.measureReach(),
 	}
 	count := func(counts map[pipeline.Scope]int, scope pipeline.Scope) {
 		counts[scope]++
@@ -59,10 +68,8 @@ func (c *comparison) weighEvidence() *evidence {
 		if now.Kind != Test {
 			continue
 		}
-		if e.failing[now.Scope] == nil {
-			e.failing[now.Scope] = map[string]bool{}
-		}
-		e.failing[now.Scope][now.Test] = true
+		e.failing.add(now.Scope, now.Test)
+		e.failingInRun.add(wholeRun(now.Scope), now.Test)
 		if isNew {
 			count(e.appeared, now.Scope)
 		}
@@ -148,17 +155,31 @@ func (e *evidence) passedUnnamed(trouble *Trouble) bool {
 	if mayHaveStopped || !asked.Selects(trouble.Test, trouble.Selection) {
 		return false
 	}
-	for name, nested := trouble.Test, true; nested; {
-		name, _, nested = scan.CutLast(name, "/")
-		if nested && e.failing[scope][name] {
-			return false
-		}
+	if e.failsAround(trouble) {
+		return false
 	}
 	if asked.Mark.Filters != 0 && asked.Mark.Filters != trouble.Selection.Filters {
 		return e.skippedNothing(scope) // The earlier counts are of other tests.
 	}
 	// The counts speak only of what failed last time.
 	return trouble.last() == Passed || e.countsAgree(scope)
+}
+
+// failsAround reports whether something that holds a test has failed: a parent test, or a
+// file or folder that could not be loaded. A name with "::" holds its path, and so counts in any scope.
+func (e *evidence) failsAround(test *Trouble) bool {
+	failing, name := e.failing[test.Scope], test.Test
+	holdsPath := strings.Contains(name, "::")
+	if holdsPath {
+		failing = e.failingInRun[wholeRun(test.Scope)]
+	}
+	for end := range len(name) {
+		endsPart := name[end] == '/' || holdsPath && strings.HasPrefix(name[end:], "::")
+		if endsPart && failing[name[:end]] {
+			return true
+		}
+	}
+	return false
 }
 
 // isDeleted asks the working tree about a test of plain go test, which prints no counts that would tell.
@@ -169,6 +190,7 @@ func (e *evidence) isDeleted(test *Trouble) bool {
 
 // countsAgree reports whether enough more tests pass to account for all that
 // stopped failing. If some were skipped or deleted, nothing tells which.
+// Without earlier counts, some test must have passed.
 func (e *evidence) countsAgree(scope pipeline.Scope) bool {
 	for _, counted := range []pipeline.Scope{scope, wholeRun(scope)} {
 		before, known := e.before[counted]
@@ -177,13 +199,19 @@ func (e *evidence) countsAgree(scope pipeline.Scope) bool {
 			return accounted >= e.vanished[counted] && now.Totals.Skipped <= before.Counts.Skipped
 		}
 	}
-	return true
+	totals := e.totalsOf(scope)
+	return totals == nil || totals.Passed > 0
+}
+
+// totalsOf returns this run's counts for a scope, or else for its whole run, or nil.
+func (e *evidence) totalsOf(scope pipeline.Scope) *pipeline.TestCounts {
+	return cmp.Or(e.summary.Tests.Endings[scope].Totals, e.summary.Tests.Endings[wholeRun(scope)].Totals)
 }
 
 // skippedNothing reports whether a filtered run has passed tests and skipped none.
 // Runners of JavaScript count what a filter leaves out as skipped, so their skips say nothing.
 func (e *evidence) skippedNothing(scope pipeline.Scope) bool {
-	totals := cmp.Or(e.summary.Tests.Endings[scope].Totals, e.summary.Tests.Endings[wholeRun(scope)].Totals)
+	totals := e.totalsOf(scope)
 	if totals == nil {
 		return true
 	}
