@@ -50,3 +50,24 @@ func TestATestThatCouldNotBeCollectedIsNotFixed(t *testing.T) {
 		}
 	}
 }
+
+func TestAMessageIsComparedOnlyWithOnePrintedInTheSameStyle(t *testing.T) {
+	location := t.TempDir()
+	for _, step := range []struct {
+		command, message string
+		changed, longest int
+	}{
+		{"pytest -q", "assert [1, 2, ...] == []", 0, 0},
+		{"pytest -vv", "assert [1, 2, 3, 4] == []", 0, 2},
+		{"pytest -q", "assert [1, 2, ...] == []", 0, 3},
+		{"pytest -vv", "assert [7, 2, 3, 4] == []", 1, 4},
+		{"pytest -q", "assert [7, 2, ...] == []", 1, 5},
+		{"pytest tests -q", "assert [8, 2, ...] == []", 1, 6},
+		{"pytest -q --tb line", "AssertionError: assert [8, 2, ...] == []", 0, 7},
+	} {
+		changes := changesUnder(t, location, step.command, pytestFailure(step.message))
+		if len(changes.Changed) != step.changed || changes.Longest != step.longest {
+			t.Fatalf("%+v: changed %v, failing for %d runs", step, changes.Changed, changes.Longest)
+		}
+	}
+}

@@ -81,6 +81,8 @@ type comparison struct {
 	comparesWarnings bool
 	// flipped says that something flaky passed or failed, unlike last time.
 	flipped bool
+	// restyled says that a failure is printed in another style than last time, which may hide a change.
+	restyled bool
 	// selections and shifted are filled when first needed.
 	selections map[string]selection.Selection
 	shifted    map[shift]map[int]bool
@@ -218,17 +220,20 @@ func (c *comparison) present(now *occurrence) Trouble {
 	case standing.Flaky:
 		changes.Flaky = append(changes.Flaky, trouble.change())
 		c.flipped = c.flipped || !before
-		standing.Changed = old != nil && c.failsDifferently(old, &trouble)
+		standing.Changed = old != nil && c.hasChanged(old, &trouble)
 	case before:
 		changes.Still++
 		changes.Longest = max(changes.Longest, trouble.Streak)
-		standing.Changed = c.failsDifferently(old, &trouble)
+		standing.Changed = c.hasChanged(old, &trouble)
 	default:
 		changes.New = append(changes.New, trouble.change())
 		standing.New = true
 		if old != nil && old.Kind == Test && old.failedWhenLastRun() && !c.failsDifferently(old, &trouble) {
 			changes.Resumed = append(changes.Resumed, trouble.change())
 		}
+	}
+	if before && !old.Selection.PrintsLike(trouble.Selection) {
+		c.restyled = true
 	}
 	if standing.Changed {
 		changes.Changed = append(changes.Changed, trouble.change())
@@ -294,7 +299,7 @@ func (c *comparison) conclude(compareWarnings bool) {
 	if c.compareOutput() {
 		news++
 	}
-	changes.Unchanged = news == 0 && !c.flipped && changes.BaseExit == nil && sameFailures
+	changes.Unchanged = news == 0 && !c.flipped && !c.restyled && changes.BaseExit == nil && sameFailures
 }
 
 func (c *comparison) run(now time.Time) Run {

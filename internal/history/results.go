@@ -86,6 +86,12 @@ func (h *History) positions() map[uint64]int {
 }
 
 func (l *Loan) take(own *Trouble, result Result) {
+	bothFailed := own.last() == Failed && result.last() == Failed
+	if bothFailed && !own.Selection.PrintsLike(result.Selection) {
+		// Only the history's own account of the failure can be compared with its next.
+		own.Streak = result.Streak
+		return
+	}
 	if own.last() != result.last() || own.Message != result.Message {
 		l.taken = append(l.taken, result)
 	}

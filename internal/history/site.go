@@ -51,6 +51,11 @@ func (c *comparison) siteOf(test *pipeline.Group) Site {
 	return site
 }
 
+// hasChanged is failsDifferently, unless the options of the two commands may be all that differs.
+func (c *comparison) hasChanged(old, now *Trouble) bool {
+	return old.Selection.PrintsLike(now.Selection) && c.failsDifferently(old, now)
+}
+
 // failsDifferently reports whether a trouble fails in another way than it last did.
 // What an older history did not record is not compared.
 func (c *comparison) failsDifferently(old, now *Trouble) bool {

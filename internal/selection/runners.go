@@ -18,6 +18,8 @@ type runner struct {
 	programs, variables []string
 	// stops end the run at a failure, and builds decide which tests exist.
 	stops, builds []string
+	// styles decide how much of a failure's message and trace is printed.
+	styles []string
 	// filters choose tests by name. The opaque ones choose by something that the
 	// output does not show, as do the switches, which take no value.
 	filters          map[string]matcher
@@ -52,7 +54,8 @@ var runners = map[string]runner{
 		stops:   list("-x --exitfirst --maxfail --sw --stepwise"),
 		filters: map[string]matcher{"-k": matchesKeywords, "--deselect": isOutside, "--ignore": isOutside},
 		opaque:  list("-m --ignore-glob"), switches: list("--lf --last-failed --co --collect-only --testmon"),
-		valued: list("-n -p -c -o -r -W --tb --color --durations --rootdir --junitxml --cov --cov-report --timeout"),
+		valued: list("-n -p -c -o -r -W --tb --color --durations --rootdir --junitxml --cov --cov-report --timeout --verbosity --assert"),
+		styles: list("-v --verbose -q --quiet --verbosity --tb --assert --full-trace"),
 	},
 	"unittest": {
 		programs: list("unittest manage django-admin nose2"), hasPaths: true, hasSubcommands: true,
@@ -60,8 +63,8 @@ var runners = map[string]runner{
 		opaque: list("-p --pattern -s --start-directory --tag --exclude-tag"), valued: list("-t --settings --parallel"),
 	},
 	"jest": {
-		programs: list("jest"),
-		filters:  map[string]matcher{"-t": matchesTitle, "--testNamePattern": matchesTitle},
+		programs: list("jest"), styles: list("-e --expand --noStackTrace"),
+		filters: map[string]matcher{"-t": matchesTitle, "--testNamePattern": matchesTitle},
 	},
 	"vitest": {
 		programs: list("vitest"), stops: list("--bail"),
@@ -71,6 +74,7 @@ var runners = map[string]runner{
 		programs: list("mocha"), variables: list("MOCHA_OPTIONS"), hasPaths: true, stops: list("-b --bail"),
 		filters:  map[string]matcher{"-g": matchesTitle, "--grep": matchesTitle, "-f": isPartOfName, "--fgrep": isPartOfName},
 		switches: list("-i --invert"), opaque: list("--ignore --exclude"), valued: list("-R --reporter -r --require -t --timeout"),
+		styles: list("-R --reporter --inline-diffs --no-diff"),
 	},
 	"node-test": {
 		programs: list("node"), variables: list("NODE_OPTIONS"), hasPaths: true,
@@ -89,7 +93,10 @@ var runners = map[string]runner{
 		stops: list("-Dsurefire.skipAfterFailureCount"), filters: map[string]matcher{"-Dtest": isPartOfName},
 		opaque: list("-Dgroups -DexcludedGroups"),
 	},
-	"gradle": {programs: list("gradle gradlew"), stops: list("--fail-fast"), filters: map[string]matcher{"--tests": isPartOfName}},
+	"gradle": {
+		programs: list("gradle gradlew"), stops: list("--fail-fast"), styles: list("-i --info -d --debug -q --quiet"),
+		filters: map[string]matcher{"--tests": isPartOfName},
+	},
 	"rspec": {
 		programs: list("rspec"), variables: list("SPEC_OPTS"), hasPaths: true, stops: list("--fail-fast -n --next-failure"),
 		filters: map[string]matcher{"-e": isPartOfName, "--example": isPartOfName},

@@ -1,5 +1,5 @@
-// Package selection reads from a command line which tests it asks for, and
-// whether their runner is to stop at a failure.
+// Package selection reads from a command line which tests it asks for, whether
+// their runner is to stop at a failure, and how it is to print one.
 package selection
 
 import (
@@ -31,6 +31,13 @@ type Mark struct {
 	// Build is a hash of the options that decide which tests exist, such as
 	// build tags. It is 0 if the command is unknown.
 	Build uint64 `json:"build,string,omitempty"`
+	// Style is a hash of the options that decide how a failure is printed. It is 0 if the command is unknown.
+	Style uint64 `json:"style,string,omitempty"`
+}
+
+// PrintsLike reports whether one failure reads the same under both marks, as far as is known.
+func (m Mark) PrintsLike(other Mark) bool {
+	return m.Style == other.Style || m.Style == 0 || other.Style == 0
 }
 
 type filter struct {
@@ -55,6 +62,8 @@ func (c Command) For(format string) Selection {
 		p.Mark.Filters = xxh3.HashString(strings.Join(p.filterWords, "\x00"))
 	}
 	p.Mark.Build = xxh3.HashString(strings.Join(p.buildWords, "\x00"))
+	slices.Sort(p.styleWords)
+	p.Mark.Style = xxh3.HashString(strings.Join(p.styleWords, "\x00"))
 	return p.Selection
 }
 
@@ -86,8 +95,8 @@ func (s Selection) asksByName(test string) bool {
 
 type parser struct {
 	Selection
-	runner                  runner
-	filterWords, buildWords []string
+	runner                              runner
+	filterWords, buildWords, styleWords []string
 	// subcommand is that of the call being read, as far as it has come.
 	subcommand string
 }
@@ -121,6 +130,8 @@ func (p *parser) readFlag(flag, value string) {
 		p.MaxFailures = failureLimit(value)
 	case slices.Contains(r.builds, flag):
 		p.buildWords = append(p.buildWords, flag, value)
+	case slices.Contains(r.styles, flag):
+		p.styleWords = append(p.styleWords, flag+"="+value)
 	case flag == r.exact:
 		p.isExact = true
 		p.filterWords = append(p.filterWords, flag)
