@@ -99,6 +99,7 @@ func (s *session) readHeader(text string) bool {
 		return true
 	}
 	return scan.HasPrefix(text, "platform ", "cachedir: ", "configfile: ", "testpaths: ", "plugins: ", "collecting ", "collected ",
+		"run-last-failure: ", "stepwise: ",
 		"asyncio: ", "django: ", "benchmark: ", "hypothesis profile ", "metadata: ", "timeout: ", "timeout method: ", "timeout func_only: ", sugarHeader)
 }
 

@@ -47,6 +47,11 @@ func TestReports(t *testing.T) {
 		{"a tool after -qq", ".F [100%]\n" + failingA + summary + "FAILED t.py::test_a\nerror: disk full\n", "- error: disk full", "cut off"},
 		{"a tool after a kill", header + "t.py::test_a PASSED [ 50%]\nt.py::test_b \nerror: disk full\n", "test_b (did not finish)\nERRORS (1", "green"},
 		{"a run after a kill", header + "t.py .\n" + header + "t.py .. [100%]\n=== 2 passed in 0.10s ===\n", "tests: 3 passed; 1 error; output cut off", "failed"},
+		{"a syntax error behind conftest", "ImportError while loading conftest '/shop/conftest.py'.\nconftest.py:1: in <module>\n    import cart\n" +
+			"E     File \"/shop/cart.py\", line 2\nE       def f(\nE            ^\nE   SyntaxError: '(' was never closed\n",
+			"- SyntaxError: '(' was never closed (while loading conftest)\n", "ImportError"},
+		{"the header of --lf and --sw", header + "run-last-failure: rerun previous 1 failure\nstepwise: skipping 1 already passed items.\n" + failingA + endA,
+			"1 passed, 1 failed\n", "LAST LINES"},
 		{"only the count", "12 passed, 1 xfailed in 3.20 seconds\n", "12 passed, 1 skipped", "cut off"},
 		{"another tool's count", "3 errors in 1.20s\n=== FAILURES ===\nnone today\nfetching [ 50%]\n", "[pith] log", "pytest"},
 		{"unittest: a failure and its teardown", thick + "ERROR: test_a (t.T)\n" + thin + "OSError: busy\n" + thick + "FAIL: test_a (t.T)\n" + thin +
