@@ -239,3 +239,17 @@ func TestBlankLinesDoNotMatter(t *testing.T) {
 		}
 	}
 }
+
+func TestJestsRequireStackIsLeftToTheTrace(t *testing.T) {
+	for message, isShown := range map[string]bool{
+		"Cannot find module './rates' from 'src/tax.js'\n\n    Require stack:\n      src/tax.js\n      a.test.js": false,
+		"Cannot find module './rates'\n    Require stack:\n    - /shop/src/tax.js":                                true,
+	} {
+		input := "FAIL a.test.js\n  ● Test suite failed to run\n\n    " + message +
+			"\n\n      at Object.<anonymous> (src/tax.js:1:9)\n\n" + jestCounts("1 failed, 1", "0")
+		got := formattest.Reduced(t, formattest.Reduce(t, []byte(input), pith.Options{NoStore: true}))
+		if strings.Contains(got, "Require stack") != isShown || !strings.Contains(got, "src/tax.js:1:9") {
+			t.Errorf("the report is:\n%s", got)
+		}
+	}
+}

@@ -14,6 +14,8 @@ type block struct {
 	indent int
 	// inAdvice says that these are the twenty lines that precede every syntax error.
 	inAdvice bool
+	// inRequireStack says that these are the files that led to a missing module, which the trace names again.
+	inRequireStack bool
 }
 
 func (p *parser) startBlock(line *pipeline.Line, title string, indent int) {
@@ -24,6 +26,7 @@ func (p *parser) startBlock(line *pipeline.Line, title string, indent int) {
 
 func (b *block) take(line *pipeline.Line, indent int) bool {
 	text := line.Text[indent:]
+	b.inRequireStack = b.isRequireStack(text)
 	switch {
 	case indent == 0 && b.continuesTitle(text):
 		b.Add(line, pipeline.Context)
@@ -33,6 +36,8 @@ func (b *block) take(line *pipeline.Line, indent int) bool {
 		b.inAdvice = true
 		b.Cover(line)
 		b.Detail.Add(pipeline.Quote{Text: text, Line: line.Number, Weight: pipeline.Context})
+	case b.inRequireStack:
+		b.Add(line, pipeline.Noise)
 	case b.inAdvice:
 		b.inAdvice = text != "Details:"
 		b.Add(line, pipeline.Noise)
@@ -40,6 +45,15 @@ func (b *block) take(line *pipeline.Line, indent int) bool {
 		b.Read(line)
 	}
 	return true
+}
+
+// isRequireStack knows only Jest's own list. Node's is needed, since its message does not say who asked for the module.
+func (b *block) isRequireStack(text string) bool {
+	if b.inRequireStack {
+		return !strings.HasPrefix(text, "at ") && scan.HasSuffix(text, ".js", ".jsx", ".cjs", ".mjs", ".ts", ".tsx")
+	}
+	quotes := b.Detail.Quotes
+	return text == "Require stack:" && len(quotes) > 0 && strings.Contains(quotes[0].Text, "' from '")
 }
 
 // continuesTitle reports whether text is the rest of a test's title with a line end in it.
