@@ -78,6 +78,20 @@ func TestATestThatHasChangedIsCountedOnce(t *testing.T) {
 	}
 }
 
+func TestAnErrorThatIsGoneFromManyFilesIsListedOnce(t *testing.T) {
+	options, broken := pith.Options{Store: t.TempDir(), Key: "shop"}, "# shop\n"
+	for i := range 12 {
+		broken += fmt.Sprintf("cart%02d.go:3:2: undefined: rate\n", i)
+	}
+	formattest.Reduce(t, []byte(broken+"tax.go:9:1: missing return\n"), options)
+	options.Exit = new(0)
+	text := formattest.Reduce(t, []byte("ok  \tshop\t0.003s\n"), options).Text
+	wantAll(t, text, "13 gone", "gone: cart00.go:3:2: undefined: rate and 11 more of its kind [ref ", "gone: tax.go:9:1: missing return [ref ")
+	if lines := strings.Count(text, "\ngone: "); lines != 2 {
+		t.Errorf("%d lines say what is gone:\n%s", lines, text)
+	}
+}
+
 func TestFindHistory(t *testing.T) {
 	location := t.TempDir()
 	for _, name := range [][2]string{{"go test", "main"}, {"go test -race", ""}, {"go test -race", "main"}, {"make", "main"}, {"make", "tax"}} {

@@ -223,8 +223,9 @@ func (l *layout) changeNode(list changeList) *pipeline.Node {
 	if !list.repeated && !hasTests && l.turnedRed() {
 		return node // What a green run logged is of no interest now.
 	}
-	for i, change := range list.changes[:min(len(list.changes), limit)] {
-		rank, ref := rankMoreNews+i, ""
+	kinds, listed := kindsOf(list.changes), 0
+	for i, kind := range kinds[:min(len(kinds), limit)] {
+		change, rank, ref := kind.first, rankMoreNews+i, ""
 		// A small budget is better spent on the failure itself than on its name twice.
 		if i < earlyNews && (!list.repeated || l.budget >= 8*usualWidth) {
 			rank = rankNews + i
@@ -232,19 +233,44 @@ func (l *layout) changeNode(list changeList) *pipeline.Node {
 		if change.Ref != "" {
 			ref = " [ref " + change.Ref + "]"
 		}
-		child := line(list.word(change)+": "+pipeline.Clip(change.Name, l.lineWidth())+ref, rank)
+		name := pipeline.Clip(change.Name, l.lineWidth())
+		if kind.count > 1 {
+			name += " and " + words.Number(kind.count-1) + " more of its kind"
+		}
+		child := line(list.word(change)+": "+name+ref, rank)
 		child.Style = pipeline.Style{Tone: list.tone, Change: list.word(change), Reference: ref}
 		if list.tone == pipeline.Bad {
 			child.Style.Tone = l.toneOf(pipeline.Error)
 		}
-		child.From = i
-		child.To = i + 1
+		child.From = listed
+		listed += kind.count
+		child.To = listed
 		node.Children = append(node.Children, child)
 	}
 	word := list.word(list.changes[len(list.changes)-1])
 	node.Style.Change = word
 	node.Gap = func(gap pipeline.Gap) string { return word + ": " + words.Number(gap.Count) + " more" }
 	return node
+}
+
+// A changeKind is the changes that were one entry of their report, such as one error in many files.
+type changeKind struct {
+	first pipeline.Change
+	count int
+}
+
+func kindsOf(changes []pipeline.Change) (kinds []changeKind) {
+	byRef := map[string]int{}
+	for _, change := range changes {
+		at, isKnown := byRef[change.Ref]
+		if !isKnown || change.Ref == "" {
+			at = len(kinds)
+			byRef[change.Ref] = at
+			kinds = append(kinds, changeKind{first: change})
+		}
+		kinds[at].count++
+	}
+	return kinds
 }
 
 // troubles returns the failures and errors that history follows.
