@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/pith/pith"
+	"github.com/pith/pith/formats/formattest"
 	"github.com/pith/pith/internal/property"
 )
 
@@ -132,5 +133,30 @@ func TestTheOddFailureAmongHundredsIsShown(t *testing.T) {
 	messages[250] = "the till is shut"
 	if text := reduceFailures(t, messages, pith.Options{Store: t.TempDir()}).Text; !strings.Contains(text, messages[250]) {
 		t.Errorf("the odd failure is not in:\n%s", text)
+	}
+}
+
+func TestTheNearestCallersAreShownFirst(t *testing.T) {
+	for _, runner := range []struct{ head, frame, tail string }{
+		{"=== FAILURES ===\n___ test_a ___\ntest_a.py:3: in test_a\n", "shop.py:%[2]d: in step%[2]d\n    return next_step_of_the_checkout(cart, customer, currency)\n",
+			"E   KeyError: 'vat'\n1 failed in 0.10s\n"},
+		{"FAIL a.test.js\n  ● adds\n\n    TypeError: no rate\n\n", "      at step%[1]d (packages/storefront/src/checkout/steps/of/the/shop.js:%[1]d:9)\n",
+			"\nTest Suites: 1 failed, 1 total\nTests:       1 failed, 1 total\n"},
+	} {
+		// Step 1 is the innermost, which JavaScript prints first and Python last.
+		const steps = 7
+		input := runner.head
+		for nth := 1; nth <= steps; nth++ {
+			input += fmt.Sprintf(runner.frame, nth, steps+1-nth)
+		}
+		input += runner.tail + strings.Repeat("\n", 1000)
+		for budget := 512; budget <= 700; budget += 20 {
+			text := formattest.Reduce(t, []byte(input), pith.Options{Store: t.TempDir(), Budget: budget}).Text
+			for nth := 2; nth <= steps; nth++ {
+				if strings.Contains(text, fmt.Sprint("step", nth)) && !strings.Contains(text, fmt.Sprint("step", nth-1)) {
+					t.Fatalf("step %d is shown without the one that it called:\n%s", nth, text)
+				}
+			}
+		}
 	}
 }

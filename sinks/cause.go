@@ -167,7 +167,7 @@ func (e *causeEntry) detailRanks() map[int]int {
 	}
 	delete(ranks, failure.None)
 	nth := rounds[0].lines
-	for _, at := range e.Example.Detail.Order() {
+	for _, at := range r.Order() {
 		if _, isRanked := ranks[at]; isRanked || slices.Contains(r.Filler, at) {
 			continue
 		}

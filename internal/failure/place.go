@@ -67,6 +67,33 @@ func (r *Reading) IsCaller(line int) bool {
 	return isInSameTests && line != r.Frame && !slices.Contains(r.Message, line)
 }
 
+// Order returns the lines, the best first. It differs from [pipeline.Detail.Order] in the further
+// frames of a trace: the last of what a test printed says most, but the first of those frames does.
+func (r *Reading) Order() []int {
+	detail := pipeline.Detail{Quotes: r.Quotes}
+	order := detail.Order()
+	var turns, frames []int
+	for turn, line := range order {
+		if r.Quotes[line].Weight == pipeline.Context && isInnermostFirst(r.Text(line)) {
+			turns = append(turns, turn)
+			frames = append(frames, line)
+		}
+	}
+	slices.Sort(frames)
+	for nth, turn := range turns {
+		order[turn] = frames[nth]
+	}
+	return order
+}
+
+// isInnermostFirst reports whether a line is a frame of a trace that starts at the failure. Python's
+// own style does not, but the formats of its test runners turn it round.
+func isInnermostFirst(text string) bool {
+	place, isFrame := placeIn(text)
+	isTurnedRound := strings.HasSuffix(place.File, ".py") && strings.HasPrefix(text, place.File)
+	return isFrame && (strings.HasPrefix(text, "at ") || isTurnedRound)
+}
+
 // Code returns the source code at the place, or "" if the runner does not print it.
 func (r *Reading) Code() string {
 	switch {
