@@ -1,7 +1,6 @@
 package python
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pith/pith/formats/scan"
@@ -102,12 +101,6 @@ func (t *trouble) take(line *pipeline.Line) bool {
 	return true
 }
 
-// exception returns the line of the message that names it. That of a syntax error stands below its indented place.
-func (t *trouble) exception() string {
-	outermost := slices.MinFunc(t.message.Quotes(), func(a, b pipeline.Quote) int { return scan.Indent(a.Text) - scan.Indent(b.Text) })
-	return scan.Unindent(outermost.Text)
-}
-
 func (s *session) endTrouble() {
 	t := s.trouble
 	s.trouble = nil
@@ -121,7 +114,8 @@ func (s *session) endTrouble() {
 	if t.kind == conftest && !t.message.Empty() {
 		// Pytest's own title says ImportError whatever was raised.
 		t.record.Note = "while loading conftest"
-		t.record.Text = t.exception()
+		t.liftSyntaxError()
+		t.record.Text = scan.Unindent(t.message.Quotes()[0].Text)
 	}
 	t.moveTo(&t.record.Detail)
 	if running := s.run.Unfinished(); len(running) == 1 && t.kind != internal {

@@ -50,6 +50,9 @@ func TestReports(t *testing.T) {
 		{"a syntax error behind conftest", "ImportError while loading conftest '/shop/conftest.py'.\nconftest.py:1: in <module>\n    import cart\n" +
 			"E     File \"/shop/cart.py\", line 2\nE       def f(\nE            ^\nE   SyntaxError: '(' was never closed\n",
 			"- SyntaxError: '(' was never closed (while loading conftest)\n", "ImportError"},
+		{"a syntax error in a file of tests", header + "=== ERRORS ===\n___ ERROR collecting t.py ___\n/usr/lib/python3.12/ast.py:50: in parse\n    return compile(source)\n" +
+			"E     File \"/shop/t.py\", line 2\nE       def (\nE           ^\nE   SyntaxError: invalid syntax\n=== 1 error in 0.10s ===\n",
+			"(collection)\n    /shop/t.py:2: def (\n    SyntaxError: invalid syntax\n", "ast.py"},
 		{"the header of --lf and --sw", header + "run-last-failure: rerun previous 1 failure\nstepwise: skipping 1 already passed items.\n" + failingA + endA,
 			"1 passed, 1 failed\n", "LAST LINES"},
 		{"only the count", "12 passed, 1 xfailed in 3.20 seconds\n", "12 passed, 1 skipped", "cut off"},

@@ -287,9 +287,31 @@ func (t *traceback) addFrames(detail *pipeline.Detail) {
 	}
 }
 
+// liftSyntaxError makes a frame of the place and the code that pytest prints as the start of such an error's message.
+func (t *traceback) liftSyntaxError() {
+	quotes := t.message.Quotes()
+	if len(quotes) == 0 || !strings.HasPrefix(scan.Unindent(quotes[0].Text), `File "`) {
+		return
+	}
+	start := slices.IndexFunc(quotes, func(quote pipeline.Quote) bool { return scan.Indent(quote.Text) < scan.Indent(quotes[0].Text) })
+	if start < 0 {
+		return
+	}
+	t.endFrame()
+	t.message = scan.Message{}
+	for _, quote := range quotes[:start] {
+		t.addNative(quote.Text, quote.Line)
+	}
+	t.endFrame()
+	for _, quote := range quotes[start:] {
+		t.message.Add(quote.Text, quote.Line)
+	}
+}
+
 // moveTo adds what was read to detail.
 func (t *traceback) moveTo(detail *pipeline.Detail) {
 	t.endFrame()
+	t.liftSyntaxError()
 	t.addFrames(detail)
 	if t.message.Empty() {
 		t.message = t.loose
