@@ -253,3 +253,24 @@ func TestJestsRequireStackIsLeftToTheTrace(t *testing.T) {
 		}
 	}
 }
+
+func TestJestsConsoleOutputGoesWithTheFailureThatMayHaveLoggedIt(t *testing.T) {
+	for call, owner := range map[string]string{
+		"a.test.js:2:3": "adds", "src/cart.js:80:3": "adds", "a.test.js:8:3": "taxes", "a.test.js:12:3": "ships", "a.test.js:90:3": "ships",
+	} {
+		input := "FAIL a.test.js\n  ● Console\n\n    console.log\n      rate 7\n\n      at Object.log (" + call + ")\n\n"
+		for i, name := range []string{"adds", "taxes", "ships"} {
+			input += fmt.Sprintf("  ● %s\n\n    it never %[1]s\n\n      at sum (src/cart.js:3:1)\n      at Object.<anonymous> (a.test.js:%d:5)\n\n", name, 5*i+4)
+		}
+		report := formattest.Reduce(t, []byte(input+jestCounts("1 failed, 1", "3 failed, 3")), pith.Options{NoStore: true})
+		var owners []string
+		for _, group := range report.Groups {
+			if slices.ContainsFunc(group.Detail.Quotes, func(quote pipeline.Quote) bool { return quote.Text == "console.log: rate 7" }) {
+				owners = append(owners, group.Text)
+			}
+		}
+		if !slices.Equal(owners, []string{owner}) {
+			t.Errorf("a call at %s goes with %q, not with %s", call, owners, owner)
+		}
+	}
+}

@@ -72,7 +72,7 @@ func (p *parser) endBlock() {
 	switch title := failure.Text; {
 	case title == suiteFailed:
 		p.broken = true
-		p.printed.MoveTo(failure.Record)
+		p.printed.moveTo(failure.Record)
 		p.out.Emit(failure.AsError(p.file[strings.LastIndexByte(p.file, ' ')+1:]))
 	case isConfigError("● " + title):
 		failure.Text = strings.TrimSuffix(title, ":")
@@ -89,7 +89,9 @@ func (p *parser) endBlock() {
 		}
 		p.out.Emit(failure.Record)
 	default:
-		p.printed.MoveTo(failure.Record)
+		if !p.printed.isBelow(failure.Record) {
+			p.printed.moveTo(failure.Record)
+		}
 		runner.Explain(p.run, failure, separator)
 	}
 }

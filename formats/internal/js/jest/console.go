@@ -33,9 +33,12 @@ func consoleLabel(text string) (label string, ok bool) {
 func (p *parser) console(line *pipeline.Line, indent int) {
 	text := line.Text[indent:]
 	if label, ok := consoleLabel(text); ok {
-		p.printed.Begin(label)
+		p.printed.begin(label)
 		p.inMessage = true
 		return
+	}
+	if strings.HasPrefix(text, "at ") && isOrigin(text, indent) {
+		p.printed.noteFrame(text)
 	}
 	p.inMessage = p.inMessage && !isOrigin(text, indent)
 	if p.inMessage {

@@ -111,7 +111,7 @@ type parser struct {
 	names                   runner.Names
 
 	block   block
-	printed testrun.Tail
+	printed output
 	// inMessage says that a console message is being read, and not yet its trace.
 	inMessage bool
 	// early says that the output is not the open file's: unless Jest buffers
@@ -183,10 +183,11 @@ func (p *parser) continues(line *pipeline.Line, indent int) bool {
 func (p *parser) startSection(line *pipeline.Line) bool {
 	text := line.Text
 	if label, ok := consoleLabel(text); ok && scan.Indent(text) == len("  ") {
+		p.settleOutput()
 		if !p.early {
-			p.printed.Reset()
+			p.printed.reset()
 		}
-		p.printed.Begin(label)
+		p.printed.begin(label)
 		p.section = inConsole
 		p.inMessage = true
 		p.early = true
@@ -258,6 +259,7 @@ func (p *parser) endFile(cutOff bool) {
 	if !cutOff {
 		p.run.DropUnexplained()
 	}
+	p.settleOutput()
 	p.run.Flush()
 	switch {
 	case p.file == "":
@@ -271,7 +273,7 @@ func (p *parser) endFile(cutOff bool) {
 	p.broken = false
 	p.verbose = false
 	if !p.early {
-		p.printed.Reset()
+		p.printed.reset()
 	}
 }
 
