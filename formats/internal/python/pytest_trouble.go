@@ -111,6 +111,12 @@ func (s *session) endTrouble() {
 		t.record.Note = t.record.Text
 		t.record.Text = t.message.Quotes()[0].Text
 	}
+	if t.kind == conftest && !t.message.Empty() {
+		// Pytest's own title says ImportError whatever was raised.
+		t.record.Note = "while loading conftest"
+		t.liftSyntaxError()
+		t.record.Text = scan.Unindent(t.message.Quotes()[0].Text)
+	}
 	t.moveTo(&t.record.Detail)
 	if running := s.run.Unfinished(); len(running) == 1 && t.kind != internal {
 		t.record.Say("while running "+running[0].Text, pipeline.Clue)
