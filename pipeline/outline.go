@@ -58,8 +58,8 @@ type Node struct {
 	Selector string
 	Refer    func(text string, ref Referrer) string
 
-	// Style is how a terminal or a web page shows the line.
-	Style Style
+	// Style, if set, is how a terminal or a web page shows the line. The many nodes of an outline have none.
+	Style *Style
 
 	Children []*Node
 	// Separator ends every child and gap but the last: the comma of JSON.
@@ -77,6 +77,22 @@ type Node struct {
 
 	// Shown is set by the allocator.
 	Shown bool
+}
+
+// PrintedStyle returns the node's style, or the zero value.
+func (n *Node) PrintedStyle() Style {
+	if n.Style == nil {
+		return Style{}
+	}
+	return *n.Style
+}
+
+// EditStyle returns the node's style, and gives it one if it has none.
+func (n *Node) EditStyle() *Style {
+	if n.Style == nil {
+		n.Style = &Style{}
+	}
+	return n.Style
 }
 
 // A Style says what a line is, so that how it looks never depends on what it says.

@@ -35,10 +35,10 @@ func (e *causeEntry) heading() *pipeline.Node {
 		before := "- " + times(count)
 		node = line(before+messageOf(e.reading, e.inHeading, e.lineWidth())+standings(e.Tests), 0)
 		allowLonger(node, before+messageOf(e.reading, e.inHeading, e.longerWidth())+standings(e.Tests), e.longerRank())
-		node.Style = pipeline.Style{Count: count, Standing: sharedStanding(e.Tests), News: newsOf(standings(e.Tests), e.Tests...)}
+		node.Style = &pipeline.Style{Count: count, Standing: sharedStanding(e.Tests), News: newsOf(standings(e.Tests), e.Tests...)}
 	}
 	node.Selector = selectorOf(e.Tests)
-	node.Style.Tone = pipeline.Bad
+	node.EditStyle().Tone = pipeline.Bad
 	return node
 }
 

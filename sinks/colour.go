@@ -137,6 +137,6 @@ func newsOf(mark string, groups ...*pipeline.Group) string {
 }
 
 func withStyle(node *pipeline.Node, style pipeline.Style) *pipeline.Node {
-	node.Style = style
+	node.Style = &style
 	return node
 }

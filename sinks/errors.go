@@ -25,7 +25,7 @@ func (l *layout) errors() *pipeline.Node {
 		entries[i] = l.errorEntry(groups[i], nth)
 	}
 	section := l.section("ERRORS", countKinds(groups), entries)
-	section.Style.Tone = l.toneOf(pipeline.Error)
+	section.EditStyle().Tone = l.toneOf(pipeline.Error)
 	for _, entry := range entries {
 		if nodes := l.nodes[entry.Group]; entry.isRepeat && len(nodes) > 0 {
 			l.repeats[nodes[0]] = true
@@ -117,7 +117,7 @@ func (l *layout) warnings() *pipeline.Node {
 		}
 	}
 	section := l.section("WARNINGS", countKinds(groups), entries)
-	section.Style.Tone = l.toneOf(pipeline.Warn)
+	section.EditStyle().Tone = l.toneOf(pipeline.Warn)
 	return section
 }
 

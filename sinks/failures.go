@@ -65,7 +65,7 @@ func (l *layout) failures() *pipeline.Node {
 	tests := l.listed(pipeline.Fail)
 	causes := causesOf(tests)
 	section := countedTitle("FAILED", l.countFailed(tests, len(causes)))
-	section.Style.Tone = pipeline.Bad
+	section.EditStyle().Tone = pipeline.Bad
 	entries, size := map[*pipeline.FailureCause]*causeEntry{}, frameSize
 	for turn, cause := range inTurn(causes, l.budget/shortestLine) {
 		entry := &causeEntry{

@@ -87,7 +87,7 @@ func byChange(figure pipeline.Figure) int {
 func referringTitle(name, count string, lines pipeline.LineRange) *pipeline.Node {
 	return &pipeline.Node{
 		Text: name + pipeline.Parenthesize(count), WithChildren: true, OneGap: true,
-		Refer: referTo(lines), Style: pipeline.Style{IsTitle: true, Count: count},
+		Refer: referTo(lines), Style: &pipeline.Style{IsTitle: true, Count: count},
 	}
 }
 

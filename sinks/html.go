@@ -63,7 +63,7 @@ func isList(node *pipeline.Node) bool {
 }
 
 func (p *Page) listSection(node *pipeline.Node) Section {
-	section := Section{Title: p.line(lineOf(node, p.referrer()), origin{style: node.Style})}
+	section := Section{Title: p.line(lineOf(node, p.referrer()), origin{style: node.PrintedStyle()})}
 	for _, child := range node.Children {
 		if child.Shown {
 			section.Entries = append(section.Entries, p.linesBelow(child))

@@ -124,7 +124,7 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 	run := prefix + "run " + strconv.Itoa(c.Run)
 	if c.Base == 0 && !l.hasNews() && c.Still == 0 {
 		node := line(run+"; "+cmp.Or(l.otherFailures(), "nothing earlier to compare with"), rankRequired)
-		node.Style.IsFirstRun = c.OtherFailures == 0
+		node.EditStyle().IsFirstRun = c.OtherFailures == 0
 		return []*pipeline.Node{node}
 	}
 	var (
@@ -151,7 +151,7 @@ func (l *layout) news(prefix string) []*pipeline.Node {
 	}
 	since = words.Join("; ", since, l.otherFailures())
 	nodes := []*pipeline.Node{line(run+"; since "+l.base()+": "+since, rankRequired)}
-	nodes[0].Style = pipeline.Style{IsTitle: l.hasNews(), IsComparison: true}
+	nodes[0].Style = &pipeline.Style{IsTitle: l.hasNews(), IsComparison: true}
 	for _, caveat := range c.Caveats {
 		nodes = append(nodes, line(caveat, rankNews))
 	}
@@ -238,9 +238,9 @@ func (l *layout) changeNode(list changeList) *pipeline.Node {
 			name += " and " + words.Number(kind.count-1) + " more of its kind"
 		}
 		child := line(list.word(change)+": "+name+ref, rank)
-		child.Style = pipeline.Style{Tone: list.tone, Change: list.word(change), Reference: ref}
+		child.Style = &pipeline.Style{Tone: list.tone, Change: list.word(change), Reference: ref}
 		if list.tone == pipeline.Bad {
-			child.Style.Tone = l.toneOf(pipeline.Error)
+			child.EditStyle().Tone = l.toneOf(pipeline.Error)
 		}
 		child.From = listed
 		listed += kind.count
@@ -248,7 +248,7 @@ func (l *layout) changeNode(list changeList) *pipeline.Node {
 		node.Children = append(node.Children, child)
 	}
 	word := list.word(list.changes[len(list.changes)-1])
-	node.Style.Change = word
+	node.EditStyle().Change = word
 	node.Gap = func(gap pipeline.Gap) string { return word + ": " + words.Number(gap.Count) + " more" }
 	return node
 }

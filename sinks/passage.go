@@ -40,7 +40,7 @@ func (p *passage) offer(quote pipeline.Quote, rank int) {
 // to another.
 func (p *passage) node(title string, marker func(lines pipeline.LineRange, ref pipeline.Referrer) string) *pipeline.Node {
 	first := p.lines.First
-	node := &pipeline.Node{Text: title, WithChildren: true, Items: p.lines.Last - first + 1, Style: pipeline.Style{IsTitle: true}}
+	node := &pipeline.Node{Text: title, WithChildren: true, Items: p.lines.Last - first + 1, Style: &pipeline.Style{IsTitle: true}}
 	for number, pick := range p.picks {
 		// A line stands for the blank ones after it, which are not worth a marker.
 		pick.From = number - first

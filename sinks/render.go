@@ -73,7 +73,7 @@ func (p printer) appendLines(lines []string, node *pipeline.Node) []string {
 	if !node.Shown {
 		return lines
 	}
-	lines = p.appendLine(lines, lineOf(node, p.ref), origin{style: node.Style})
+	lines = p.appendLine(lines, lineOf(node, p.ref), origin{style: node.PrintedStyle()})
 	first := len(lines)
 	// item adds a child or a gap, and the separator to the one before it.
 	item := func(add func()) {
@@ -109,7 +109,7 @@ func (p printer) appendLines(lines []string, node *pipeline.Node) []string {
 }
 
 func (p printer) appendGap(lines []string, node *pipeline.Node, gap pipeline.Gap) []string {
-	from := origin{style: pipeline.Style{Tone: pipeline.Faint, Change: node.Style.Change}}
+	from := origin{style: pipeline.Style{Tone: pipeline.Faint, Change: node.PrintedStyle().Change}}
 	if node.GapSelector != nil {
 		from.leftOut = node.GapSelector(gap)
 	}

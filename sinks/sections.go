@@ -59,7 +59,7 @@ type entry struct {
 
 // countedTitle returns a section under a title such as "FAILED (7):".
 func countedTitle(name, count string) *pipeline.Node {
-	return &pipeline.Node{Text: name + " (" + count + "):", WithChildren: true, Style: pipeline.Style{IsTitle: true, Count: count}}
+	return &pipeline.Node{Text: name + " (" + count + "):", WithChildren: true, Style: &pipeline.Style{IsTitle: true, Count: count}}
 }
 
 // section lists the best entries in the order given, under a title.

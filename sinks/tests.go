@@ -23,7 +23,7 @@ func (l *layout) testNode(before string, test *pipeline.Group, rank int) *pipeli
 	count := repeatsOf(test)
 	after := pipeline.Clip(pipeline.Parenthesize(test.Lane, test.Scope, noteOf(test)), l.lineWidth())
 	node := l.clipped(before+times(count), test.Text, after+standing(test), rank)
-	node.Style = pipeline.Style{Count: count, Standing: standing(test), News: newsOf(standing(test), test)}
+	node.Style = &pipeline.Style{Count: count, Standing: standing(test), News: newsOf(standing(test), test)}
 	return node
 }
 
