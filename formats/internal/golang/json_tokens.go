@@ -25,8 +25,8 @@ func lexEvent(text string) pipeline.Token {
 	}
 	start := e.testEnd - len(e.test)
 	hasUsualLayout := text[start:e.testEnd] == e.test && endsWithPackage(text[:start], e.pkg)
-	saysMore := e.action == "output" && !(e.isFraming() && startsWithOutput(text[e.testEnd:], e.quotedOutput))
-	if !hasUsualLayout || saysMore {
+	saysNoMore := e.action != "output" || e.isFraming() && startsWithOutput(text[e.testEnd:], e.quotedOutput)
+	if !hasUsualLayout || !saysNoMore {
 		return pipeline.NoToken
 	}
 	return pipeline.NewToken(uint8(kind), pipeline.Unrated, e.test, start)
