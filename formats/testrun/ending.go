@@ -62,6 +62,7 @@ func (r *Run) End(ending pipeline.Ending) {
 		r.counts = counts{}
 	}
 	r.running.forgetAll()
+	r.queue.empty()
 	r.detailBytes = 0
 	r.namesakes.endings++
 	r.ended = true

@@ -169,7 +169,7 @@ func (r *Run) markParents(child key) {
 			return
 		}
 		child.name = name
-		if parent := r.running.find(child); parent != nil {
+		if parent := r.findRunning(child); parent != nil {
 			parent.failedSubtest = true
 		} else if parent := r.failures.last(child); parent != nil {
 			parent.failedSubtest = true

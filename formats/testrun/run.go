@@ -95,12 +95,16 @@ type Run struct {
 	options Options
 
 	running   running
+	queue     queue
 	failures  failures
 	namesakes namesakes
 	// detailBytes is the size of the detail that waiting tests hold.
 	detailBytes int
 	// passedBody is shared by the tests of one scope that do not fail.
 	passedBody *pipeline.Body
+	// passed is the record of a queued test, and bodies are still unused.
+	passed pipeline.Record
+	bodies []spannedBody
 	// lastScope lets the waiting tests of one scope share a copy of its name.
 	lastScope string
 
@@ -118,7 +122,7 @@ func New(out *formats.Output, options Options) *Run {
 // The test must not be used after it has passed or been skipped.
 func (r *Run) Start(line *pipeline.Line, id ID) *Test {
 	r.ended = false
-	test := r.running.find(id.key())
+	test := r.findRunning(id.key())
 	if test == nil {
 		test = r.startNew(&id)
 	}
@@ -141,15 +145,19 @@ func (r *Run) Output(line *pipeline.Line, id ID, text string) {
 // Line may be nil.
 func (r *Run) Result(line *pipeline.Line, id ID, level pipeline.Level) *Test {
 	r.ended = false
-	started := r.running.take(id.key())
 	if level == pipeline.Fail {
-		failed := r.mention(resultMention, id, started)
+		failed := r.mention(resultMention, id, r.takeRunning(id.key()))
 		failed.announce(line)
 		return failed
 	}
 	if r.options.Retries && level == pipeline.Pass {
 		r.Flaky(id)
 	}
+	if queued := r.queue.front(&id); queued != nil && line != nil {
+		r.emitQueued(queued, line, level)
+		return nil
+	}
+	started := r.takeRunning(id.key())
 	if started == nil && line != nil {
 		r.counts.named.Count(level)
 		r.out.EmitTest(line, level, id.Scope, id.Name)
@@ -165,7 +173,7 @@ func (r *Run) Result(line *pipeline.Line, id ID, level pipeline.Level) *Test {
 // Explain says that the account of a failure begins at line, and returns the
 // test to add it to. The test need not have had a result.
 func (r *Run) Explain(line *pipeline.Line, id ID) *Test {
-	failed := r.mention(explanationMention, id, r.running.take(id.key()))
+	failed := r.mention(explanationMention, id, r.takeRunning(id.key()))
 	failed.announce(line)
 	return failed
 }
@@ -185,7 +193,7 @@ func (r *Run) ExplainMore(line *pipeline.Line, id ID) *Test {
 // Recap says that a closing list names a failure, and returns the test. If the
 // earlier lines are missing from the input, this one stands for them.
 func (r *Run) Recap(line *pipeline.Line, id ID) *Test {
-	failed := r.mention(recapMention, id, r.running.take(id.key()))
+	failed := r.mention(recapMention, id, r.takeRunning(id.key()))
 	failed.cover(line)
 	return failed
 }
@@ -211,7 +219,7 @@ func (r *Run) AllFlaky() {
 // Find returns the running test with that ID, or else the last held failure.
 // It returns nil if there is neither.
 func (r *Run) Find(id ID) *Test {
-	if test := r.running.find(id.key()); test != nil {
+	if test := r.findRunning(id.key()); test != nil {
 		return test
 	}
 	return r.failures.last(id.key())
@@ -220,7 +228,7 @@ func (r *Run) Find(id ID) *Test {
 // Drop forgets a running test or a held failure, which turned out to be none.
 func (r *Run) Drop(test *Test) {
 	if r.running.find(test.key) == test {
-		r.running.take(test.key)
+		r.running.remove(test)
 	}
 	r.release(test)
 	test.dropped = true
@@ -239,21 +247,26 @@ func (r *Run) Unowned() *Test {
 func (r *Run) emitPassed(test *Test, line *pipeline.Line, level pipeline.Level) {
 	test.cover(line)
 	test.Level = level
-	switch scope := test.body.Scope; {
-	case len(test.body.MoreSpans) > 0:
-		test.Body = &pipeline.Body{Scope: scope, MoreSpans: test.body.MoreSpans}
-	case scope == "":
-		test.Body = nil
-	default:
-		if r.passedBody == nil || r.passedBody.Scope != scope {
-			r.passedBody = &pipeline.Body{Scope: pipeline.Copy(scope)}
-		}
-		test.Body = r.passedBody
+	if len(test.body.MoreSpans) > 0 {
+		test.Body = &pipeline.Body{Scope: test.body.Scope, MoreSpans: test.body.MoreSpans}
+	} else {
+		test.Body = r.sharedBody(test.body.Scope)
 	}
 	r.counts.named.Count(level)
 	r.out.Emit(&test.Record)
 	r.release(test)
 	r.running.recycle(test)
+}
+
+// sharedBody returns the body of the passed tests of a scope, or nil if that has no name.
+func (r *Run) sharedBody(scope string) *pipeline.Body {
+	if scope == "" {
+		return nil
+	}
+	if r.passedBody == nil || r.passedBody.Scope != scope {
+		r.passedBody = &pipeline.Body{Scope: pipeline.Copy(scope)}
+	}
+	return r.passedBody
 }
 
 // bound counts the detail of a test that is left waiting, and shortens it if

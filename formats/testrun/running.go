@@ -43,15 +43,13 @@ func (s *running) find(k key) *Test {
 	return s.others[k.hash()]
 }
 
-// take removes a test and returns it, or nil if it is not running.
-func (s *running) take(k key) *Test {
-	test := s.find(k)
+// remove takes a running test, or nil.
+func (s *running) remove(test *Test) {
 	if test == s.newest {
 		s.newest = nil
 	} else if test != nil {
 		delete(s.others, test.keyHash)
 	}
-	return test
 }
 
 // forgetAll keeps the memory of an empty map, which the next scope would have to grow again.
@@ -125,13 +123,14 @@ func (r *Run) keepRunning(test *Test) {
 
 // Running returns the test with that ID if it has started and has no result,
 // and nil otherwise.
-func (r *Run) Running(id ID) *Test { return r.running.find(id.key()) }
+func (r *Run) Running(id ID) *Test { return r.findRunning(id.key()) }
 
 // Overflowed reports whether more tests are running than the run can remember.
 func (r *Run) Overflowed() bool { return r.running.overflowed }
 
 // Unfinished returns the running tests in the order in which they started.
 func (r *Run) Unfinished() []*Test {
+	r.startQueued()
 	tests := slices.Collect(maps.Values(r.running.others))
 	if r.running.newest != nil {
 		tests = append(tests, r.running.newest)

@@ -167,7 +167,9 @@ func (p *textParser) readMarker(line *pipeline.Line, verb, name string) {
 	suite.verbose = true
 	p.reported = p.reported[:0]
 	p.current = name
-	if verb == "RUN" || suite.running(name) != nil {
+	if verb == "RUN" {
+		suite.run.Queue(line, suite.id(name))
+	} else if suite.running(name) != nil {
 		test := suite.run.Start(line, suite.id(name))
 		test.Parallel = test.Parallel || verb == "PAUSE"
 	}
@@ -211,7 +213,7 @@ func (p *textParser) isAwaited(name string) bool {
 	if p.suite == nil {
 		return false
 	}
-	if name == p.current || p.suite.running(name) != nil {
+	if name == p.current || p.suite.run.IsRunning(p.suite.id(name)) {
 		return true
 	}
 	// A benchmark's result may add the number of cores to its name.
