@@ -36,6 +36,9 @@ func goCoverage(text, previous string) *pipeline.Figure {
 	if !strings.HasPrefix(text, "ok  \t") && !strings.HasPrefix(text, "FAIL\t") && !strings.HasSuffix(text, ofStatements) {
 		return nil
 	}
+	if !strings.Contains(text, ofStatements) && !strings.Contains(previous, ofStatements) {
+		return nil
+	}
 	if match := goPackageLine().FindStringSubmatch(text); match != nil {
 		figure := coverage(match[1])
 		measure(figure, match[2], ofStatements)
