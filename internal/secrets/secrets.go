@@ -60,6 +60,9 @@ const (
 	// argument is the value of a flag, and arguments are some words of one command.
 	argument  = `(?:'([^']+)'|"([^"]+)"|([^\s"'-][^\s"']*))`
 	arguments = `(?:[^\s;|&]+ +){0,12}?`
+	// options are those of .NET's user-secrets, which may stand between any two of its words.
+	options        = `(?:(?:-v|--verbose|--?[a-z]+[ =]+(?:"[^"]*"|\S+)) +){0,4}`
+	userSecretsSet = `user-secrets +` + options + `set +` + options
 )
 
 var rules = []rule{
@@ -89,7 +92,9 @@ var rules = []rule{
 	newRule("ldap", `ldap[a-z]+ +`+arguments+`-w +`+argument).atWordStart(),
 	// These commands store a secret that no name on their line gives away.
 	newRule("secret set ", `secret set +`+arguments+`(?:(?:--body|--value)[ =]+|-b[ =]*|<<< *)`+argument).atWordStart(),
-	newRule("user-secrets ", `user-secrets +set +[^\s-]\S* +`+argument).atWordStart(),
+	newRule("user-secrets ", userSecretsSet+`(?:"[^"]+"|'[^']+'|[a-z]*[A-Z:_]\S*) +`+options+argument).atWordStart(),
+	// A key that is a plain word may be part of a sentence about the command.
+	newRule("user-secrets ", userSecretsSet+`[a-z][a-z\d.-]* +`+options+`(?:'([^']+)'|"([^"]+)"|([^\s"'-]\S*\d\S*|[^\s"'-]\S{7,}$))`).atWordStart(),
 	newRule("-pass", `-pass(?:in|out|word)? +pass:`+argument),
 	newRule("identified ", `(?i)identified (?:with \w+ )?by +(?:'([^']+)'|"([^"]+)")`).atWordStart(),
 	newRule("?key=|&key=", `.key=([\w-]{20,})`),

@@ -3,6 +3,7 @@ package secrets
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pith/pith/formats/scan"
 )
@@ -27,7 +28,8 @@ func isSessionName(words []string) bool {
 		last--
 	}
 	isSession := words[last] == "sess" || scan.HasSuffix(words[last], "session", "sessionid", "sessid")
-	return isSession && (last == 0 || !workSessions[words[last-1]])
+	isOtherWord := scan.HasPrefix(words[last], "possession", "obsession")
+	return isSession && !isOtherWord && (last == 0 || !workSessions[words[last-1]])
 }
 
 // IsSessionToken tells a token from the counter, handle, file or title that a session may also go by.
@@ -36,12 +38,28 @@ func IsSessionToken(value string) bool {
 		return false
 	}
 	isNumber := strings.Trim(value, "0123456789-_.:TZ") == ""
-	return !isNumber && looksGenerated(value)
+	return !isNumber && !isTitle(value) && looksGenerated(value)
+}
+
+// isTitle reports whether a value has several words, and no part so long that it could be a token behind a prefix.
+func isTitle(value string) bool {
+	const minWord, maxPart = 5, 12
+	words := 0
+	for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return r >= utf8.RuneSelf || !scan.IsAlnum(byte(r)) }) {
+		if len(part) > maxPart {
+			return false
+		}
+		letters := scan.Skip(part, 0, scan.IsLower)
+		if letters >= minWord && scan.Skip(part, letters, scan.IsDigit) == len(part) {
+			words++
+		}
+	}
+	return words > 1
 }
 
 // isSessionInProse reports whether "session" is a word of a sentence, as in "new session: work".
 func isSessionInProse(name, after string) bool {
-	return strings.EqualFold(name, "session") && !scan.HasPrefix(after, "=", `"`, "'", `\"`)
+	return strings.EqualFold(name, "session") && !scan.HasPrefix(strings.TrimLeft(after, ": "), "=", `"`, "'", `\"`)
 }
 
 func isUUID(value string) bool {

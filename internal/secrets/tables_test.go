@@ -54,6 +54,9 @@ az keyvault secret set --vault-name shop --name db --value ***
 aws secretsmanager create-secret --name db --secret-string ***
 kubectl create secret generic db --from-literal=password=***
 dotnet user-secrets set "Shop:Db" "***"
+dotnet user-secrets set "Shop Db" "***"
+dotnet user-secrets set --project src/App Shop:Db ***
+dotnet user-secrets --project "src/My App" set shop "***"
 connect(user=bob, password=***)`
 	for _, value := range []string{made, "hunter22", "k3Vd90aQmZr71Lx", "S3c#r!t+9x", "0f3a9c1d77e2b6a48c5d"} {
 		for want := range strings.SplitSeq(forms, "\n") {
@@ -79,6 +82,8 @@ PHPSESSID: ***
 sess_id = "***"
 _shop_session=***
 session=***
+session = "***"
+{ session: '***' }
 connect.sid=***
 export BW_SESSION="***"
 SESSION_COOKIE=***
@@ -97,6 +102,10 @@ func TestLabelsOfSessionsAreNotMasked(t *testing.T) {
 session_id=172839405162738495061728
 session_id=2027-01-03T14:05:02Z
 session_id=checkout-test-session-1
+--- FAIL: TestLogin/session=expired_30m_after_2nd_login (0.00s)
+nox --session tests-3.11-django42
+session=org.hibernate.internal.SessionImpl@5f3a9c1d
+possession_id=3f2b8c1e-9d4a-4e7b-a1c5-6d8e0f2a4b7c
 Established session 0x14ed93111f20005, sessionid = 0x14ed93111f20005
 new session: 0f3a9c1d77e2b6a48c5d
 TERM_SESSION_ID=0f3a9c1d77e2b6a48c5d
@@ -151,6 +160,7 @@ docker run -p 8080:80 web
 gh secret set DEPLOY --body "$DEPLOY_KEY"
 gh secret set DEPLOY -b "$(cat key.pem)"
 gh secret set DEPLOY < key.pem && gh pr create --body done
+error: dotnet user-secrets set failed with exit code 1
 gh variable set REGION --body eu-west-1
 postgres://app:${DB_PASS}@db/shop
 Authorization: Bearer $TOKEN
