@@ -47,12 +47,22 @@ func discard(spool *os.File) {
 	_ = os.Remove(spool.Name())
 }
 
-// Put moves the spool file into place, after its content is on the disk.
-func (d *Disk) Put(_ context.Context, name string, spool *os.File) error {
-	if err := errors.Join(spool.Sync(), os.MkdirAll(d.path(path.Dir(name)), ownerOnlyDir)); err != nil {
+// Put moves the spool file into place.
+func (d *Disk) Put(ctx context.Context, name string, spool *os.File) error {
+	if err := errors.Join(d.syncIfReplacing(ctx, name, spool), os.MkdirAll(d.path(path.Dir(name)), ownerOnlyDir)); err != nil {
 		return err
 	}
 	return d.install(name, spool)
+}
+
+// syncIfReplacing waits for the disk only if a power cut could otherwise destroy a file that
+// was safe there. A new file that is torn costs no more than a missing one, since it fails its checksums.
+func (d *Disk) syncIfReplacing(ctx context.Context, name string, spool *os.File) error {
+	exists, err := d.Has(ctx, name)
+	if err == nil && !exists {
+		return nil
+	}
+	return spool.Sync()
 }
 
 // install moves a spool file into place. Its folder is not synced: a power cut
@@ -131,8 +141,6 @@ func (d *Disk) Swap(ctx context.Context, name, version string, data []byte) erro
 		return err
 	case current != version:
 		return ErrConflict
-	case errors.Is(err, ErrNotFound):
-		return d.install(name, spool) // There is nothing yet that a power cut could destroy.
 	}
 	return d.Put(ctx, name, spool)
 }

@@ -88,8 +88,11 @@ func (s *Store) reserve(ctx context.Context, spool *os.File, size int64) error {
 
 // keep moves a finished spool file into place, and counts the bytes that it has
 // not reserved. It holds the lock, since a listing can miss a file that is being renamed.
-// The file is not synced: its checksums keep a torn one from giving wrong bytes.
 func (s *Store) keep(ctx context.Context, name string, spool *os.File, unreserved int64) error {
+	// Other runs need not wait for the disk.
+	if err := s.disk.syncIfReplacing(ctx, name, spool); err != nil {
+		return err
+	}
 	unlock, err := s.disk.lock(ctx, originalsFolder)
 	if err != nil {
 		return err
