@@ -154,7 +154,7 @@ func (d *definition) checkStretch() *fault {
 	case len(d.Rules) > maxRules:
 		return faultAt("match", "a format may have at most %d rules", maxRules).in("rule", maxRules)
 	}
-	return cmp.Or(d.Opens.check("opens"), d.Confirm.check("confirm"), d.Resumes.check("resumes"))
+	return cmp.Or(d.Opens.check("opens"), d.Confirm.check("confirm"), d.Banner.check("banner"), d.Resumes.check("resumes"))
 }
 
 // check accepts a pattern that is absent.

@@ -32,6 +32,8 @@ type definition struct {
 	// Confirm must match that line, or one of the next Within lines (400 at most, and by default).
 	Confirm *expression `toml:"confirm"`
 	Within  int         `toml:"within"`
+	// Banner matches the tool's first line. Confirm looks no further than that, since what stands before it is another tool's.
+	Banner *expression `toml:"banner"`
 	// Resumes matches the tool's lines that look like another's, as in [formats.Format].
 	Resumes *expression `toml:"resumes"`
 	// Otherwise is what becomes of a line that no rule matches: "log" or "leave".

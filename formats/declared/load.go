@@ -120,6 +120,9 @@ func (d *definition) opens(text string, ahead formats.Ahead) bool {
 	if d.Within > 0 {
 		ahead = ahead.Limit(d.Within)
 	}
+	if d.Banner != nil {
+		ahead = ahead.Until(d.Banner.matches)
+	}
 	return d.Confirm == nil || d.Confirm.matches(text) || ahead.Any(d.Confirm.matches)
 }
 

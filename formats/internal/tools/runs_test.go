@@ -163,6 +163,7 @@ func TestGinkgosSummaryNamesWhatIsMissing(t *testing.T) {
 		{"counts alone", red, "2/1/1/0"},
 		{"counts of a suite that fails with no spec", noSpec, "3/0/1/1"},
 		{"green counts", ran + "SUCCESS! -- 3 Passed | 0 Failed | 1 Pending | 0 Skipped\nPASS\n", "3/0/1/0"},
+		{"another tool's with marks", "Summarizing 1 Failure:\n  [FAIL] disk check [sda]\n", "0/0/0/2"},
 		{"another tool's", "Summarizing 2 Failures:\n  disk\n  network\n", "0/0/0/0"},
 	})
 }
@@ -181,7 +182,11 @@ func TestBunAndDenoNeedNoBanner(t *testing.T) {
 		{"Bun's counts", bunCounts, "4/1/0/0"},
 		{"another tool's heading and counts", "cart.test.ts:\n  2 lines changed\n3 pass\n", "0/0/0/0"},
 		{"Deno from a result", denoResult + "\n ERRORS \n\n" + denoError + denoRecap, "4/1/0/0; sums @./cart_test.ts:4 | no total"},
-		{"Deno from an account", denoError + denoRecap, "4/1/0/0; sums @./cart_test.ts:4 | no total"},
+		{"Deno from an account", denoError + denoRecap, "4/1/0/1; sums @./cart_test.ts:4"},
+		{"a server's route", "GET /cart => ./routes/cart.ts:12:3\nlistening\n", "0/0/0/0"},
+		{"another tool's result before Deno", "seeding ... ok (12ms)\nrunning 1 test from ./a_test.ts\nadds ... ok (1ms)\n\nok | 1 passed | 0 failed (3ms)\n", "1/0/0/0"},
+		{"another tool's failure mark", "✗ lint failed [12.34ms]\n", "0/0/0/0"},
+		{"a linter's heading before Bun", "a.test.ts:\nerror: unused name\nbun test v1.1.0\n" + bunFailure + bunCounts, "4/1/0/1; sums"},
 		{"Deno's closing list", denoRecap, "4/1/0/0; sums @./cart_test.ts:4"},
 		{"another tool's result", "starting the database ... ok (12ms)\n", "0/0/0/0"},
 	})
@@ -200,6 +205,7 @@ func TestXCTestNeedsNoOpeningLines(t *testing.T) {
 	)
 	checkOutcomes(t, []outcomeCase{
 		{"from a message on Linux", fails + passes + red, "1/1/0/0; Cart.testSums @/a/Cart.swift:14 | XCTAssertTrue failed"},
+		{"another tool's message", "config.yml:12: error: server.port : failed to parse\n", "0/0/0/1"},
 		{"after the failure", passes + red, "1/1/0/0"},
 		{"red counts", red, "0/1/0/0"},
 		{"green from a result", passes + green, "4/0/1/0"},
