@@ -111,3 +111,14 @@ func TestARunnerThatIsFollowedByAnotherToolIsNotCutOff(t *testing.T) {
 		t.Errorf("the run reads as cut off:\n%s", report.Text)
 	}
 }
+
+func TestMochaTakesOverAtALineThatJestWouldTakeForAPass(t *testing.T) {
+	const (
+		jest  = "PASS a.test.js\n  cart\n    ✓ adds (3 ms)\n"
+		mocha = "\n  fare\n    ✓ counts people\n    1) needs a route\n    ✓ counts cars\n\n\n  2 passing (9ms)\n  1 failing\n\n" +
+			"  1) fare\n       needs a route:\n     Error: no route\n      at Context.<anonymous> (test/fare.js:9:11)\n"
+	)
+	if got := failureNames(t, []byte(jest+mocha)); !slices.Equal(got, []string{"fare needs a route"}) {
+		t.Errorf("the failures are %q", got)
+	}
+}

@@ -169,7 +169,7 @@ func (t *Trouble) failedWhenLastRun() bool {
 	return strings.HasSuffix(strings.TrimRight(t.Outcomes, string(NotRun)), string(Failed))
 }
 
-// isAmong reports whether the sorted keys of the tests that passed name this one.
+// isAmong reports whether the keys of the tests that passed name this one.
 func (t *Trouble) isAmong(passed pipeline.KeySet) bool {
 	return passed.Has(t.Key) || t.PassKey != 0 && passed.Has(t.PassKey)
 }

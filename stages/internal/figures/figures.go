@@ -63,7 +63,8 @@ func (r *Reader) Add(lines []pipeline.Line) {
 			r.previous = ""
 			continue
 		}
-		if len(r.blocks) > 0 || line.Token == pipeline.NoToken && mayStart(line.Text) {
+		isTestsLine := line.Claimed && line.Token != pipeline.NoToken
+		if len(r.blocks) > 0 || !isTestsLine && mayStart(line.Text) {
 			r.read(line)
 		}
 		r.previous = line.Text

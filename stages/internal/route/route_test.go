@@ -219,6 +219,7 @@ func (p tokenParser) ReadToken(line *pipeline.Line) bool {
 // lexingTool is a tool that has a token for each line that starts with "pass ".
 func lexingTool(name string) *formats.Format {
 	format := tool(name)
+	format.Family = pipeline.Build // Near the end of a batch, a test runner's first token may come to Read.
 	format.Signs = append(format.Signs, formats.Sign{Prefix: "pass "})
 	format.Lex = func(text string) pipeline.Token {
 		test, isPass := strings.CutPrefix(text, "pass ")

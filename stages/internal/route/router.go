@@ -242,11 +242,13 @@ func (r *router) feed(lane *lane, stretch *stretch, line *pipeline.Line) bool {
 			lane.tally.addLine(line.Text)
 		}
 		stretch.lastLine = line.Number
+		stretch.tookToken = line.HasToken(stretch.plugin.index)
 		if !stretch.plugin.announced {
 			r.announce(stretch.plugin)
 		}
 	}
-	if lane.testRunners > 0 && mayEndRun(line) {
+	isToken := line.Claimed && stretch.tookToken
+	if lane.testRunners > 0 && !isToken && mayEndRun(line) {
 		lane.takeoverUntil = line.Number + takeoverLines
 	}
 	if endsStretch(verdict) {

@@ -22,6 +22,8 @@ type stretch struct {
 	tokenReader formats.TokenReader
 	// lastLine is the number of the last line that it took, or 0 before the first.
 	lastLine int
+	// tookToken says that that line had a token of its format.
+	tookToken bool
 
 	// previewer is the parser, if it is one. It has been offered some lines, and shown those up to previewedUntil.
 	previewer      formats.Previewer

@@ -5,8 +5,8 @@ import "github.com/pith/pith/pipeline"
 // takeTokens gives the lines from i on straight to a stretch, for as long as they
 // have its format's tokens and follow a line that it took. It returns how many it took.
 //
-// Such a line is plainly the tool's own. So no other format is asked about it, and
-// the lane's log and last lines stay as the line before has left them.
+// Only at the first of such lines may another tool take over, so no other format is asked
+// about the rest. The lane's log and last lines stay as the line before has left them.
 func (r *router) takeTokens(i int) int {
 	lines, lane := r.batch.Lines[i:], r.lastClaimed
 	wasOffered := r.untried != nil
@@ -15,6 +15,10 @@ func (r *router) takeTokens(i int) int {
 	}
 	stretch := lane.stretches[len(lane.stretches)-1]
 	if stretch.tokenReader == nil || !stretch.mayTakeToken(&lines[0], lane) {
+		return 0
+	}
+	r.ahead.lines = lines[1:]
+	if !stretch.tookToken && r.mayTakeOver(lane, &lines[0]) {
 		return 0
 	}
 	r.batch.Pin()
@@ -35,6 +39,7 @@ func (r *router) feedTokens(lane *lane, stretch *stretch, lines []pipeline.Line)
 			break
 		}
 		stretch.lastLine = line.Number
+		stretch.tookToken = true
 	}
 	return taken
 }
