@@ -96,9 +96,7 @@ func (b *Batch) ReserveRecords() {
 			b.Records = *list
 		}
 	}
-	if cap(b.Records) < len(b.Lines) {
-		b.Records = slices.Grow(b.Records, cap(b.Lines))
-	}
+	b.Records = withRoom(b.Records, len(b.Lines))
 }
 
 // ReleaseRecords lets later batches have the memory of the records, while the lines are still in use.
@@ -123,12 +121,23 @@ func (b *Batch) hold(data []byte) []byte {
 	return slices.Clip(b.buffer)
 }
 
-// withRoom returns an empty list with room for count, and to spare for the next batches.
-func withRoom(lines []Line, count int) []Line {
-	if cap(lines) >= count {
-		return lines
+// AddLines adds empty lines, and returns them.
+func (b *Batch) AddLines(count int) []Line {
+	first := len(b.Lines)
+	b.Lines = withRoom(b.Lines, count)[:first+count]
+	return b.Lines[first:]
+}
+
+// withRoom returns list with zeroed room for count more, and to spare for the next batches.
+//
+// Reused memory is often in another core's cache. Clearing it fetches it in one
+// sweep, where filling it bit by bit would wait for each part in turn.
+func withRoom[T any](list []T, count int) []T {
+	if cap(list)-len(list) < count {
+		return append(make([]T, 0, len(list)+count+count/2), list...)
 	}
-	return make([]Line, 0, count+count/2)
+	clear(list[len(list):][:count])
+	return list
 }
 
 // Sibling returns an empty batch that is recycled if b is.

@@ -124,6 +124,7 @@ func (c *cutter) run(ctx context.Context, out chan<- *Batch) error {
 		}
 		select {
 		case out <- batch:
+			runtime.Gosched() // The next stages then get this core, whose cache holds the batch.
 		case <-ctx.Done():
 			return nil
 		}
@@ -162,7 +163,6 @@ func (c *cutter) next(ctx context.Context) (*Batch, error) {
 	if batch.Unfinished {
 		c.seam = string(batch.Data[size-seamSize:])
 	}
-	batch.Lines = withRoom(batch.Lines, lines+1)
 	c.offset += int64(size)
 	c.line += lines
 	return batch, nil

@@ -24,16 +24,17 @@ func Strip(g *pipeline.Graph) *BatchStage {
 func strip(batch *pipeline.Batch) {
 	data := batch.Data
 	finder := terminal.NewFinder(data)
-	for start, number := 0, batch.FirstLine; start < len(data); number++ {
+	lines := batch.AddLines(countLines(data))
+	start := 0
+	for i := range lines {
 		// The text ends at stop, and its line end at end.
 		stop, end := len(data), len(data)
 		if length := bytes.IndexByte(data[start:], '\n'); length >= 0 {
 			stop = start + length
 			end = start + length + 1
 		}
-		batch.Lines = append(batch.Lines, pipeline.Line{})
-		line := &batch.Lines[len(batch.Lines)-1]
-		line.Number = number
+		line := &lines[i]
+		line.Number = batch.FirstLine + i
 		line.Span = pipeline.Span{Start: batch.Offset + int64(start), End: batch.Offset + int64(end)}
 		line.Ended = end > stop
 		line.Continued = batch.Seam != ""
@@ -51,6 +52,15 @@ func strip(batch *pipeline.Batch) {
 	if batch.StartsFile {
 		batch.Lines[0].Mark = pipeline.FileStart
 	}
+}
+
+// countLines also counts a last line that has no end.
+func countLines(data []byte) int {
+	count := bytes.Count(data, []byte{'\n'})
+	if len(data) > 0 && data[len(data)-1] != '\n' {
+		count++
+	}
+	return count
 }
 
 // StripLine sets a line's text from its bytes, which lack the line end. It
