@@ -1,6 +1,10 @@
 package testrun
 
-import "github.com/pith/pith/pipeline"
+import (
+	"slices"
+
+	"github.com/pith/pith/pipeline"
+)
 
 const (
 	// maxQueueReach bounds how much of the input the queued tests keep in memory.
@@ -34,6 +38,13 @@ func (q *queue) front(id *ID) *queuedTest {
 	return &q.tests[q.passed]
 }
 
+// add returns a new last test to fill. With append, each test would be copied twice.
+func (q *queue) add() *queuedTest {
+	count := len(q.tests)
+	q.tests = slices.Grow(q.tests, 1)[:count+1]
+	return &q.tests[count]
+}
+
 func (q *queue) dropFront() {
 	q.passed++
 	if q.passed == len(q.tests) {
@@ -42,7 +53,9 @@ func (q *queue) dropFront() {
 }
 
 func (q *queue) empty() {
-	clear(q.tests)
+	if len(q.tests) > 1 { // The next test overwrites the first, but the others would keep their text alive.
+		clear(q.tests)
+	}
 	q.tests = q.tests[:0]
 	q.passed = 0
 }
@@ -59,7 +72,11 @@ func (r *Run) Queue(line *pipeline.Line, id ID) {
 		return
 	}
 	r.ended = false
-	r.queue.tests = append(r.queue.tests, queuedTest{id: id, text: line.Text, number: line.Number, span: cover(line)})
+	queued := r.queue.add()
+	queued.id = id
+	queued.text = line.Text
+	queued.number = line.Number
+	queued.span = cover(line)
 }
 
 // cover returns the part of the input that a record may take for a line, and marks it as taken.

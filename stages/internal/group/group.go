@@ -62,6 +62,8 @@ type Grouper struct {
 	// printed holds a hash of each diagnostic so far, with its place.
 	printed map[uint64]bool
 	rounds  map[*pipeline.Stretch]*round
+	// lastRound saves looking up the round of each test.
+	lastRound *round
 	// roundBulks are the groups in which rounds keep their tests that did not fail.
 	roundBulks []*group
 	// quieted are the records of this batch that a custom stage has rated below an error.

@@ -4,8 +4,9 @@ import "github.com/pith/pith/pipeline"
 
 // A round is what one compilation of a watch mode has added, in case it is withdrawn.
 type round struct {
-	groups []*group
-	tests  pipeline.TestCounts
+	stretch *pipeline.Stretch
+	groups  []*group
+	tests   pipeline.TestCounts
 	// bulks hold its tests that did not fail, by level.
 	bulks [pipeline.Fail]*group
 }
@@ -16,10 +17,13 @@ func (g *Grouper) roundOf(stretch *pipeline.Stretch) *round {
 	if !isRound(stretch) {
 		return nil
 	}
-	if g.rounds[stretch] == nil {
-		g.rounds[stretch] = &round{}
+	if g.lastRound == nil || g.lastRound.stretch != stretch {
+		if g.rounds[stretch] == nil {
+			g.rounds[stretch] = &round{stretch: stretch}
+		}
+		g.lastRound = g.rounds[stretch]
 	}
-	return g.rounds[stretch]
+	return g.lastRound
 }
 
 // bulkOfTest returns the group for a test that did not fail.
@@ -48,6 +52,7 @@ func (g *Grouper) withdraw(stretch *pipeline.Stretch) {
 		return
 	}
 	delete(g.rounds, stretch)
+	g.lastRound = nil
 	tests := round.tests
 	g.summary.Counts.Add(pipeline.TestCounts{Passed: -tests.Passed, Failed: -tests.Failed, Skipped: -tests.Skipped})
 	information := g.bulkOf(pipeline.Info)
