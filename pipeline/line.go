@@ -23,7 +23,7 @@ type Line struct {
 	// AsData is set if carriage returns drew over a part of the line. It has the
 	// text with nothing drawn over, for the formats that read data.
 	AsData *Line
-	// Token is set if one of those formats knows the line by its text alone.
+	// Token is set if one of the formats in Signs knows the line by its text alone.
 	Token Token
 	// Padding is how many spaces and tabs end the line. A copy from a terminal has them on every line.
 	Padding uint32

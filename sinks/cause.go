@@ -33,9 +33,10 @@ func (e *causeEntry) heading() *pipeline.Node {
 		e.inHeading = headlineOf(e.reading)
 		count := words.Number(len(e.Tests))
 		before := "- " + times(count)
-		node = line(before+messageOf(e.reading, e.inHeading, e.lineWidth())+standings(e.Tests), 0)
-		allowLonger(node, before+messageOf(e.reading, e.inHeading, e.longerWidth())+standings(e.Tests), e.longerRank())
-		node.Style = &pipeline.Style{Count: count, Standing: sharedStanding(e.Tests), News: newsOf(standings(e.Tests), e.Tests...)}
+		marks := standings(e.Tests)
+		node = line(before+messageOf(e.reading, e.inHeading, e.lineWidth())+marks, 0)
+		allowLonger(node, before+messageOf(e.reading, e.inHeading, e.longerWidth())+marks, e.longerRank())
+		node.Style = &pipeline.Style{Count: count, Standing: sharedStanding(e.Tests), News: newsOf(marks, e.Tests...)}
 	}
 	node.Selector = selectorOf(e.Tests)
 	node.EditStyle().Tone = pipeline.Bad

@@ -42,10 +42,11 @@ func (l *layout) groupNode(entry entry) *pipeline.Node {
 	}
 	text := strings.TrimSpace(l.wording(group))
 	after := pipeline.Clip(pipeline.Parenthesize(group.Scope, group.Note), l.lineWidth())
-	node := l.clipped("- "+before, text, after+standing(group), entry.rank)
-	node.Style = &pipeline.Style{Count: count, Standing: standing(group), News: newsOf(standing(group), group)}
+	mark := standing(group)
+	node := l.clipped("- "+before, text, after+mark, entry.rank)
+	node.Style = &pipeline.Style{Count: count, Standing: mark, News: newsOf(mark, group)}
 	if group.Level >= pipeline.Error && !group.Explained {
-		node.EditStyle().Tone = l.toneOf(group.Level)
+		node.Style.Tone = l.toneOf(group.Level)
 	}
 	if group.Number > 0 {
 		node.Selector = "g" + strconv.Itoa(group.Number)

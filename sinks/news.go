@@ -240,7 +240,7 @@ func (l *layout) changeNode(list changeList) *pipeline.Node {
 		child := line(list.word(change)+": "+name+ref, rank)
 		child.Style = &pipeline.Style{Tone: list.tone, Change: list.word(change), Reference: ref}
 		if list.tone == pipeline.Bad {
-			child.EditStyle().Tone = l.toneOf(pipeline.Error)
+			child.Style.Tone = l.toneOf(pipeline.Error)
 		}
 		child.From = listed
 		listed += kind.count

@@ -3,12 +3,13 @@ package input
 import (
 	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
+
+	"github.com/pith/pith/formats/scan"
 )
 
 const (
@@ -77,7 +78,7 @@ func skipASCII(data []byte) []byte {
 	}
 	for ; len(data) >= 8; data = data[8:] {
 		if high := order.Uint64(data) & highBits; high != 0 {
-			return data[bits.TrailingZeros64(high)/8:]
+			return data[scan.Marks(high).First():]
 		}
 	}
 	for len(data) > 0 && data[0] < utf8.RuneSelf {
