@@ -5,9 +5,9 @@ import (
 	"runtime/debug"
 )
 
-// firstHeapFactor moves the first garbage collection from 4 MB of heap to 16 MB.
-// Most commands end before that, and a collection would add a fifth to their time.
-const firstHeapFactor = 4
+// firstHeapFactor moves the first garbage collection from 4 MB of heap to 32 MB.
+// A log of a few megabytes ends before that, and a collection would add a sixth to its time.
+const firstHeapFactor = 8
 
 // delayFirstCollection leaves later collections as $GOGC or the default has them.
 func delayFirstCollection() {
