@@ -73,7 +73,10 @@ func (r *Run) Queue(line *pipeline.Line, id ID) {
 	}
 	r.ended = false
 	queued := r.queue.add()
-	queued.id = id
+	// Copied as a whole, the ID would wait for the processor to store its parts.
+	queued.id.Scope = id.Scope
+	queued.id.Name = id.Name
+	queued.id.Key = id.Key
 	queued.text = line.Text
 	queued.number = line.Number
 	queued.span = cover(line)

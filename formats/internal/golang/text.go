@@ -25,7 +25,7 @@ type textParser struct {
 	// current names the running test whose output this is.
 	current string
 	// reported are the results above, by depth, which own the indented lines below.
-	reported []result
+	reported []reportedResult
 	// verdict is the test binary's last word, PASS or FAIL, once it has come.
 	verdict string
 	// doubted is a package's FAIL line that came in the middle of a test.
@@ -39,6 +39,11 @@ type textParser struct {
 	// wasVerbose says that a package has named all its tests, and inSummary
 	// that gotestsum is listing them again.
 	wasVerbose, inSummary bool
+}
+
+type reportedResult struct {
+	name  string
+	level pipeline.Level
 }
 
 func (p *textParser) Read(line *pipeline.Line) formats.Verdict {
@@ -64,8 +69,8 @@ func (p *textParser) Read(line *pipeline.Line) formats.Verdict {
 		p.readMarker(line, verb, name)
 		return formats.Take
 	}
-	if result, ok := parseResult(text); ok && p.expects(result) {
-		p.readResult(line, result)
+	if result, ok := parseResult(text); ok && p.expects(&result) {
+		p.readResult(line, &result)
 		return formats.Take
 	}
 	name, how, isPackage := parsePackage(text)
@@ -178,7 +183,7 @@ func (p *textParser) readMarker(line *pipeline.Line, verb, name string) {
 	}
 }
 
-func (p *textParser) readResult(line *pipeline.Line, result result) {
+func (p *textParser) readResult(line *pipeline.Line, result *result) {
 	suite := p.begin()
 	if !suite.verbose && result.indent == 0 {
 		// Without -v, what a test prints comes before its name.
@@ -194,11 +199,11 @@ func (p *textParser) readResult(line *pipeline.Line, result result) {
 	}
 	depth := min(result.indent/nesting, len(p.reported))
 	p.current = ""
-	p.reported = append(p.reported[:depth], result)
+	p.reported = append(p.reported[:depth], reportedResult{name: result.name, level: result.level})
 }
 
 // expects tells a real result from one that a test merely printed.
-func (p *textParser) expects(result result) bool {
+func (p *textParser) expects(result *result) bool {
 	switch {
 	case p.isAwaited(result.name):
 		return true

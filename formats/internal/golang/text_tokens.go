@@ -52,7 +52,7 @@ func (p *textParser) ReadToken(line *pipeline.Line) bool {
 	case continueToken:
 		p.readMarker(line, "CONT", name)
 	case resultToken:
-		result := result{level: line.Token.Level(), name: name, indent: scan.Indent(line.Text)}
+		result := &result{level: line.Token.Level(), name: name, indent: scan.Indent(line.Text)}
 		if !p.expects(result) {
 			return false
 		}
