@@ -4,8 +4,8 @@ package declared
 
 import "github.com/pith/pith/pipeline"
 
-// A header is the part of a file before its first table. It is all that is
-// needed until one of its signs is seen.
+// A header stands before a file's first table. It is all that is needed until
+// a line may open a stretch.
 type header struct {
 	Name   string          `toml:"name"`
 	Title  string          `toml:"title"`
@@ -20,16 +20,17 @@ type header struct {
 	Contains []string `toml:"contains"`
 	Place    bool     `toml:"place"`
 	Leading  bool     `toml:"leading"`
+
+	// Opens must match a line with a sign, for a stretch to start there.
+	// Without it, some rule of the first state must.
+	Opens *expression `toml:"opens"`
 }
 
 // A definition is a whole file.
 type definition struct {
 	header
 
-	// Opens must match a line with a sign, for a stretch to start there.
-	// Without it, some rule of the first state must.
-	Opens *expression `toml:"opens"`
-	// Confirm must match that line, or one of the next Within lines (400 at most, and by default).
+	// Confirm must match the opening line, or one of the next Within lines (400 at most, and by default).
 	Confirm *expression `toml:"confirm"`
 	Within  int         `toml:"within"`
 	// Banner matches the tool's first line. Confirm looks no further than that, since what stands before it is another tool's.

@@ -18,7 +18,7 @@ import (
 )
 
 // LoadLazily returns the format of a file that is known to be good. Unlike
-// [Parse], it checks nothing, and reads the rules when a sign is first seen.
+// [Parse], it checks nothing, and reads the rules when a line first may open a stretch.
 func LoadLazily(files fs.FS, path string) (*formats.Format, error) {
 	top, err := readTop(files, path)
 	if err != nil {
@@ -86,7 +86,7 @@ func (h *header) format(whole func() *definition) *formats.Format {
 	return &formats.Format{
 		Name: h.Name, Title: h.Title, About: h.About, Family: h.Family, Also: h.Also, Signs: h.signs(),
 		Opens: func(line *pipeline.Line, ahead iter.Seq[string]) bool {
-			return whole().opens(line.Text, formats.Ahead(ahead))
+			return h.mayOpenAt(line.Text, whole) && whole().confirms(line.Text, formats.Ahead(ahead))
 		},
 		Resumes: func(text string) bool {
 			resumes := whole().Resumes
@@ -113,10 +113,7 @@ func (h *header) signs() []formats.Sign {
 	return signs
 }
 
-func (d *definition) opens(text string, ahead formats.Ahead) bool {
-	if !d.mayOpenAt(text) {
-		return false
-	}
+func (d *definition) confirms(text string, ahead formats.Ahead) bool {
 	if d.Within > 0 {
 		ahead = ahead.Limit(d.Within)
 	}
@@ -126,11 +123,11 @@ func (d *definition) opens(text string, ahead formats.Ahead) bool {
 	return d.Confirm == nil || d.Confirm.matches(text) || ahead.Any(d.Confirm.matches)
 }
 
-func (d *definition) mayOpenAt(text string) bool {
-	if d.Opens != nil {
-		return d.Opens.matches(text)
+func (h *header) mayOpenAt(text string, whole func() *definition) bool {
+	if h.Opens != nil {
+		return h.Opens.matches(text)
 	}
-	for _, rule := range d.Rules {
+	for _, rule := range whole().Rules {
 		if rule.holdsIn(firstState) && rule.matches(text) {
 			return rule.Do.takesLine()
 		}

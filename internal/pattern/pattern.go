@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"regexp/syntax"
 	"slices"
+	"sync"
 
 	"github.com/dlclark/regexp2/v2"
 	syntax2 "github.com/dlclark/regexp2/v2/syntax"
 
 	"github.com/pith/pith/formats/scan"
-	"github.com/pith/pith/internal/lazy"
 )
 
 // longLine is where even a harmless pattern can take a backtracking engine
@@ -27,8 +26,8 @@ var ErrRunaway = errors.New("takes too long")
 type Pattern struct {
 	runaway      error
 	backtracking *regexp2.Regexp
-	// linear is compiled at the first long line. It is nil if there is no such form.
-	linear func() *regexp.Regexp
+	// linear is compiled at the first long line. That fails for lookaround and back-references.
+	linear func() (*regexp.Regexp, error)
 	screen screen
 	groups []group
 	meter  meter
@@ -72,12 +71,10 @@ func compile(source, flags string) (*Pattern, error) {
 	p := &Pattern{
 		runaway:      fmt.Errorf("pattern %q %w: avoid a repeat within a repeat, such as (a+)+", source, ErrRunaway),
 		backtracking: backtracking,
+		linear:       sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(translated) }),
 		groups:       namedGroups(backtracking),
 	}
-	// Lookaround and back-references have no linear form, and the latter get no screen.
-	if _, err := syntax.Parse(translated, syntax.Perl); err == nil {
-		p.linear = lazy.Regexp(translated)
-	}
+	// A pattern with back-references gets no screen.
 	if tree, err := parseLoosely(translated); err == nil {
 		p.screen = screenOf(tree)
 	}
@@ -93,8 +90,10 @@ func (p *Pattern) Match(text string) (bool, error) {
 	if !p.screen.passes(text, outerBytesOf(text)) {
 		return false, nil
 	}
-	if len(text) > longLine && p.linear != nil {
-		return p.linear().MatchString(text), nil
+	if len(text) > longLine {
+		if linear, err := p.linear(); err == nil {
+			return linear.MatchString(text), nil
+		}
 	}
 	start := p.meter.start()
 	matched, err := p.backtracking.MatchString(text)
