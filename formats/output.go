@@ -110,11 +110,21 @@ func (o *Output) CutOff() { o.state(pipeline.Body{Event: pipeline.CutOff}) }
 // StartOver begins a round of a watch mode, and withdraws the round before.
 // Call it before the first round too.
 func (o *Output) StartOver() {
-	if o.stretch.Round > 0 {
-		o.state(pipeline.Body{Event: pipeline.Superseded})
-	}
+	withdraw := o.NextRound()
+	withdraw()
+}
+
+// NextRound is StartOver for a tool whose next round looks like a separate run
+// at first. The round before stands, unless withdraw is called before the stretch ends.
+func (o *Output) NextRound() (withdraw func()) {
+	before := o.stretch
 	o.named = pipeline.TestCounts{}
-	o.stretch = &pipeline.Stretch{Tool: o.stretch.Tool, Round: o.stretch.Round + 1}
+	o.stretch = &pipeline.Stretch{Tool: before.Tool, Round: before.Round + 1}
+	return func() {
+		if before.Round > 0 {
+			o.send(&pipeline.Record{Level: pipeline.Info, Lane: o.lane, Stretch: before, Body: &pipeline.Body{Event: pipeline.Superseded}})
+		}
+	}
 }
 
 // ErrLimit is wrapped by the error of a format that has called [Output.Refuse].

@@ -34,15 +34,13 @@ var Format = &formats.Format{
 	Lex:   lex,
 	Glue:  formats.Glue{{Start: "PASS "}, {Start: "FAIL "}},
 	New: func(out *formats.Output) formats.Parser {
-		return newRound(out)
+		out.StartOver() // Nothing tells a watch mode from a single run until its first round is over.
+		return newParser(out)
 	},
 }
 
-// newRound returns a parser, and withdraws what the one before it has found.
-// Nothing tells a watch mode from a single run until its first round is over.
-func newRound(out *formats.Output) *parser {
-	out.StartOver()
-	return &parser{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true}), files: runner.Files{Out: out}}
+func newParser(out *formats.Output) *parser {
+	return &parser{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true}), files: runner.Files{Out: out}, watch: newWatch()}
 }
 
 func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
@@ -235,8 +233,8 @@ func (p *parser) startFile(status, file string) {
 		return
 	}
 	p.file = pipeline.Copy(file)
-	p.watch.noteFile(p.file)
 	p.failed = status == "FAIL"
+	p.watch.noteFile(p.file, p.failed)
 	p.section = inListing
 	p.early = false
 	p.path.Leave(0)
@@ -269,6 +267,7 @@ func (p *parser) endFile(cutOff bool) {
 	default:
 		p.files.Done(p.file, p.failed, p.verbose)
 	}
+	p.watch.noteFileEnd(p.file, p.verbose)
 	p.file = ""
 	p.broken = false
 	p.verbose = false
@@ -282,4 +281,5 @@ func (p *parser) Yield() { p.summary.followed = true }
 func (p *parser) Close() {
 	p.endBlock()
 	p.finish()
+	p.watch.settle(p.out)
 }

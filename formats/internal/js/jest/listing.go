@@ -54,7 +54,9 @@ func parseResult(text string) (_ pipeline.Level, title string) {
 func (p *parser) result(line *pipeline.Line, depth int, title string, level pipeline.Level) {
 	p.verbose = true
 	p.path.Leave(depth)
-	p.run.Result(line, testrun.ID{Scope: p.file, Name: p.names.Of(&p.path, title)}, level)
+	name := p.names.Of(&p.path, title)
+	p.watch.noteTest(p.file, name, level)
+	p.run.Result(line, testrun.ID{Scope: p.file, Name: name}, level)
 }
 
 func lex(text string) pipeline.Token {
