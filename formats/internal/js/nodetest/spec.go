@@ -219,23 +219,11 @@ func (p *specParser) Read(line *pipeline.Line) formats.Verdict {
 			p.decideRound()
 		}
 	case strings.HasPrefix(text, "ℹ ") && strings.Contains(text, "generated asynchronous activity"):
-		p.emit(line, pipeline.Entry, pipeline.Error, line.Text)
+		p.out.EmitLine(line, pipeline.Entry, pipeline.Error)
 	default:
 		return formats.Pass
 	}
 	return formats.Take
-}
-
-// emit sends the record of a pass, a skip or an error of one line.
-func (p *specParser) emit(line *pipeline.Line, role pipeline.Role, level pipeline.Level, text string) {
-	switch {
-	case p.undecided != nil:
-		p.hold(line, pipeline.Record{Role: role, Level: level, Text: text})
-	case role == pipeline.Test:
-		p.out.EmitTest(line, level, "", text)
-	default:
-		p.out.EmitLine(line, role, level)
-	}
 }
 
 func (p *specParser) isRecapComplete() bool {
@@ -266,7 +254,7 @@ func (p *specParser) result(line *pipeline.Line, result specResult, depth int) {
 	// Old versions close a suite with "▶", whatever became of it.
 	if result.level != pipeline.Fail && result.mark != "▶" {
 		// The run would look for each pass among the parents that wait, and none is there.
-		p.emit(line, pipeline.Test, result.level, p.names.Of(&p.path, result.title))
+		p.out.EmitTest(line, result.level, "", p.names.Of(&p.path, result.title))
 		return
 	}
 	p.sawFailure = true

@@ -6,7 +6,6 @@ import (
 	"github.com/pith/pith/formats"
 	"github.com/pith/pith/formats/internal/js/internal/runner"
 	"github.com/pith/pith/formats/testrun"
-	"github.com/pith/pith/pipeline"
 )
 
 // maxIdleLines is how much test files may print between a green round and the next one's first result.
@@ -17,8 +16,7 @@ const maxIdleLines = 50
 // versions that announce no rounds repeat the first one's duration to the last digit.
 type undecidedRound struct {
 	earlierDuration string
-	// held are its records, which would be withdrawn with the round before if they were emitted.
-	held []pipeline.Record
+	withdrawEarlier func()
 	// hasResult says that more than titles have come, which another tool may print too.
 	hasResult bool
 }
@@ -37,7 +35,7 @@ func (p *specParser) startRoundIfDue(result specResult, text string) {
 		p.watching = true
 	case isUnlisted && isNodes:
 		p.endRound()
-		undecided := &undecidedRound{earlierDuration: p.totals.duration}
+		undecided := &undecidedRound{earlierDuration: p.totals.duration, withdrawEarlier: p.out.NextRound()}
 		*p = specParser{out: p.out, run: testrun.New(p.out, testrun.Options{}), undecided: undecided}
 	}
 }
@@ -55,16 +53,6 @@ func (p *specParser) idle(text string, isResult bool) formats.Verdict {
 // hasOnlyTitles reports whether what followed the last totals may not be Node's at all.
 func (p *specParser) hasOnlyTitles() bool { return p.undecided != nil && !p.undecided.hasResult }
 
-// hold keeps a line's record until the round is decided.
-func (p *specParser) hold(line *pipeline.Line, record pipeline.Record) {
-	record.Text = pipeline.Copy(record.Text)
-	record.Cover(line)
-	p.undecided.held = append(p.undecided.held, record)
-	if len(p.undecided.held) == testrun.MaxHeld {
-		p.decideRound()
-	}
-}
-
 // decideRound withdraws the round before if the totals show watch mode. Without totals, both count.
 func (p *specParser) decideRound() {
 	round := p.undecided
@@ -73,10 +61,7 @@ func (p *specParser) decideRound() {
 	}
 	p.undecided = nil
 	if p.totals.complete && p.totals.duration == round.earlierDuration {
-		p.out.StartOver()
+		round.withdrawEarlier()
 		p.watching = true
-	}
-	for i := range round.held {
-		p.out.Emit(&round.held[i])
 	}
 }
