@@ -57,6 +57,7 @@ func (p *peek) reducePart(ctx context.Context, offset int64) (*part, error) {
 // adjust corrects what the formats conclude from the end of their input. A
 // running command has not stopped there, and a killed one has, however whole its output looks.
 func (p *part) adjust(batch *pipeline.Batch) (*pipeline.Batch, error) {
+	confirmRounds(batch.Records)
 	if !p.isRunning {
 		batch.Records = append(batch.Records, pipeline.Record{Level: pipeline.Info, Body: &pipeline.Body{Event: pipeline.CutOff}})
 		return batch, nil
@@ -81,6 +82,15 @@ func (p *part) adjust(batch *pipeline.Batch) (*pipeline.Batch, error) {
 	}
 	batch.Records = kept
 	return batch, nil
+}
+
+// confirmRounds takes a command that has not ended by itself for a watch mode, where it looks like one.
+func confirmRounds(records []pipeline.Record) {
+	for _, record := range records {
+		if record.Body != nil && record.Event == pipeline.MaybeSuperseded {
+			record.Body.Event = pipeline.Superseded
+		}
+	}
 }
 
 // mayGoOn reports whether a record is a failure or a trace that reaches the end of the text.

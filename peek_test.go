@@ -112,6 +112,15 @@ func TestPeekShowsWhatIsNewAndThenTheEnd(t *testing.T) {
 	}
 }
 
+func TestPeekCountsOnlyTheLastRoundOfARunningJest(t *testing.T) {
+	t.Parallel()
+	e := startEcho(t, pith.Options{Store: t.TempDir()})
+	e.print(jestFails("no total", "")+jestPasses(""), 0)
+	if counts := e.peek("").Counts; counts.Failed != 0 || counts.Passed != 1 {
+		t.Errorf("got the counts %+v", counts)
+	}
+}
+
 func TestPeekGivesNoVerdictOnARunningTest(t *testing.T) {
 	t.Parallel()
 	e := startEcho(t, pith.Options{Store: t.TempDir()})

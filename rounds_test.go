@@ -1,6 +1,8 @@
 package pith_test
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,4 +48,72 @@ func TestThePassesOfAWithdrawnRoundAreNotCounted(t *testing.T) {
 		"\nTest Suites: 1 passed, 1 total\nTests:       100 passed, 100 total\nRan all test suites.\n\nWatch Usage: Press w to show more.\n"
 	text := formattest.Reduce(t, []byte(round+round), pith.Options{Store: t.TempDir()}).Text
 	wantAll(t, text, "tests: 100 passed", "not shown: 100 passed tests")
+}
+
+const (
+	jestCounts = "Test Suites: 1 %[1]s, 1 total\nTests:       1 %[1]s, 1 total\nRan all test suites%[2]s.\n\n"
+	ofChanges  = " related to changed files"
+)
+
+func jestFails(message, selection string) string {
+	return "FAIL cart.test.js\n  ● adds\n\n    " + message + "\n\n" + fmt.Sprintf(jestCounts, "failed", selection)
+}
+
+func jestPasses(selection string) string {
+	return "PASS cart.test.js\n" + fmt.Sprintf(jestCounts, "passed", selection)
+}
+
+func TestHowTheCommandEndedTellsRoundsFromSeparateRuns(t *testing.T) {
+	const (
+		interrupted = "PASS cart.test.js\nTest Suites: 1 passed, 1 of 2 total\nTests:       1 passed, 1 total\nTest run was interrupted.\n\n"
+		undone      = "No tests found related to files changed since last commit.\n\n"
+	)
+	for name, input := range map[string]string{
+		"all files":       jestFails("no total", "") + jestPasses(""),
+		"three runs":      jestFails("no total", "") + jestPasses("") + jestPasses(""),
+		"changed files":   jestFails("no total", ofChanges) + jestPasses(ofChanges),
+		"changes undone":  jestFails("no total", ofChanges) + undone,
+		"one interrupted": jestFails("no total", "") + interrupted + jestPasses(""),
+	} {
+		for _, c := range []struct {
+			status string
+			exit   *int
+			failed int
+		}{{"unknown", nil, 1}, {"0", new(0), 1}, {"1", new(1), 1}, {"124", new(124), 0}, {"130", new(130), 0}} {
+			report := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true, Exit: c.exit})
+			if report.Counts.Failed != c.failed || !report.Failed() {
+				t.Errorf("%s, status %s: got %+v", name, c.status, report.Counts)
+			}
+		}
+	}
+}
+
+func TestAStoppedWatchModeShowsNothingOfAnEarlierRound(t *testing.T) {
+	input := jestFails("no total", "") + jestPasses("")
+	text := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true, Exit: new(130)}).Text
+	if !strings.Contains(text, "1 passed, 1 total") || strings.Contains(strings.ToLower(text), "fail") {
+		t.Errorf("got:\n%s", text)
+	}
+}
+
+func TestASeparateRunKeepsAFailureThatAWithdrawnRoundHadToo(t *testing.T) {
+	input := jestFails("no total", "") + jestPasses("") + "> b@1.0.0 test\n\n" + jestFails("no total", "")
+	document := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true, Exit: new(130)}).Document()
+	if len(document.Failed) != 1 || document.Counts.Failed != 1 {
+		t.Errorf("got %+v and %v", document.Counts, document.Failed)
+	}
+}
+
+func TestAnotherFailureOfOneTestInALaterRunIsListed(t *testing.T) {
+	var input strings.Builder
+	for _, message := range []string{"got 3 after 12ms", "got 4 after 12ms", "got 3 after 15ms", "got 4 after 9ms"} {
+		input.WriteString("> shop@1.0.0 test\n\n" + jestFails(message, ""))
+	}
+	var names []string
+	for _, failure := range formattest.Reduce(t, []byte(input.String()), pith.Options{NoStore: true}).Document().Failed {
+		names = append(names, failure.Name)
+	}
+	if want := []string{"adds (cart.test.js)", "adds #2 (cart.test.js)"}; !slices.Equal(names, want) {
+		t.Errorf("got %q, want %q", names, want)
+	}
 }

@@ -114,6 +114,13 @@ func (o *Output) StartOver() {
 	withdraw()
 }
 
+// MayStartOver is StartOver for a tool whose rounds look just like separate runs.
+// The round before stands, unless the command is still running or was stopped.
+func (o *Output) MayStartOver() {
+	o.state(pipeline.Body{Event: pipeline.MaybeSuperseded})
+	o.NextRound()
+}
+
 // NextRound is StartOver for a tool whose next round looks like a separate run
 // at first. The round before stands, unless withdraw is called before the stretch ends.
 func (o *Output) NextRound() (withdraw func()) {

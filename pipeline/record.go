@@ -196,6 +196,8 @@ type Stretch struct {
 	Tool *Tool
 	// Round tells apart the compilations of a watch mode. It is 0 otherwise.
 	Round int
+	// Next is the line at which a later round took its place. The tokenizer sets it with the event that says so.
+	Next int
 }
 
 // An Event is something that happened to a stretch.
@@ -214,6 +216,9 @@ const (
 	Refused
 	// FileStarted says that the records after it are from the file that the Note names.
 	FileStarted
+	// MaybeSuperseded says that the tool has either started over or been run again. A watch mode
+	// never ends by itself, so the stretch's records are withdrawn only if the command was stopped.
+	MaybeSuperseded
 )
 
 // Unprinted counts the diagnostics that a tool found but left out of its output.

@@ -51,7 +51,7 @@ type Candidate struct {
 	Claimed, Explains bool
 	// IsContent says that the line is part of a document, a diff or a listing.
 	IsContent bool
-	// Excluded says that the line is an echoed script, or known to be in a step that passed.
+	// Excluded says that the line is an echoed script, out of date in a watch mode, or known to be in a step that passed.
 	Excluded bool
 }
 

@@ -126,7 +126,11 @@ func (s *groupStage) Flush(emit func(*pipeline.Summary)) error {
 	summary := s.summary
 	summary.Bytes = s.recorder.Bytes
 	summary.Lines = s.recorder.Lines
-	summary.Transcript = s.recorder.Finish(s.grouper.Explains())
+	if s.options.Exit != nil {
+		summary.Exit = s.options.Exit()
+	}
+	s.grouper.DecideRounds()
+	summary.Transcript = s.recorder.Finish(s.grouper.Explains(), s.grouper.Restart)
 	s.grouper.Finish(s.recorder.Job)
 	if !s.edited {
 		summary.Figures = s.figures.Finish()
@@ -139,9 +143,6 @@ func (s *groupStage) Flush(emit func(*pipeline.Summary)) error {
 		for i := range summary.Printed.Lines {
 			summary.Printed.Lines[i].Text = ""
 		}
-	}
-	if s.options.Exit != nil {
-		summary.Exit = s.options.Exit()
 	}
 	if s.options.CutOff != nil && s.options.CutOff() {
 		summary.CutOff = true

@@ -23,7 +23,10 @@ const (
 	actionLeave = "leave"
 )
 
-const actionStartOver = "start-over"
+const (
+	actionStartOver    = "start-over"
+	actionMayStartOver = "may-start-over"
+)
 
 // actions holds what each action does, beyond the parser's verdict on the line.
 var actions = map[string]func(*parser){
@@ -73,8 +76,9 @@ var actions = map[string]func(*parser){
 	// This takes the fields errors and warnings: the totals of a tool that may print only some.
 	"found": (*parser).found,
 
-	// This begins a round of a watch mode, and withdraws the round before.
-	actionStartOver: (*parser).startOver,
+	// These begin a round of a watch mode, and withdraw the round before: the second only if the command does not end by itself.
+	actionStartOver:    func(p *parser) { p.startRound(p.out.StartOver) },
+	actionMayStartOver: func(p *parser) { p.startRound(p.out.MayStartOver) },
 }
 
 // UnmarshalText checks the name, where the decoder can say which line it stands in.

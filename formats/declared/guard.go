@@ -74,7 +74,7 @@ func (g *guard) Close() { g.parser.Close() }
 // perform lets an action do no more than is safe. One that it does not know counts as hiding its line.
 func (g *guard) perform(action string) {
 	switch g.meaning(action) {
-	case "flaky", actionStartOver:
+	case "flaky", actionStartOver, actionMayStartOver:
 	case "fail", "explain", "explain-more", "recap":
 		g.room = maxDetail
 		g.show(action, "name", "scope", "note", "message", "file")

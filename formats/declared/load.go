@@ -18,7 +18,7 @@ import (
 )
 
 // LoadLazily returns the format of a file that is known to be good. Unlike
-// [Parse], it checks nothing, and reads the rules when a line first may open a stretch.
+// [Parse], it checks nothing, and reads the rules only once a line needs them.
 func LoadLazily(files fs.FS, path string) (*formats.Format, error) {
 	top, err := readTop(files, path)
 	if err != nil {

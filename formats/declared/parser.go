@@ -166,15 +166,17 @@ func (p *parser) Close() {
 
 func (r *rule) endsRun() bool { return r.Do.name == "end" || r.Do.name == "totals" }
 
-func (r *rule) startsOver() bool { return r.Do.name == actionStartOver }
+func (r *rule) startsOver() bool {
+	return r.Do.name == actionStartOver || r.Do.name == actionMayStartOver
+}
 
-func (p *parser) startOver() {
+func (p *parser) startRound(startOver func()) {
 	p.setAside()
 	p.emitHeld()
 	if p.run != nil {
 		p.run.Flush()
 	}
-	p.out.StartOver()
+	startOver()
 	p.run = nil
 	p.stepAccounts = nil
 	p.errors = 0

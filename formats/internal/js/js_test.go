@@ -58,11 +58,6 @@ func TestEdges(t *testing.T) {
 	tapGreen := "# Subtest: sums\nok 1 - sums\n1..1\n" + nodeCounts("#", 1, 0)
 	jestRed := jestFailure + jestCounts("1 failed, 1", "1 failed, 1") + "Ran all test suites.\n"
 	mochaRed := mochaCounts + "  1) cart sums:\n     Error: no total\n\n"
-	const takenForWatch = "warn: failed in an earlier run, which was taken for a round of watch mode: a.test.js"
-	ofChanges := func(run string) string { return strings.TrimSuffix(run, ".\n") + " related to changed files.\n\n" }
-	listing := func(run, test string) string {
-		return strings.Replace(run, ".js\n", ".js\n  cart\n    "+test+" (1 ms)\n\n", 1)
-	}
 	jestGreen := "PASS a.test.js\n" + jestCounts("1 passed, 1", "1 passed, 1") + "Ran all test suites.\n"
 	for _, c := range []struct {
 		name, input string
@@ -87,22 +82,10 @@ func TestEdges(t *testing.T) {
 		{"jest explains one test twice", jestFailure + "  ● cart › sums\n\n    no pool\n" + jestCounts("1 failed, 1", "1 failed, 1"),
 			[]string{"0/1/0", "fail: cart › sums (a.test.js)"}},
 		{"jest twice without a last line", strings.Repeat("PASS a.test.js\n"+jestCounts("1 passed, 1", "2 passed, 2"), 2), []string{"4/0/0"}},
-		{"jest's last round in a pipe", jestRed + "\n" + jestGreen + "\n", []string{"1/0/0", takenForWatch}},
-		{"jest's third round in a pipe", jestRed + "\n" + jestGreen + "\n" + jestGreen + "\n", []string{"1/0/0", takenForWatch}},
-		{"jest fails in two rounds in a pipe", jestRed + "\n" + jestRed + "\n", []string{"0/1/0", "fail: cart › sums (a.test.js)"}},
-		{"jest's last round of changed files", ofChanges(jestRed) + ofChanges(jestGreen), []string{"1/0/0"}},
-		{"jest on the changed files of two packages", ofChanges(jestRed) + ofChanges(strings.Replace(jestGreen, "a.test", "b.test", 1)),
-			[]string{"1/1/0", "fail: cart › sums (a.test.js)"}},
-		{"jest in two packages that share a passing file's name", "PASS index.test.js\n" + jestRed + "\n" + strings.Replace(jestGreen, "a.test", "index.test", 1),
-			[]string{"1/1/0", "fail: cart › sums (a.test.js)"}},
-		{"jest in two packages that share a failing file's name", listing(jestRed, "✕ sums") + "\n" + listing(jestGreen, "✓ ships"),
-			[]string{"1/1/0", "fail: cart › sums (a.test.js)"}},
-		{"jest lists the failure as passed in a pipe", listing(jestRed, "✕ sums") + "\n" + listing(jestGreen, "✓ sums"), []string{"1/0/0", takenForWatch}},
-		{"jest interrupted by a change in a pipe", jestRed + "\nPASS b.test.js\n" + jestCounts("1 passed, 1 of 2", "1 passed, 1") +
-			"Test run was interrupted.\n\n" + jestGreen, []string{"1/0/0", takenForWatch}},
+		{"jest twice with blank lines", jestRed + "\n" + jestGreen + "\n", []string{"1/1/0", "fail: cart › sums (a.test.js)"}},
 		{"jest's last round on a terminal", jestGreen + "\nWatch Usage\n › Press q to quit watch mode.\n RUNS  ...\n" + jestRed,
 			[]string{"0/1/0", "fail: cart › sums (a.test.js)"}},
-		{"jest stopped in a round", jestRed + "\nPASS a.test.js\n", []string{"0/0/0 cut off", takenForWatch}},
+		{"jest stopped in a round", jestRed + "\nWatch Usage\nPASS a.test.js\n", []string{"0/0/0 cut off"}},
 		{"jest twice on one file", jestRed + jestGreen, []string{"1/1/0", "fail: cart › sums (a.test.js)"}},
 		{"jest twice on two files", jestRed + "\n" + strings.Replace(jestGreen, "a.test", "b.test", 1), []string{"1/1/0", "fail: cart › sums (a.test.js)"}},
 		{"jest in two workspaces", jestRed + "\n> b@1.0.0 test\n> jest\n\n" + jestGreen, []string{"1/1/0", "fail: cart › sums (a.test.js)"}},

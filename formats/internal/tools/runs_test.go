@@ -16,7 +16,7 @@ func reduce(t *testing.T, input string) *pith.Report {
 	return formattest.Reduce(t, []byte(input), pith.Options{NoStore: true})
 }
 
-func TestOnlyTheLastRoundOfWebpackCounts(t *testing.T) {
+func TestOnlyTheLastRoundOfAStoppedWebpackCounts(t *testing.T) {
 	const (
 		asset  = "asset main.js 3.2 KiB [emitted] (name: main)\n"
 		cached = "cached modules 15 bytes [cached] 1 module\n"
@@ -33,8 +33,12 @@ func TestOnlyTheLastRoundOfWebpackCounts(t *testing.T) {
 		{"two builds", asset + red + asset + green, 1},
 		{"a script between two builds", asset + red + "> b@1.0.0 build\n" + asset + cached + green, 1},
 	} {
-		if report := reduce(t, c.input); report.Counts.Errors != c.errors || report.Failed() != (c.errors > 0) {
-			t.Errorf("%s: got %+v", c.name, report.Counts)
+		interrupted := pith.Options{NoStore: true, Exit: new(130)}
+		if counts := formattest.Reduce(t, []byte(c.input), interrupted).Counts; counts.Errors != c.errors {
+			t.Errorf("%s: got %+v", c.name, counts)
+		}
+		if report := reduce(t, c.input); !report.Failed() {
+			t.Errorf("%s: reads as green, though nothing says that webpack was watching", c.name)
 		}
 	}
 }

@@ -45,6 +45,8 @@ type Options struct {
 type Grouper struct {
 	// Failed and Errors count the failed tests and the errors so far.
 	Failed, Errors int
+	// Restart is the line at which a watch mode last started over, or 0.
+	Restart int
 
 	options Options
 	summary *pipeline.Summary
@@ -62,6 +64,8 @@ type Grouper struct {
 	// printed holds a hash of each diagnostic so far, with its place.
 	printed map[uint64]bool
 	rounds  map[*pipeline.Stretch]*round
+	// doubted are the rounds that may have been separate runs.
+	doubted []*pipeline.Stretch
 	// lastRound saves looking up the round of each test.
 	lastRound *round
 	// roundBulks are the groups in which rounds keep their tests that did not fail.
@@ -134,13 +138,17 @@ func (g *Grouper) Add(records []pipeline.Record, changes []edits.Edit) {
 	}
 }
 
-func (g *Grouper) add(record *pipeline.Record) {
-	key := record.Fingerprint
-	if isRound(record.Stretch) {
-		// A round is withdrawn by its groups, so it shares none with another file's.
-		const roundBits = 32
-		key = normalize.Mix(key, uint64(len(g.summary.Inputs))<<roundBits|uint64(record.Stretch.Round))
+func (g *Grouper) keyOf(record *pipeline.Record) uint64 {
+	if !isRound(record.Stretch) {
+		return record.Fingerprint
 	}
+	// A round is withdrawn by its groups, so it shares none with another file's.
+	const roundBits = 32
+	return normalize.Mix(record.Fingerprint, uint64(len(g.summary.Inputs))<<roundBits|uint64(record.Stretch.Round))
+}
+
+func (g *Grouper) add(record *pipeline.Record) {
+	key := g.keyOf(record)
 	home := g.groupFor(record, key)
 	if home == nil {
 		return
@@ -157,7 +165,7 @@ func (g *Grouper) add(record *pipeline.Record) {
 // groupFor returns the record's group, or nil if it has added the record as a single.
 func (g *Grouper) groupFor(record *pipeline.Record, key uint64) *group {
 	if record.IsTest() {
-		return g.groupForTest(record, key)
+		return g.groupForTest(record)
 	}
 	if slot, known := g.byKey[key]; known {
 		return g.groupAt(slot)
@@ -249,8 +257,10 @@ func (g *Grouper) describe(group *group, record *pipeline.Record) {
 	if record.Heading.Line != 0 {
 		group.Heading = pipeline.Quote{Text: g.copy(record.Heading.Text), Line: record.Heading.Line}
 	}
-	if g.options.Identify && record.Role == pipeline.Test {
+	if record.Role == pipeline.Test {
 		group.message = normalize.Message(record.Detail)
+	}
+	if g.options.Identify && record.Role == pipeline.Test {
 		group.values = normalize.Values(record.Detail)
 		group.firstNamesake = firstNamesakeOf(record)
 	}

@@ -44,8 +44,31 @@ func (g *Grouper) bulkOfTest(record *pipeline.Record) *group {
 	return round.bulks[record.Level]
 }
 
+// doubt notes a round for DecideRounds. No later record joins its groups, since it would go with them.
+func (g *Grouper) doubt(stretch *pipeline.Stretch) {
+	round := g.rounds[stretch]
+	if round == nil || len(g.doubted) >= MaxKinds {
+		return
+	}
+	g.doubted = append(g.doubted, stretch)
+	for _, doubted := range round.groups {
+		delete(g.byKey, doubted.key)
+	}
+}
+
+// DecideRounds withdraws the doubted rounds if the summary's Exit says that the command did not end by itself.
+func (g *Grouper) DecideRounds() {
+	if exit := g.summary.Exit; exit == nil || exit.Reason == "" {
+		return
+	}
+	for _, stretch := range g.doubted {
+		g.withdraw(stretch)
+	}
+}
+
 // withdraw turns a round's records into information, and forgets its results.
 func (g *Grouper) withdraw(stretch *pipeline.Stretch) {
+	g.Restart = max(g.Restart, stretch.Next)
 	g.tests.withdraw(stretch)
 	round := g.rounds[stretch]
 	if round == nil {

@@ -42,6 +42,8 @@ func (g *Grouper) readStatement(record *pipeline.Record) {
 		g.startInput(record.Note)
 	case record.Event == pipeline.Superseded:
 		g.withdraw(record.Stretch)
+	case record.Event == pipeline.MaybeSuperseded:
+		g.doubt(record.Stretch)
 	}
 }
 

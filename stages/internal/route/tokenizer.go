@@ -146,6 +146,9 @@ func (t *tokenizer) handleEvent(record *pipeline.Record) {
 	if record.Outline != nil {
 		record.Outline.Line = t.router.parserLine
 	}
+	if record.Event == pipeline.Superseded || record.Event == pipeline.MaybeSuperseded {
+		record.Stretch.Next = t.router.parserLine
+	}
 	if record.Event == pipeline.FileStarted {
 		t.file = record.Note
 	}

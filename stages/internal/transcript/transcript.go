@@ -147,15 +147,16 @@ func (r *Recorder) hasRoomToKeep(text string) bool {
 }
 
 // Finish ends the job and returns the transcript. Explains reports whether the
-// byte at an offset is part of a failure or an error.
-func (r *Recorder) Finish(explains func(offset int64) bool) pipeline.Transcript {
+// byte at an offset is part of a failure or an error. What formats have read
+// before the line restart is out of date, since a watch mode started over there.
+func (r *Recorder) Finish(explains func(offset int64) bool, restart int) pipeline.Transcript {
 	r.catchUp()
 	job := r.Job
 	job.Finish(r.Lines)
 	transcript := pipeline.Transcript{
 		Tail: r.tail(), Kept: r.quotes(r.kept, len(r.kept)),
 		IsJob: job.IsJob, JobPassed: job.Passed, Job: r.options.Rewrite(job.Name), StepsKnown: job.Known,
-		Short: r.shortLines(), Candidates: r.candidates(explains),
+		Short: r.shortLines(), Candidates: r.candidates(explains, restart),
 	}
 	// A job starts with its runner's lines, which only an excerpt shows.
 	if !job.IsJob || r.options.Stamps {
@@ -249,7 +250,7 @@ func (r *Recorder) quotes(lines []copiedLine, limit int) []pipeline.Quote {
 	return quotes
 }
 
-func (r *Recorder) candidates(explains func(offset int64) bool) []pipeline.Candidate {
+func (r *Recorder) candidates(explains func(offset int64) bool, restart int) []pipeline.Candidate {
 	job, size := r.Job, 0
 	for _, step := range job.Focus() {
 		size += len(step.Ending)
@@ -264,11 +265,12 @@ func (r *Recorder) candidates(explains func(offset int64) bool) []pipeline.Candi
 			last = line.Number
 			text, rating := line.Unlaned().Text, signals.RatingOf(line)
 			isAside := job.Known && job.IsAside(pipeline.LineRange{First: last, Last: last}, rating.WrapUp)
+			isOutdated := line.Claimed && line.Number < restart
 			candidates = append(candidates, pipeline.Candidate{
 				Text: pipeline.Clip(text, pipeline.MaxText), LaneWidth: len(text) - len(line.Text),
 				Number: line.Number, Mark: line.Mark, Rating: rating,
 				IsContent: line.IsContent, Claimed: line.Claimed, Explains: line.Claimed && explains(line.Span.Start),
-				Excluded: isAside || job.IsScript(line.Number),
+				Excluded: isAside || isOutdated || job.IsScript(line.Number),
 			})
 		}
 	}

@@ -40,7 +40,7 @@ var Format = &formats.Format{
 }
 
 func newParser(out *formats.Output) *parser {
-	return &parser{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true}), files: runner.Files{Out: out}, watch: newWatch()}
+	return &parser{out: out, run: testrun.New(out, testrun.Options{ExplainsAll: true}), files: runner.Files{Out: out}}
 }
 
 func opens(line *pipeline.Line, ahead iter.Seq[string]) bool {
@@ -233,8 +233,8 @@ func (p *parser) startFile(status, file string) {
 		return
 	}
 	p.file = pipeline.Copy(file)
+	p.watch.noteFile(p.file)
 	p.failed = status == "FAIL"
-	p.watch.noteFile(p.file, p.failed)
 	p.section = inListing
 	p.early = false
 	p.path.Leave(0)
@@ -267,7 +267,6 @@ func (p *parser) endFile(cutOff bool) {
 	default:
 		p.files.Done(p.file, p.failed, p.verbose)
 	}
-	p.watch.noteFileEnd(p.file, p.verbose)
 	p.file = ""
 	p.broken = false
 	p.verbose = false
@@ -281,5 +280,4 @@ func (p *parser) Yield() { p.summary.followed = true }
 func (p *parser) Close() {
 	p.endBlock()
 	p.finish()
-	p.watch.settle(p.out)
 }

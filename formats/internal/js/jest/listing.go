@@ -54,9 +54,7 @@ func parseResult(text string) (_ pipeline.Level, title string) {
 func (p *parser) result(line *pipeline.Line, depth int, title string, level pipeline.Level) {
 	p.verbose = true
 	p.path.Leave(depth)
-	name := p.names.Of(&p.path, title)
-	p.watch.noteTest(p.file, name, level)
-	p.run.Result(line, testrun.ID{Scope: p.file, Name: name}, level)
+	p.run.Result(line, testrun.ID{Scope: p.file, Name: p.names.Of(&p.path, title)}, level)
 }
 
 func lex(text string) pipeline.Token {
