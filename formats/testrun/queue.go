@@ -73,7 +73,7 @@ func (r *Run) Queue(line *pipeline.Line, id ID) {
 	}
 	r.ended = false
 	queued := r.queue.add()
-	// Field by field, this takes a tenth off the time of reading go test -v.
+	// This is faster than one assignment, which stalls on the parts of the ID that were just stored.
 	queued.id.Scope = id.Scope
 	queued.id.Name = id.Name
 	queued.id.Key = id.Key
