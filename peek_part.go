@@ -88,7 +88,7 @@ func (p *part) adjust(batch *pipeline.Batch) (*pipeline.Batch, error) {
 func confirmRounds(records []pipeline.Record) {
 	for _, record := range records {
 		if record.Body != nil && record.Event == pipeline.MaybeSuperseded {
-			record.Body.Event = pipeline.Superseded
+			record.Event = pipeline.Superseded
 		}
 	}
 }

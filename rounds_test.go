@@ -8,6 +8,7 @@ import (
 
 	"github.com/pith/pith"
 	"github.com/pith/pith/formats/formattest"
+	"github.com/pith/pith/pipeline"
 )
 
 func TestOnlyTheLastRoundOfAWatchModeSaysWhatIsFixed(t *testing.T) {
@@ -115,5 +116,20 @@ func TestAnotherFailureOfOneTestInALaterRunIsListed(t *testing.T) {
 	}
 	if want := []string{"adds (cart.test.js)", "adds #2 (cart.test.js)"}; !slices.Equal(names, want) {
 		t.Errorf("got %q, want %q", names, want)
+	}
+}
+
+func TestAllRunsOfAToolWithinATestAreNoPartOfTheRun(t *testing.T) {
+	const (
+		start  = "===== test session starts =====\ncollected 2 items\n\ntest_cli.py::test_help PASSED\ntest_cli.py::test_run \n"
+		ending = "PASSED\n\n===== 2 passed in 0.60s =====\n"
+	)
+	input := start + jestFails("no total", "") + jestFails("no total", "") + jestPasses("") + ending
+	if counts := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true, Exit: new(0)}).Counts; counts.Passed != 2 || counts.Failed != 0 {
+		t.Errorf("got %+v", counts)
+	}
+	killed := formattest.Reduce(t, []byte(start+jestPasses("")+ending), pith.Options{NoStore: true, Exit: new(137)})
+	if !slices.ContainsFunc(killed.Evidence, func(line pipeline.Evidence) bool { return line.Text == "PASSED" }) {
+		t.Errorf("the host's lines are taken for an earlier round: %+v", killed.Evidence)
 	}
 }

@@ -2,9 +2,13 @@ package formats
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/pith/pith/pipeline"
 )
+
+// maxStanding is how many runs in a row of one tool can be withdrawn together.
+const maxStanding = 1000
 
 // An Output receives the records of one stretch.
 type Output struct {
@@ -19,8 +23,10 @@ type Output struct {
 	Preceding LastLines
 
 	stretch *pipeline.Stretch
-	lane    string
-	send    func(*pipeline.Record)
+	// standing are the earlier rounds that have not been withdrawn.
+	standing []*pipeline.Stretch
+	lane     string
+	send     func(*pipeline.Record)
 	// named counts the tests emitted since the last ending with totals.
 	named pipeline.TestCounts
 	// namesPasses says that a pass was emitted.
@@ -127,11 +133,29 @@ func (o *Output) NextRound() (withdraw func()) {
 	before := o.stretch
 	o.named = pipeline.TestCounts{}
 	o.stretch = &pipeline.Stretch{Tool: before.Tool, Round: before.Round + 1}
-	return func() {
-		if before.Round > 0 {
-			o.send(&pipeline.Record{Level: pipeline.Info, Lane: o.lane, Stretch: before, Body: &pipeline.Body{Event: pipeline.Superseded}})
-		}
+	if before.Round == 0 {
+		return func() {}
 	}
+	if len(o.standing) < maxStanding {
+		o.standing = append(o.standing, before)
+	}
+	return func() {
+		o.standing = slices.DeleteFunc(o.standing, func(round *pipeline.Stretch) bool { return round == before })
+		o.stateOf(before, pipeline.Superseded)
+	}
+}
+
+// Withdraw takes back all rounds of a stretch that has ended. It is for the tokenizer,
+// which may learn only later that a test of another runner started the tool.
+func (o *Output) Withdraw() {
+	for _, round := range o.standing {
+		o.stateOf(round, pipeline.Withdrawn)
+	}
+	o.stateOf(o.stretch, pipeline.Withdrawn)
+}
+
+func (o *Output) stateOf(round *pipeline.Stretch, event pipeline.Event) {
+	o.send(&pipeline.Record{Level: pipeline.Info, Lane: o.lane, Stretch: round, Body: &pipeline.Body{Event: event}})
 }
 
 // ErrLimit is wrapped by the error of a format that has called [Output.Refuse].

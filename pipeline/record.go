@@ -219,6 +219,8 @@ const (
 	// MaybeSuperseded says that the tool has either started over or been run again. A watch mode
 	// never ends by itself, so the stretch's records are withdrawn only if the command was stopped.
 	MaybeSuperseded
+	// Withdrawn takes back the stretch's records, which turned out to be the output of another runner's test.
+	Withdrawn
 )
 
 // Unprinted counts the diagnostics that a tool found but left out of its output.

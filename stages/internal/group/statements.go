@@ -40,7 +40,7 @@ func (g *Grouper) readStatement(record *pipeline.Record) {
 		}
 	case record.Event == pipeline.FileStarted:
 		g.startInput(record.Note)
-	case record.Event == pipeline.Superseded:
+	case record.Event == pipeline.Superseded, record.Event == pipeline.Withdrawn:
 		g.withdraw(record.Stretch)
 	case record.Event == pipeline.MaybeSuperseded:
 		g.doubt(record.Stretch)

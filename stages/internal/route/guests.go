@@ -75,7 +75,7 @@ func (r *router) withdrawGuests(lane *lane, host *stretch) {
 	for _, guest := range host.guests {
 		r.close(lane, guest)
 		r.withdrawGuests(lane, guest)
-		guest.out.StartOver()
+		guest.out.Withdraw()
 	}
 	host.guests = nil
 }
