@@ -98,10 +98,13 @@ func TestAStoppedWatchModeShowsNothingOfAnEarlierRound(t *testing.T) {
 }
 
 func TestASeparateRunKeepsAFailureThatAWithdrawnRoundHadToo(t *testing.T) {
-	input := jestFails("no total", "") + jestPasses("") + "> b@1.0.0 test\n\n" + jestFails("no total", "")
-	document := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true, Exit: new(130)}).Document()
-	if len(document.Failed) != 1 || document.Counts.Failed != 1 {
-		t.Errorf("got %+v and %v", document.Counts, document.Failed)
+	const between = "> b@1.0.0 test\n\n"
+	run, watch := jestFails("no total", ""), jestFails("no total", "")+jestPasses("")
+	for _, input := range []string{watch + between + run, run + between + watch} {
+		document := formattest.Reduce(t, []byte(input), pith.Options{NoStore: true, Exit: new(130)}).Document()
+		if len(document.Failed) != 1 || document.Counts.Failed != 1 || strings.Contains(document.Text, "x2") {
+			t.Errorf("got %+v and:\n%s", document.Counts, document.Text)
+		}
 	}
 }
 

@@ -106,6 +106,8 @@ type group struct {
 	// resultStart is where a test's result stands, if the output that it was
 	// given afterwards stands earlier. That output does not move it up the list.
 	resultStart int64
+	// round is the one that made the group, if any did.
+	round *round
 	// mergedInto is set once the group has become part of another.
 	mergedInto *group
 }
@@ -154,11 +156,15 @@ func (g *Grouper) add(record *pipeline.Record) {
 		return
 	}
 	g.cover(home, record)
+	before := home.Count
 	switch {
 	case record.Level < pipeline.Keep:
 		home.Count++
 	case !g.isRepeat(record, key):
 		g.count(home, record)
+	}
+	if isRound(record.Stretch) && !home.Bulk {
+		g.roundOf(record.Stretch).noteShare(home, home.Count-before)
 	}
 }
 
@@ -208,6 +214,7 @@ func (g *Grouper) create(record *pipeline.Record, key uint64) *group {
 	g.describe(created, record)
 	if round := g.roundOf(record.Stretch); round != nil {
 		round.groups = append(round.groups, created)
+		created.round = round
 	}
 	return created
 }

@@ -9,6 +9,18 @@ type round struct {
 	tests   pipeline.TestCounts
 	// bulks hold its tests that did not fail, by level.
 	bulks [pipeline.Fail]*group
+	// shares counts its records in the groups that an earlier run has made.
+	shares map[*group]int
+}
+
+func (r *round) noteShare(home *group, count int) {
+	if home.round == r {
+		return
+	}
+	if r.shares == nil {
+		r.shares = map[*group]int{}
+	}
+	r.shares[home] += count
 }
 
 func isRound(stretch *pipeline.Stretch) bool { return stretch != nil && stretch.Round > 0 }
@@ -78,6 +90,9 @@ func (g *Grouper) withdraw(stretch *pipeline.Stretch) {
 	g.lastRound = nil
 	tests := round.tests
 	g.summary.Counts.Add(pipeline.TestCounts{Passed: -tests.Passed, Failed: -tests.Failed, Skipped: -tests.Skipped})
+	for shared, count := range round.shares {
+		shared.Count -= count
+	}
 	information := g.bulkOf(pipeline.Info)
 	for _, withdrawn := range round.groups {
 		g.levels[withdrawn.Level].kinds--
