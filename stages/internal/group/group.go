@@ -171,7 +171,7 @@ func (g *Grouper) add(record *pipeline.Record) {
 // groupFor returns the record's group, or nil if it has added the record as a single.
 func (g *Grouper) groupFor(record *pipeline.Record, key uint64) *group {
 	if record.IsTest() {
-		return g.groupForTest(record)
+		return g.groupForTest(record, key)
 	}
 	if slot, known := g.byKey[key]; known {
 		return g.groupAt(slot)

@@ -11,7 +11,7 @@ import (
 // maxNamesakes is how many ways of failing are told apart for one test.
 const maxNamesakes = 20
 
-func (g *Grouper) groupForTest(record *pipeline.Record) *group {
+func (g *Grouper) groupForTest(record *pipeline.Record, key uint64) *group {
 	var counts pipeline.TestCounts
 	counts.Count(record.Level)
 	g.countTests(record.Stretch, counts)
@@ -24,30 +24,33 @@ func (g *Grouper) groupForTest(record *pipeline.Record) *group {
 	if record.Level < pipeline.Fail {
 		return g.bulkOfTest(record)
 	}
-	return g.groupForFailure(record)
+	return g.groupForFailure(record, key)
 }
 
 // groupForFailure returns the group of the same failure, or a new one. A test that
 // fails in another way in a later run of its tool is called "name #2".
-func (g *Grouper) groupForFailure(record *pipeline.Record) *group {
-	failure := record
-	for number := 2; ; number++ {
-		key := normalize.Mix(g.keyOf(failure), g.tests.scopeKey(failure)+uint64(failure.Role))
-		slot, known := g.byKey[key]
-		if !known {
-			return g.createFailure(failure, key)
-		}
-		home := g.groupAt(slot)
-		if number > maxNamesakes || !home.failsOtherwise(failure) {
-			return home
-		}
-		failure = new(*record)
-		failure.Text += " #" + strconv.Itoa(number)
-		failure.Fingerprint = normalize.Test(failure.Text, failure.Lane)
+func (g *Grouper) groupForFailure(record *pipeline.Record, key uint64) *group {
+	home := g.groupForName(record, key)
+	hasMessage := record.Body != nil && len(record.Detail.Quotes) > 0
+	if home.Count == 0 || !hasMessage {
+		return home
 	}
+	message := normalize.Message(record.Detail)
+	for number := 2; number <= maxNamesakes && home.failsOtherwise(toolOf(record), message); number++ {
+		namesake := *record
+		namesake.Text += " #" + strconv.Itoa(number)
+		namesake.Fingerprint = normalize.Test(namesake.Text, namesake.Lane)
+		home = g.groupForName(&namesake, g.keyOf(&namesake))
+	}
+	return home
 }
 
-func (g *Grouper) createFailure(record *pipeline.Record, key uint64) *group {
+// groupForName returns the group of the failures that have the record's name and scope, or a new one.
+func (g *Grouper) groupForName(record *pipeline.Record, key uint64) *group {
+	key = normalize.Mix(key, g.tests.scopeKey(record)+uint64(record.Role))
+	if slot, known := g.byKey[key]; known {
+		return g.groupAt(slot)
+	}
 	home := g.create(record, key)
 	if startsWithOutput(record) {
 		home.resultStart = record.Span.Start
@@ -57,12 +60,9 @@ func (g *Grouper) createFailure(record *pipeline.Record, key uint64) *group {
 }
 
 // failsOtherwise compares only the messages of one format, since two word the same failure differently.
-func (g *group) failsOtherwise(failure *pipeline.Record) bool {
-	isComparable := g.Role == pipeline.Test && !g.Bulk && g.Tool == toolOf(failure)
-	if !isComparable || failure.Body == nil || len(failure.Detail.Quotes) == 0 {
-		return false
-	}
-	return g.message != normalize.Message(failure.Detail)
+func (g *group) failsOtherwise(tool *pipeline.Tool, message uint64) bool {
+	isComparable := g.Role == pipeline.Test && !g.Bulk && g.Tool == tool
+	return isComparable && g.message != message
 }
 
 // startsWithOutput reports whether the earliest line of a test is one that it printed.
