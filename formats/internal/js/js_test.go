@@ -86,6 +86,7 @@ func TestEdges(t *testing.T) {
 		{"jest's last round on a terminal", jestGreen + "\nWatch Usage\n › Press q to quit watch mode.\n RUNS  ...\n" + jestRed,
 			[]string{"0/1/0", "fail: cart › sums (a.test.js)"}},
 		{"jest stopped in a round", jestRed + "\nWatch Usage\nPASS a.test.js\n", []string{"0/0/0 cut off"}},
+		{"jest cut off in a second run", jestRed + "\nPASS a.test.js\n", []string{"0/1/0 cut off", "fail: cart › sums (a.test.js)"}},
 		{"jest twice on one file", jestRed + jestGreen, []string{"1/1/0", "fail: cart › sums (a.test.js)"}},
 		{"jest twice on two files", jestRed + "\n" + strings.Replace(jestGreen, "a.test", "b.test", 1), []string{"1/1/0", "fail: cart › sums (a.test.js)"}},
 		{"jest in two workspaces", jestRed + "\n> b@1.0.0 test\n> jest\n\n" + jestGreen, []string{"1/1/0", "fail: cart › sums (a.test.js)"}},
